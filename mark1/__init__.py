@@ -1,0 +1,32 @@
+"""A simulator of Rosenblatt's Mark I Perceptron (1960). docs/python.md describes this interface."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from mark1.version import __version__
+
+if TYPE_CHECKING:
+    from mark1.api.entry import load, run
+    from mark1.api.run import Interrupted, Run
+    from mark1.errors import InputError
+
+__all__ = ["InputError", "Interrupted", "Run", "__version__", "load", "run"]
+
+# Each name is imported when it is first used, so that `mark1 --help` does not wait for NumPy.
+_HOMES = {
+    "InputError": "errors",
+    "Interrupted": "api.run",
+    "Run": "api.run",
+    "load": "api.entry",
+    "run": "api.entry",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'mark1' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"mark1.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,145 @@
+"""A scenario as it was typed: found, changed by overrides, and able to say on which line a key stands."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from mark1.errors import InputError, Key, dotted, plain, quoted, suggest
+from mark1.scenario import builtin, limits
+from mark1.scenario.text import from_python, from_yaml
+from mark1.scenario.values import spelling
+
+ScenarioSource = str | os.PathLike[str] | Mapping[str, Any]
+NAMED = ("classes", "decks")  # their keys are the user's names, which keep their spelling
+
+
+@dataclass
+class Document:
+    tree: dict[str, Any]
+    name: str  # short, for folders and figures
+    origin: str  # what messages call it
+    folder: Path  # where its paths start
+    overridden: list[Key] = field(default_factory=list)
+
+    @classmethod
+    def open(cls, source: ScenarioSource, overrides: Mapping[str, Any] | None = None) -> "Document":
+        """Read a file, a built-in name or a dict, and lay dotted overrides on it."""
+        if isinstance(source, Mapping):
+            document = cls(from_python(source), "scenario", "scenario", Path.cwd())
+        else:
+            document = cls._read(os.fspath(source))
+        for key, value in (overrides or {}).items():
+            document.override(key, value)
+        return document
+
+    @classmethod
+    def _read(cls, name: str) -> "Document":
+        origin = plain(name)
+        try:
+            path = find(name)
+            if path.stat().st_size > limits.FILE_BYTES:
+                raise InputError(f"{origin}: the file is past the limit of 1 MB for a scenario.")
+            tree = from_yaml(path.read_bytes(), origin)
+        except OSError as error:
+            raise InputError(f"{origin}: cannot be read: {error.strerror}.") from None
+        if tree == "":
+            raise InputError(f"{origin}: the file is empty. A scenario needs cards and steps.")
+        if not isinstance(tree, dict):
+            raise InputError(f"{origin}:1: expected settings such as cards: and steps:, not {quoted(tree)}.")
+        return cls(tree, path.stem, origin, path.resolve().parent)
+
+    def get(self, *key: str) -> Any:
+        """What was typed at a key, or None."""
+        node: Any = self.tree
+        for part in key:
+            node = node.get(_typed(node, part)) if isinstance(node, dict) else None
+        return node
+
+    def override(self, key: str, value: Any) -> None:
+        """Replace what stands at a dotted key. Groups on the way are made; items of a list must exist."""
+        parts = str(key).split(".")
+        if len(parts) > limits.NESTING or not all(parts):
+            raise InputError(f"{quoted(key)} is not a key. Write one such as machine.association.units.")
+        node: Any = self.tree
+        walked: Key = ()
+        while parts:
+            if walked[-1:] == ("set",):  # the keys of a `set` step are dotted themselves
+                parts = [".".join(parts)]
+            part, *parts = parts
+            place: Any
+            if isinstance(node, list):
+                if not part.isdecimal() or len(part) > 9 or int(part) >= len(node):
+                    raise InputError(f"override {plain(key)}: {dotted(walked)} has items 0 to {len(node) - 1}.")
+                place = int(part)
+            else:
+                place = part if walked and spelling(walked[-1]) in NAMED else _typed(node, part)
+            walked += (place,)
+            inner = node[place] if isinstance(node, list) else node.get(place, "")
+            if not parts:
+                inner = from_python(value)
+            elif isinstance(inner, str):  # a short form: a bare `- test`, or `shift: 2` for both ways
+                short = dict.fromkeys("xy", inner) if spelling(place) == "shift" and inner else {}
+                inner = {inner: ""} if isinstance(place, int) and inner else short
+            node[place] = inner
+            node = inner
+        self.overridden.append(walked)
+
+    def locate(self, error: InputError) -> InputError:
+        """The error, with the file and line of its key in front."""
+        node: Any = self.tree
+        line = None
+        shown: Key = ()
+        for part in error.key:
+            if isinstance(part, int) and node is not None and not isinstance(node, list):
+                continue  # one item was typed where a list may stand
+            if isinstance(node, dict):
+                part = _typed(node, str(part))
+            line = getattr(node, "lines", {}).get(part, line)
+            shown += (part,)
+            if isinstance(node, list) and isinstance(part, int) and part < len(node):
+                node = node[part]
+            else:
+                node = node.get(part) if isinstance(node, dict) else None
+        overridden = shown and any(
+            key[: len(shown)] == shown[: len(key)] for key in self.overridden if node is not None
+        )
+        where = f"{self.origin} (override)" if overridden else f"{self.origin}:{line}" if line else self.origin
+        if error.message.startswith("no setting"):  # the message names the key itself
+            shown = shown[:-1]
+        return InputError(": ".join(filter(None, [where, dotted(shown), error.message])))
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Give file and line to any error inside that names a key."""
+        try:
+            yield
+        except InputError as error:
+            raise (self.locate(error) if error.key else error) from None
+
+
+def find(name: str) -> Path:
+    """The file of a scenario. A file of that name comes before a built-in one."""
+    path = Path(name).expanduser()
+    if not path.is_file():
+        path = builtin.paths().get(spelling(name).replace("_", "-"), path)
+    if not path.is_file():
+        near = [*builtin.paths(), *(str(file) for file in path.parent.glob("*.y*ml"))]
+        raise InputError(f"{quoted(name)} is neither a file nor a built-in scenario. {suggest(name, near)}")
+    return path
+
+
+def _typed(mapping: dict[str, Any], key: str) -> str:
+    """A key as the mapping spells it."""
+    return key if key in mapping else next((typed for typed in mapping if spelling(typed) == spelling(key)), key)
+
+
+def assignment(text: str) -> tuple[str, Any]:
+    """The key and value of a command line's KEY=VALUE. A value in [ ], { } or quotes is YAML; any other is text."""
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise InputError(f"{quoted(text)} has no value. Write KEY=VALUE, as in machine.association.units=128.")
+    value = value.strip()
+    return key.strip(), from_yaml(value, f"override {plain(key)}") if value[:1] in tuple("[{'\"") else value

@@ -1,0 +1,37 @@
+"""A whole scenario for the Mark I."""
+
+from typing import Any, Literal
+
+from mark1.scenario.cards import Cards, Deck
+from mark1.scenario.faults import TimedFault
+from mark1.scenario.machine import Machine, Pace
+from mark1.scenario.section import REQUIRED, Scenario, Section, setting
+from mark1.scenario.steps import Step, Training
+from mark1.scenario.values import Number, Several, Whole
+
+
+class Sampling(Section):
+    """How closely the weights are watched. It never changes what the machine does."""
+
+    samples: Whole = setting(200, "The most samples of one step, its two ends included.", "samples", ge=2)
+    megabytes: Number = setting(200.0, "Memory for samples, shared equally among the steps.", "MB", gt=0)
+
+
+class Experiment(Scenario):
+    """A scenario for the Mark I. Only `cards` and `steps` are required."""
+
+    model: Literal["mark1"] = setting("mark1", "What is simulated: `mark1`, `neuron` or `mlp`.")
+    machine: Machine = setting(Machine.model_construct(), "The hardware.")
+    operator: Pace = setting(Pace.model_construct(), "How long the operator takes.")
+    cards: Cards = setting(REQUIRED, "The classes and their cards.")
+    decks: dict[str, Deck] = setting({}, "Named changes to `cards`.", max_length=100)
+    training: Training = setting(Training.model_construct(), "Defaults for every `train` step.")
+    steps: tuple[Step, ...] = setting(REQUIRED, "What the operator does, in order.", min_length=1)
+    faults: Several[TimedFault] = setting((), "Faults that run beside the steps.", max_length=1000)
+    probe: Sampling = setting(Sampling.model_construct(), "How closely the weights are watched.")
+
+    def resolved(self) -> dict[str, Any]:
+        # Cards, decks and steps stay as stated: there, leaving a key out is how the outer value gets through.
+        whole = {key: getattr(self, key).written(defaults=True) for key in ("machine", "operator", "training", "probe")}
+        stated = self.written() | whole | {"seed": self.seed, "model": self.model}
+        return {key: stated[key] for key in type(self).model_fields if key in stated}

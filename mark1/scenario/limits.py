@@ -1,0 +1,13 @@
+"""The sizes past which input is refused. docs/scenarios.md states them for users."""
+
+FILE_BYTES = 1_000_000
+NESTING = 50
+NODES = 1_000_000
+PICTURE_PIXELS = 80_000_000
+MEMORY_BYTES = 2_000_000_000
+CLASSES = 256
+STEPS = 10_000  # with every repeat written out
+TRIALS = 1_000_000_000
+FAULTS = 100_000  # expected occurrences in one run
+YEAR = 365 * 86_400
+MACHINE_TIME = 200 * YEAR

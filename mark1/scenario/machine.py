@@ -1,0 +1,239 @@
+"""The settings of the hardware, its two presets, and the pace of its operator."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, PlainSerializer, PlainValidator, TypeAdapter, model_validator
+
+from mark1.errors import InputError, quoted
+from mark1.scenario.section import Section, setting
+from mark1.scenario.values import (
+    Duration,
+    Lasting,
+    Number,
+    OrNone,
+    PathText,
+    Rate,
+    Several,
+    Share,
+    Switch,
+    Whole,
+    accepts,
+    is_none,
+    number,
+    or_none,
+    spelling,
+    word,
+)
+
+TRAVEL = "s of travel"
+
+# The fields' own defaults are the `mark1` preset.
+IDEAL: dict[str, dict[str, Any]] = {
+    "retina": {"lag": None, "sockets": None},
+    "potentiometers": {"end_stops": None, "speed_spread": 0, "imbalance": 0},
+    "response": {"dead_zone": 0},
+}
+
+
+class Retina(Section):
+    """The photocells and their S-units."""
+
+    rows: Whole = setting(20, "Rows of photocells.", "cells", "reported", structural=True, ge=1, le=128)
+    columns: Whole = setting(20, "Columns of photocells.", "cells", "reported", structural=True, ge=1, le=128)
+    threshold: Share = setting(0.5, "The signal at which an S-unit comes on.", "of full light", "assumed", gt=0)
+    lag: OrNone[Duration] = setting(0.03, "A photocell's time constant.", "duration", "assumed")
+    sockets: OrNone[Whole] = setting(
+        40, "The wires that one S-unit can feed.", "wires", "reported", structural=True, ge=1
+    )
+
+    @property
+    def cells(self) -> int:
+        return self.rows * self.columns
+
+
+class Unit(Section):
+    """One A-unit wired by hand. Cells are numbered from 0, row by row."""
+
+    excitatory: Several[Whole] = setting((), "The cells that count for it.", "cell numbers", max_length=1000)
+    inhibitory: Several[Whole] = setting((), "The cells that count against it.", "cell numbers", max_length=1000)
+    threshold: OrNone[Whole] = setting(None, "Its own threshold.", "wires", ge=-1000, le=1000)
+
+    @classmethod
+    def expand(cls, given: Any) -> Any:
+        return {"excitatory": given} if isinstance(given, list) else given
+
+
+def _wiring(value: Any) -> str | tuple[Unit, ...]:
+    if isinstance(value, list) and value:
+        return TypeAdapter(tuple[Unit, ...]).validate_python(value)
+    return word(value, ("random", "direct"))
+
+
+def _wiring_text(wiring: str | tuple[Unit, ...]) -> Any:
+    return wiring if isinstance(wiring, str) else [unit.written() for unit in wiring]
+
+
+Wiring = Annotated[
+    str | tuple[Unit, ...],
+    PlainValidator(_wiring, json_schema_input_type=Literal["random", "direct"] | list[Unit | list[int]]),
+    PlainSerializer(_wiring_text),
+]
+
+
+class Association(Section):
+    """The plugboard and the A-units."""
+
+    units: Whole = setting(512, "How many A-units are used.", "units", "reported", structural=True, ge=1)
+    excitatory: Whole = setting(
+        10, "Wires that count for each A-unit.", "wires", "assumed", structural=True, ge=0, le=1000
+    )
+    inhibitory: Whole = setting(
+        10, "Wires that count against each A-unit.", "wires", "assumed", structural=True, ge=0, le=1000
+    )
+    threshold: Whole = setting(
+        2, "Lit excitatory minus lit inhibitory wires needed to fire.", "wires", "assumed", ge=-1000, le=1000
+    )
+    wiring: Wiring = setting(
+        "random",
+        "`random`; `direct`, where A-unit n copies S-unit n; or a list of each unit's cells.",
+        standing="documented",
+        structural=True,
+    )
+    window: OrNone[Whole] = setting(
+        None,
+        "The side of a square that holds all of a unit's wires.",
+        "cells",
+        "assumed",
+        structural=True,
+        ge=1,
+    )
+    bias: Switch = setting(False, "Add an always-on unit to each source set.", "", "assumed", structural=True)
+
+
+def _stops(value: Any) -> tuple[float | None, float | None]:
+    if is_none(value):
+        return None, None
+    if not isinstance(value, list | tuple) or len(value) != 2:
+        raise ValueError(f"expected two stops such as [-30, 30] or [0, none], not {quoted(value)}.")
+    low, high = map(or_none(number), value)
+    if low is not None and high is not None and low >= high:
+        raise ValueError(f"the lower stop, {low:g}, must come first and be below the upper, {high:g}.")
+    return low, high
+
+
+class Potentiometers(Section):
+    """The motor-driven shafts. A weight is a shaft's position, in seconds of nominal motor travel."""
+
+    end_stops: Annotated[
+        tuple[float | None, float | None], BeforeValidator(_stops), accepts("array", "string", "null")
+    ] = setting((-30.0, 30.0), "The lowest and highest positions.", TRAVEL, "assumed")
+    speed_spread: Share = setting(0.1, "The standard deviation of motors' speeds.", "of nominal speed", "assumed")
+    imbalance: Share = setting(
+        0.02, "The most that a motor runs fast one way and slow the other.", "of its speed", "assumed", lt=1
+    )
+    creep: Rate = setting(0.0, "Every shaft's steady slip, as `0.5 per hour`.", f"{TRAVEL} a second", "assumed")
+    creep_spread: Rate = setting(
+        0.0, "The standard deviation of creep between shafts.", f"{TRAVEL} a second", "assumed", ge=0
+    )
+    decay_time: OrNone[Lasting] = setting(None, "The time in which a weight falls to 1/e.", "duration", "assumed")
+    start: Several[Number] = setting(
+        (0.0,), "The first position: one for all shafts, or one each.", TRAVEL, "assumed", structural=True
+    )
+    start_spread: Number = setting(
+        0.0, "Each shaft starts up to this far from `start`.", TRAVEL, "assumed", structural=True, ge=0
+    )
+
+    @property
+    def stops(self) -> tuple[float, float]:
+        """The end stops, infinitely far away where there is none."""
+        low, high = self.end_stops
+        return -float("inf") if low is None else low, float("inf") if high is None else high
+
+
+class Response(Section):
+    """The R-units."""
+
+    coding: Literal["binary", "one-hot"] = setting(
+        "binary", "How classes are written on the R-units.", "", "reported", structural=True
+    )
+    source_sets: Literal["disjoint", "shared"] = setting(
+        "disjoint", "Whether an A-unit serves one R-unit or all.", "", "inferred", structural=True
+    )
+    decision: Literal["sign", "largest"] = setting(
+        "sign", "Each R-unit decides alone, or the largest sum wins.", "", "reported", structural=True
+    )
+    dead_zone: Annotated[
+        float, BeforeValidator(lambda v: 0 if is_none(v) else number(v)), accepts("number", "string")
+    ] = setting(0.5, "A sum no further than this from 0 is undecided.", TRAVEL, "assumed", ge=0)
+
+    @classmethod
+    def complete(cls, given: dict[str, Any]) -> dict[str, Any]:
+        if given.get("decision") == "largest" and given.setdefault("coding", "one-hot") != "one-hot":
+            raise InputError('"largest" needs one R-unit for each class. Write coding: one-hot.', ("decision",))
+        return given
+
+
+class Machine(Section):
+    """The hardware."""
+
+    preset: Literal["mark1", "ideal"] = setting(
+        "mark1", "Supplies defaults: imperfect parts, or the textbook's perfect ones.", structural=True
+    )
+    from_: OrNone[PathText] = setting(None, "A stored run whose machine goes on.", alias="from", structural=True)
+    retina: Retina = setting(Retina.model_construct(), "The photocells.")
+    association: Association = setting(Association.model_construct(), "The plugboard and the A-units.")
+    potentiometers: Potentiometers = setting(Potentiometers.model_construct(), "The weights.")
+    response: Response = setting(Response.model_construct(), "The R-units.")
+
+    @classmethod
+    def complete(cls, given: dict[str, Any]) -> dict[str, Any]:
+        for device, defaults in IDEAL.items() if given.get("preset") == "ideal" else ():
+            stated = given.get(device) or {}
+            if isinstance(stated, dict):
+                keys = set(map(spelling, stated))
+                given[device] = {key: value for key, value in defaults.items() if key not in keys} | stated
+        return given
+
+    @property
+    def units(self) -> int:
+        """How many A-units there are, which wiring other than `random` decides."""
+        wiring = self.association.wiring
+        if isinstance(wiring, tuple):
+            return len(wiring)
+        return self.retina.cells if wiring == "direct" else self.association.units
+
+    @model_validator(mode="after")
+    def _fits_the_retina(self) -> Self:
+        retina, association = self.retina, self.association
+        if association.window and association.window > min(retina.rows, retina.columns):
+            message = f"{association.window} does not fit a retina of {retina.rows}×{retina.columns} cells."
+            raise InputError(message, ("association", "window"))
+        for place, unit in enumerate(association.wiring if isinstance(association.wiring, tuple) else ()):
+            for cell in unit.excitatory + unit.inhibitory:
+                if not 0 <= cell < retina.cells:
+                    message = f"there is no cell {cell}. Cells run from 0 to {retina.cells - 1}, row by row."
+                    raise InputError(message, ("association", "wiring", place))
+        return self
+
+    def with_perfect_parts(self) -> Self:
+        """The same machine without tolerances, stops, lag, dead zone, creep or decay."""
+        settings = self.written(defaults=True)
+        for device, perfect in IDEAL.items():
+            settings[device] |= perfect
+        settings["potentiometers"] |= {"creep": 0, "creep_spread": 0, "decay_time": None}
+        return self.model_validate(settings)
+
+
+class Pace(Section):
+    """How long the operator takes."""
+
+    change_card: Duration = setting(2.0, "Putting up the next card.", "duration", "assumed")
+    exposure: Lasting = setting(0.5, "From the light falling on a card to the reading.", "duration", "assumed")
+    glance: Lasting = setting(0.1, "Between looks at the lamps, under `until-right`.", "duration", "assumed")
+    give_up: Lasting = setting(10.0, "The longest hold, under `until-right`.", "duration", "assumed")
+
+    @model_validator(mode="after")
+    def _glances_are_countable(self) -> Self:
+        if self.give_up > 10_000 * self.glance:
+            raise InputError("is past the limit of 10,000 glances. Lengthen `glance`.", ("give_up",))
+        return self

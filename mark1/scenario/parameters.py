@@ -1,0 +1,30 @@
+"""Every setting of a section as a flat list, with the meaning, unit and standing that the schema gives it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from mark1.errors import Key
+from mark1.scenario.section import Section, facts
+
+
+@dataclass(frozen=True)
+class Parameter:
+    key: Key
+    value: Any  # as it would be typed
+    default: bool  # whether that is the schema's own value, which is what `standing` speaks of
+    meaning: str
+    unit: str
+    standing: str
+    structural: bool
+
+
+def parameters(section: Section, key: Key = ()) -> Iterator[Parameter]:
+    written = section.written(defaults=True)
+    for name, field in type(section).model_fields.items():
+        typed, value, known = field.alias or name, getattr(section, name), facts(field)
+        if isinstance(value, Section):
+            yield from parameters(value, (*key, typed))
+        elif typed in written:
+            about = field.description or "", known.get("unit", ""), known.get("standing", "")
+            yield Parameter((*key, typed), written[typed], value == field.default, *about, "structural" in known)

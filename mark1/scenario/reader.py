@@ -1,0 +1,37 @@
+"""From a document to a frozen scenario of the model that it names."""
+
+import pkgutil
+
+from pydantic import ValidationError
+
+from mark1.errors import InputError
+from mark1.scenario.document import Document
+from mark1.scenario.messages import explain
+from mark1.scenario.section import Scenario
+from mark1.scenario.values import word
+
+SCHEMAS = {
+    "mark1": "mark1.scenario.experiment:Experiment",
+}
+
+
+def schema(model: str) -> type[Scenario]:
+    found: type[Scenario] = pkgutil.resolve_name(SCHEMAS[model])
+    return found
+
+
+def model_of(document: Document) -> str:
+    try:
+        return word(document.get("model") or "mark1", tuple(SCHEMAS))
+    except ValueError as error:
+        raise document.locate(InputError(str(error), ("model",))) from None
+
+
+def read(document: Document) -> Scenario:
+    """The scenario, or an InputError that gives file, line, value and a way out."""
+    try:
+        scenario = schema(model_of(document)).model_validate(document.tree)
+    except ValidationError as failure:
+        raise document.locate(explain(failure)) from None
+    folder = str(document.folder / scenario.relative_to)
+    return scenario.model_copy(update={"relative_to": folder, "title": scenario.title or document.name})

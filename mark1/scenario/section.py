@@ -1,0 +1,106 @@
+"""What every group of settings shares: forgiving key spelling, and a meaning, unit and standing for each key."""
+
+from typing import Any, Literal, Self, get_args, get_origin
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic.fields import FieldInfo
+
+from mark1.errors import InputError, quoted, suggest
+from mark1.scenario.values import PathText, Text, Whole, spelling, word
+
+Standing = Literal["documented", "reported", "inferred", "assumed"]
+REQUIRED: Any = ...
+
+
+def setting(
+    default: Any,
+    meaning: str,
+    unit: str = "",
+    standing: Standing | None = None,
+    *,
+    structural: bool = False,
+    **options: Any,
+) -> Any:
+    """Declare one key. `standing` says how well its default is known of the real machine.
+
+    A `structural` key is built into the machine, and no step can change it.
+    """
+    facts: dict[str, Any] = {"unit": unit, "standing": standing, "structural": structural}
+    return Field(default, description=meaning, json_schema_extra={k: v for k, v in facts.items() if v}, **options)
+
+
+def facts(field: FieldInfo) -> dict[str, Any]:
+    """The `unit`, `standing` and `structural` that a setting declares."""
+    return field.json_schema_extra if isinstance(field.json_schema_extra, dict) else {}
+
+
+class Section(BaseModel):
+    """A frozen group of settings."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read(cls, given: Any) -> Any:
+        given = cls.expand({} if given == "" else given)
+        if not isinstance(given, dict):
+            return given
+        fields = {field.alias or name: field for name, field in cls.model_fields.items()}
+        tidy: dict[str, Any] = {}
+        for typed, value in given.items():
+            key = spelling(typed)
+            if key not in fields:
+                raise InputError(f"no setting {quoted(typed)}. {cls.hint(key, list(fields))}", (typed,))
+            if key in tidy:
+                raise InputError(f"{quoted(key)} is given twice, in two spellings. Remove one.", (typed,))
+            kind = fields[key].annotation
+            with_choices = get_origin(kind) is Literal
+            try:
+                tidy[key] = word(value, get_args(kind)) if with_choices else value
+            except ValueError as error:
+                raise InputError(str(error), (typed,)) from None
+        return cls.complete(tidy)
+
+    @classmethod
+    def expand(cls, given: Any) -> Any:
+        """Turn a short form into settings."""
+        return given
+
+    @classmethod
+    def complete(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """Fill in the settings that follow from others."""
+        return given
+
+    @classmethod
+    def hint(cls, key: str, known: list[str]) -> str:
+        if key.rstrip("%s ").isdigit():
+            return "Inside { }, a comma starts a new setting: write decimals as 0.5 and thousands as 1000."
+        if ":" in key:
+            return "Put a space after the colon."
+        return suggest(key, known)
+
+    def given(self, *keys: str) -> list[str]:
+        """Those of the keys that hold a value."""
+        return [key for key in keys if getattr(self, key) is not None]
+
+    def updated(self, inner: "Section") -> Self:
+        """These settings, with those that `inner` states laid over them key by key."""
+        stated = inner.model_fields_set & type(self).model_fields.keys()
+        return self.model_copy(update={key: getattr(inner, key) for key in stated})
+
+    def written(self, *, defaults: bool = False) -> dict[str, Any]:
+        """Plain data that reads back as these settings."""
+        return self.model_dump(mode="json", by_alias=True, exclude_unset=not defaults)
+
+
+class Scenario(Section):
+    """What the scenarios of every model share."""
+
+    title: Text = setting("", "A heading for summaries and figures.")
+    about: Text = setting("", "What the scenario shows, and where it comes from.")
+    seed: Whole = setting(0, "Fixes everything that is drawn at random.", ge=0)
+    relative_to: PathText = setting(".", "The folder that paths start from; by default the file's own.", exclude=True)
+
+    def resolved(self) -> dict[str, Any]:
+        """Plain data that runs the same even if the defaults change."""
+        return self.written(defaults=True)

@@ -1,0 +1,161 @@
+"""The settings of training, and the steps that a scenario is made of."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, PlainSerializer, PlainValidator, model_validator
+
+from mark1.errors import InputError, quoted, suggest
+from mark1.scenario import limits
+from mark1.scenario.cards import Source, Vary
+from mark1.scenario.faults import KINDS, Fault
+from mark1.scenario.section import REQUIRED, Section, setting
+from mark1.scenario.values import (
+    Duration,
+    Lasting,
+    OrNone,
+    Share,
+    Text,
+    Whole,
+    accepts,
+    duration_text,
+    lasting,
+    spelling,
+    word,
+)
+
+Rule = Literal["error-correction", "forced", "spontaneous"]
+
+
+def _pulse(value: Any) -> float | str:
+    return word(value, ("until-right",)) if spelling(value)[:1].isalpha() else lasting(value)
+
+
+Pulse = Annotated[
+    float | Literal["until-right"],
+    PlainValidator(_pulse),
+    PlainSerializer(lambda pulse: pulse if isinstance(pulse, str) else duration_text(pulse)),
+    accepts("string"),
+]
+
+
+class Training(Section):
+    """How the operator reinforces."""
+
+    rule: Rule = setting("error-correction", "When the motors run, and which way.", standing="documented")
+    system: Literal["alpha", "gamma"] = setting(
+        "alpha", "Drive active units only, or keep each source set's total.", standing="assumed"
+    )
+    pulse: Pulse = setting(1.0, "How long the button is held, or `until-right`.", "duration", "assumed")
+    handicap: Share = setting(0.0, "Taken off the right sum under `decision: largest`.", "share", "assumed")
+    order: Literal["shuffled", "listed"] = setting("shuffled", "The order of each pass.", standing="assumed")
+    trainer_error: Share = setting(0.0, "The chance of taking a card for another class.", "share", "assumed")
+
+
+class Until(Section):
+    """A goal that ends training early: `perfect`, for a pass with no mistake, or a streak."""
+
+    streak: OrNone[Whole] = setting(None, "This many trials in a row with no mistake.", "trials", ge=1)
+
+    @classmethod
+    def expand(cls, given: Any) -> Any:
+        if isinstance(given, str) and spelling(given) != "perfect":
+            raise ValueError(f'{quoted(given)} is not a goal. Write "perfect" or {{streak: 100}}.')
+        return {} if isinstance(given, str) else given
+
+
+class Showing(Section):
+    """What training and tests share."""
+
+    name: Text = setting("", "A label for summaries and figures.")
+    deck: Text = setting("", "One of `decks`, in place of `cards`.")
+    vary: Vary = setting(Vary.model_construct(), "Changes to `vary` for this step.")
+    trials: OrNone[Whole] = setting(None, "Show this many cards.", "trials", ge=1, le=limits.TRIALS)
+    passes: OrNone[Whole] = setting(None, "Show each card this many times.", "passes", ge=1, le=limits.TRIALS)
+
+
+class Train(Training, Showing):
+    """Show cards and reinforce, until the first limit or the goal. It also takes every key of `training`."""
+
+    for_: OrNone[Lasting] = setting(None, "Begin no trial after this long.", "duration", alias="for")
+    until: OrNone[Annotated[Until, PlainSerializer(lambda goal: goal.written() or "perfect")]] = setting(
+        None, "`perfect`, or `{streak: N}`. Alone, it gives up after 1,000 passes or 100,000 trials."
+    )
+
+    @model_validator(mode="after")
+    def _ends(self) -> Self:
+        if not self.given("trials", "passes", "for_", "until"):
+            raise InputError("does not say how long. Give trials, passes, for or until.")
+        return self
+
+
+class Test(Showing):
+    """Show cards without reinforcing. By default each test card once, or at least 200 freshly placed ones."""
+
+
+class Show(Source):
+    """Show one card by hand: one of `letter`, `shape`, `bitmap`, `images` and `dots`."""
+
+    name: Text = setting("", "A label for summaries and figures.")
+    teach: Text | None = setting(None, "The class to teach it as. Without it, the button is not touched.")
+    rule: Rule = setting("error-correction", "In place of the rule of `training`.")
+    pulse: Pulse = setting(1.0, "In place of the pulse of `training`.", "duration")
+
+
+class Repeat(Section):
+    """Do some steps several times."""
+
+    times: Whole = setting(REQUIRED, "How many rounds.", "rounds", ge=1)
+    every: OrNone[Lasting] = setting(None, "From the start of one round to the start of the next.", "duration")
+    steps: tuple["Step", ...] = setting(REQUIRED, "The steps of one round.", min_length=1)
+
+
+def _flat(value: Any) -> Any:
+    """Write nested settings as dotted keys."""
+    if not isinstance(value, dict):
+        return value
+    flat: dict[str, Any] = {}
+    for key, inner in value.items():
+        nested = isinstance(inner, dict) and inner
+        flat |= {f"{key}.{rest}": v for rest, v in _flat(inner).items()} if nested else {key: inner}
+    return flat
+
+
+def _one_of(*choices: str) -> BeforeValidator:
+    return BeforeValidator(lambda value: word(value, choices))
+
+
+class Step(Section):
+    """One thing that the operator does."""
+
+    train: Train | None = setting(None, "Show cards and reinforce.")
+    test: Test | None = setting(None, "Show cards and count the right answers.")
+    wait: Duration | None = setting(None, "Leave the machine alone.", "duration")
+    set: Annotated[dict[str, Any], BeforeValidator(_flat)] | None = setting(
+        None, "Change dotted keys of `machine`, `operator`, `training` or `cards.vary` from here on."
+    )
+    show: Show | None = setting(None, "Show one card by hand.")
+    fault: Fault | None = setting(None, "Break something now.")
+    repair: Annotated[str, _one_of("all", *KINDS)] | None = setting(None, "Mend `all` faults, or one kind.")
+    reset: Annotated[str, _one_of("weights")] | None = setting(None, "`weights`: turn every shaft back to `start`.")
+    repeat: Repeat | None = setting(None, "Do some steps several times.")
+
+    @classmethod
+    def expand(cls, given: Any) -> Any:
+        return {given: ""} if isinstance(given, str) else given
+
+    @classmethod
+    def hint(cls, key: str, known: list[str]) -> str:
+        if key in Train.model_fields:
+            return "It belongs inside the step: indent it further."
+        return super().hint(key, known) if ":" in key else suggest(key, known)
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if len(stated := self.given(*type(self).model_fields)) != 1:
+            found = f"has both {stated[0]} and {stated[1]}" if stated else "is empty"
+            raise InputError(f"{found}. A step does one thing: start each with its own dash.")
+        return self
+
+    @property
+    def kind(self) -> str:
+        return next(iter(self.model_fields_set))
