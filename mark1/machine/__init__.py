@@ -1,0 +1,1 @@
+"""The hardware, one module a device. It takes arrays and times, and knows nothing of SimPy or files."""

@@ -1,0 +1,91 @@
+"""Which A-units fire for each of a batch of cards: a table, or lists where the table would be nearly empty."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from mark1.arrays import Array, Bools, Floats, Ints
+
+
+@dataclass(frozen=True)
+class Table:
+    firing: Bools  # cards × units
+    counts: Ints  # of each card's firing units
+
+    def units(self, card: int) -> Ints:
+        firing: Bools = self.firing[card]
+        return firing.nonzero()[0]
+
+    def table(self, start: int, stop: int) -> Bools:
+        return self.firing[start:stop]
+
+    def sums(self, start: int, stop: int, weights: Floats) -> Floats:
+        """For weights laid out as A-units × R-units: cards × R-units."""
+        sums: Floats = self.firing[start:stop].astype(float).dot(weights)
+        return sums
+
+    def take(self, cards: Ints) -> "Table":
+        return Table(self.firing.take(cards, axis=0), self.counts[cards])
+
+    def without(self, dead: Bools) -> "Table":
+        return Table(self.firing & ~dead, self.counts - self.firing[:, dead].sum(axis=1))
+
+
+class Lists:
+    """The same as a Table, as one run of unit numbers for each card."""
+
+    def __init__(self, firing: Ints, counts: Ints, width: int) -> None:
+        self.firing, self.counts, self.width = firing, counts, width
+        self.starts = np.concatenate([[0], counts.cumsum()])
+
+    def units(self, card: int) -> Ints:
+        return self.firing[self.starts[card] : self.starts[card + 1]]
+
+    def table(self, start: int, stop: int) -> Bools:
+        table = np.zeros((stop - start, self.width), bool)
+        cards = np.arange(stop - start).repeat(self.counts[start:stop])
+        table[cards, self.firing[self.starts[start] : self.starts[stop]]] = True
+        return table
+
+    def sums(self, start: int, stop: int, weights: Floats) -> Floats:
+        sums = np.zeros((stop - start, weights.shape[1]))
+        some = self.counts[start:stop].nonzero()[0]
+        rows = weights.take(self.firing[self.starts[start] : self.starts[stop]], axis=0)
+        sums[some] = np.add.reduceat(rows, self.starts[start + some] - self.starts[start])
+        return sums
+
+    def take(self, cards: Ints) -> "Lists":
+        counts = self.counts[cards]
+        moved = (self.starts[cards] - (counts.cumsum() - counts)).repeat(counts)
+        return Lists(self.firing.take(np.arange(len(moved)) + moved), counts, self.width)
+
+    def without(self, dead: Bools) -> "Lists":
+        alive = ~dead[self.firing]
+        return Lists(self.firing[alive], np.diff(np.concatenate([[0], alive.cumsum()])[self.starts]), self.width)
+
+
+Activity = Table | Lists
+
+
+def gather(chunks: Iterable[Bools], cards: int) -> Activity:
+    """The activity of so many cards, from consecutive chunks of units × cards."""
+    rest = iter(chunks)
+    first = next(rest)
+    width = len(first)
+    if width > 2048 and np.count_nonzero(first) < first.size / 16:
+        firing, counts = zip(*map(_listed, chain([first], rest)), strict=True)
+        return Lists(np.concatenate(firing), np.concatenate(counts), width)
+    table = Table(np.empty((cards, width), bool), np.empty(cards, np.intp))
+    done = 0
+    for chunk in chain([first], rest):
+        part = slice(done, done := done + chunk.shape[1])
+        table.firing[part] = chunk.T
+        table.counts[part] = chunk.view(np.uint8).sum(axis=0, dtype=np.min_scalar_type(width))
+    return table
+
+
+def _listed(chunk: Bools) -> tuple[Array, Array]:
+    units, cards = np.divmod(np.flatnonzero(chunk).astype(np.int32), chunk.shape[1])
+    return units[np.argsort(cards.astype(np.uint16), kind="stable")], np.bincount(cards, minlength=chunk.shape[1])

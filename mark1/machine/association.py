@@ -1,0 +1,47 @@
+"""The A-units: each fires when its lit excitatory wires outnumber its lit inhibitory ones by its threshold.
+
+Reported: there were 512. Assumed: the threshold. Not modelled: switching time, and feedback from the R-units.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from mark1.arrays import Bools
+from mark1.machine.activity import Activity, gather
+from mark1.machine.plugboard import Plugboard
+from mark1.scenario.machine import Association
+
+
+class AssociationUnits:
+    """The wired units, and after them any that are always on."""
+
+    def __init__(self, settings: Association, plugboard: Plugboard, always_on: int) -> None:
+        self.plugboard, self.always_on = plugboard, always_on
+        self.wired = len(plugboard.excitatory)
+        self.dead: Bools | None = None
+        self.adjust(settings)
+
+    def adjust(self, settings: Association) -> None:
+        usual = 1 if settings.wiring == "direct" else settings.threshold
+        self.thresholds = np.full(self.wired, usual)
+        if isinstance(settings.wiring, tuple):
+            self.thresholds[:] = [usual if unit.threshold is None else unit.threshold for unit in settings.wiring]
+        small = abs(self.thresholds).max() < 128  # comparing bytes with bytes is several times faster
+        self._thresholds = self.thresholds.astype(np.int8 if small else np.int16)[:, None]
+
+    def excited(self, lit: Bools) -> Activity:
+        """What sound units would do, for cards × cells."""
+        return gather(self._chunks(lit), len(lit))
+
+    def surviving(self, activity: Activity) -> Activity:
+        """What is left of that, now that some units may be dead."""
+        return activity if self.dead is None else activity.without(self.dead)
+
+    def _chunks(self, lit: Bools) -> Iterator[Bools]:
+        step = max(64, min(4096, 2**18 // self.wired))
+        for start in range(0, len(lit), step):
+            net = self.plugboard.net(lit[start : start + step])
+            firing = np.ones((self.wired + self.always_on, net.shape[1]), bool)
+            np.greater_equal(net, self._thresholds, out=firing[: self.wired])
+            yield firing

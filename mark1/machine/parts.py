@@ -1,0 +1,80 @@
+"""What makes one machine differ from another of the same settings: its wiring and its motors."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from mark1.arrays import Array, Floats
+from mark1.chance import stream
+from mark1.errors import InputError
+from mark1.machine.mechanics import draw_quirks
+from mark1.machine.plugboard import Plugboard, plug
+from mark1.machine.source_sets import SourceSets
+from mark1.scenario.faults import Kind
+from mark1.scenario.machine import Machine, Potentiometers
+
+
+@dataclass(frozen=True)
+class Parts:
+    codes: tuple[str, ...]  # of the classes
+    plugboard: Plugboard
+    sets: SourceSets
+    quirks: Floats
+
+    @classmethod
+    def draw(cls, settings: Machine, codes: tuple[str, ...], seed: int) -> "Parts":
+        sets = _sets(settings, codes)
+        return cls(codes, plug(settings, stream(seed, "wiring")), sets, draw_quirks(len(sets), stream(seed, "motors")))
+
+    @classmethod
+    def restore(cls, settings: Machine, codes: tuple[str, ...], arrays: Mapping[str, Array]) -> "Parts":
+        plugboard = Plugboard(arrays["excitatory"], arrays["inhibitory"])
+        return cls(codes, plugboard, _sets(settings, codes), arrays["quirks"])
+
+    def arrays(self) -> dict[str, Array]:
+        return {
+            "excitatory": self.plugboard.excitatory,
+            "inhibitory": self.plugboard.inhibitory,
+            "a_unit": self.sets.a_unit,
+            "r_unit": self.sets.r_unit,
+            "quirks": self.quirks,
+        }
+
+    def count(self, kind: Kind, settings: Machine) -> int:
+        """How many parts there are for that kind of fault to strike."""
+        if kind in ("dead-photocell", "stuck-photocell"):
+            return settings.retina.cells
+        return {"dead-unit": settings.units, "dim-lamp": 0}.get(kind, len(self.sets))
+
+    def start(self, settings: Potentiometers) -> Floats:
+        """Where the shafts stand before any training."""
+        key = ("machine", "potentiometers", "start")
+        if len(settings.start) not in (1, len(self.sets)):
+            raise InputError(f"lists {len(settings.start)} weights. Give one, or all {len(self.sets)}.", key)
+        start: Floats = np.array(settings.start) + settings.start_spread * self.quirks[3]
+        return start.clip(*settings.stops)
+
+    def beyond_mark1(self, settings: Machine) -> list[str]:
+        """The ways in which the Mark I could not have been this machine."""
+        retina, sets, busiest = settings.retina, self.sets, self.plugboard.busiest_cell()
+        wires = self.plugboard.excitatory.size + self.plugboard.inhibitory.size
+        # With no limit on sockets, a cell that passes 40 by chance is not a need for more.
+        crowded = busiest > 40 and (retina.sockets is not None or wires > 40 * retina.cells)
+        ways = {
+            f"a retina of {retina.rows}×{retina.columns} (it had 20×20)": max(retina.rows, retina.columns) > 20,
+            f"{sets.a_units:,} A-units (it had 512)": sets.a_units > 512,
+            f"{sets.r_units} R-units (it had 8)": sets.r_units > 8,
+            "shared source sets (it had one potentiometer for each A-unit)": sets.shared and sets.r_units > 1,
+            f"{busiest:,} sockets on a cell (it had 40)": crowded,
+            "the largest sum wins (its R-units were binary)": settings.response.decision == "largest",
+        }
+        return [way for way, holds in ways.items() if holds]
+
+
+def _sets(settings: Machine, codes: tuple[str, ...]) -> SourceSets:
+    r_units, shared = len(codes[0]), settings.response.source_sets == "shared"
+    if settings.units < r_units and not shared:
+        message = f"{settings.units} A-units cannot serve {r_units} R-units. Give more, or source_sets: shared."
+        raise InputError(message, ("machine", "association", "units"))
+    return SourceSets(settings.units, r_units, shared, settings.association.bias)

@@ -1,0 +1,74 @@
+"""The R-units: each sums the weights of its active A-units and lights a lamp for 1 or 0, or neither.
+
+Documented: there were eight, with states 1 and 0. Reported: they were read together, as a code.
+Assumed: the dead zone. Not modelled: their feedback to the A-units.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mark1.arrays import Array, Bools, Floats, Ints
+from mark1.errors import InputError, quoted
+from mark1.scenario.machine import Response
+
+UNDECIDED, INVALID = -1, -2  # answers that name no class
+TIE = 2.0**-16  # above the wipers' rounding, and far below any pulse: a sum this small is no decision
+
+
+def assign_codes(classes: Sequence[str], own: Sequence[str | None], settings: Response) -> tuple[str, ...]:
+    """Each class's code: its own, or else the one that its place gives it."""
+    count = len(classes)
+    one_hot = settings.coding == "one-hot"
+    width = next((len(code) for code in own if code), count if one_hot else max(1, (count - 1).bit_length()))
+    owners: dict[str, str] = {}
+    for number, (name, given) in enumerate(zip(classes, own, strict=True)):
+        code = given or (("0" * number + "1").ljust(width, "0") if one_hot else f"{number:0{width}b}")
+        key = ("cards", "classes", name, *(["code"] if given else []))
+        if len(code) != width:
+            raise InputError(f'its code "{code}" does not have {width} digits, as another has. Make them equal.', key)
+        if code in owners:
+            raise InputError(f'the code "{code}" is also that of {quoted(owners[code])}. Give each its own.', key)
+        if settings.decision == "largest" and code.count("1") != 1:
+            raise InputError(f'under decision: largest a code has a single 1, which "{code}" does not.', key)
+        owners[code] = name
+    return tuple(owners)
+
+
+class ResponseUnits:
+    """Sums, lamps and wanted lamps are cards × R-units. A lamp is +1 for 1, −1 for 0, and 0 if undecided."""
+
+    def __init__(self, settings: Response, codes: Sequence[str]) -> None:
+        self.settings = settings
+        self.largest = settings.decision == "largest"
+        self.signs: Floats = np.array([[1.0 if digit == "1" else -1.0 for digit in code] for code in codes])
+
+    def lamps(self, sums: Floats) -> Floats:
+        lamps: Array
+        if self.largest:
+            leading = sums >= sums.max(axis=1, keepdims=True) - TIE
+            lamps = np.where(leading, leading.sum(axis=1, keepdims=True) == 1, -1.0)
+        else:
+            lamps = np.sign(sums) * (abs(sums) > self.settings.dead_zone + TIE)
+        return lamps
+
+    def answers(self, sums: Floats) -> Ints:
+        """The class whose code the lamps show, or UNDECIDED, or INVALID."""
+        lamps = self.lamps(sums)
+        matches = lamps.dot(self.signs.T) == lamps.shape[1]
+        return np.where(matches.any(axis=1), matches.argmax(axis=1), np.where(lamps.all(axis=1), INVALID, UNDECIDED))
+
+    def wrong(self, sums: Floats, wanted: Floats, handicap: float) -> Bools:
+        """The R-units that stand in the way of the wanted answer."""
+        if not self.largest:
+            return sums * wanted <= self.settings.dead_zone + TIE
+        right = wanted > 0
+        own = sums[right]
+        wrong: Bools = sums >= (own - handicap * abs(own) - TIE)[:, None]
+        wrong[right] = False
+        return wrong
+
+
+def lamp_text(lamps: Floats) -> str:
+    """One card's lamps as a code, with ? for undecided."""
+    return "".join("?10"[int(lamp)] for lamp in lamps)

@@ -1,0 +1,62 @@
+"""The source sets: which A-unit and which R-unit each potentiometer stands between.
+
+Documented: many A-units fed each R-unit. Inferred: each A-unit had one potentiometer, and so served one R-unit.
+"""
+
+import numpy as np
+
+from mark1.arrays import Bools, Floats, Ints
+
+
+class SourceSets:
+    def __init__(self, wired: int, r_units: int, shared: bool, bias: bool) -> None:
+        self.r_units, self.shared = r_units, shared
+        self.always_on = (1 if shared else r_units) if bias else 0
+        self.a_units = wired + self.always_on
+        self.a_unit: Ints  # of each potentiometer
+        self.r_unit: Ints
+        if shared:  # all of R-unit 0's potentiometers, then all of R-unit 1's
+            self.r_unit, self.a_unit = np.divmod(np.arange(r_units * self.a_units), self.a_units)
+        else:
+            self.a_unit = np.arange(self.a_units)
+            self.r_unit = np.concatenate([np.arange(wired) * r_units // wired, np.arange(self.always_on)])
+            self._members = np.eye(r_units)[self.r_unit]
+        self.slots = self.a_unit * r_units + self.r_unit  # in a flat table of A-units × R-units
+        self.sizes = np.bincount(self.r_unit)
+
+    def __len__(self) -> int:
+        return len(self.slots)
+
+    def table(self, weights: Floats) -> Floats:
+        """The weights as A-units × R-units, with 0 where there is no potentiometer."""
+        table = np.zeros((self.a_units, self.r_units))
+        table.put(self.slots, weights)
+        return table
+
+    def sums(self, firing: Bools, weights: Floats) -> Floats:
+        """Each R-unit's sum, where each card meets weights of its own: cards × R-units."""
+        sums: Floats
+        if self.shared:
+            sums = (weights.reshape(len(firing), self.r_units, -1) @ firing[:, :, None].astype(float))[..., 0]
+        else:
+            sums = (weights * firing).dot(self._members)
+        return sums
+
+    def alpha(self, active: Ints, directions: Floats) -> tuple[Ints, Floats]:
+        """The motors to run, and their drive, when only those of active units do."""
+        if self.shared:
+            driven = directions.nonzero()[0]
+            return np.add.outer(driven * self.a_units, active).ravel(), directions[driven].repeat(len(active))
+        drive = directions.take(self.r_unit.take(active))
+        running = drive.nonzero()[0]
+        return active.take(running), drive.take(running)
+
+    def gamma(self, active: Ints, directions: Floats) -> tuple[Ints, Floats]:
+        """The same when the rest of a set gives up what its active units gain."""
+        firing = np.zeros(self.a_units)
+        firing[active] = 1
+        firing = firing.take(self.a_unit)
+        share = np.bincount(self.r_unit, firing) / self.sizes
+        drive = directions.take(self.r_unit) * (firing - share.take(self.r_unit))
+        running = drive.nonzero()[0]
+        return running, drive.take(running)
