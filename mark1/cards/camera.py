@@ -1,0 +1,96 @@
+"""The camera: it throws a batch of figures on the retina, each shifted, turned and scaled.
+
+Documented: a bellows camera faced white figures on black. Assumed: a photocell sees the mean light on its square.
+Not modelled: focus, and uneven lighting.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mark1.arrays import Array, Floats, Ints, Light
+from mark1.cards.figures import Figures
+from mark1.scenario.cards import Vary
+from mark1.scenario.machine import Retina
+
+CHUNK = 100_000  # cells rendered at once, so that the work stays in the processor's cache
+
+
+def _ranges(vary: Vary) -> Floats:
+    """The lowest and highest x, y, angle and scale."""
+    return np.array([vary.shift.x, vary.shift.y, vary.rotate, vary.scale]).T
+
+
+def is_steady(vary: Vary) -> bool:
+    """Whether every showing is the same."""
+    low, high = _ranges(vary)
+    return bool((low == high).all()) and vary.noise in (0, 1)
+
+
+@dataclass(frozen=True)
+class Camera:
+    retina: Retina
+
+    def photograph(self, figures: Figures, which: Ints, vary: Vary, chances: Floats) -> Light:
+        """The chosen figures as cards. Each has four `chances`, from 0 to 1 along the ranges of `vary`."""
+        low, high = _ranges(vary)
+        if figures.detail == 1 and (low == high).all() and (low == (0, 0, 0, 1)).all():
+            return figures.light.reshape(len(figures), -1)[which]
+        places = (low + chances * (high - low)).T.astype(np.float32)
+        light = np.empty((self.retina.rows, self.retina.columns, len(which)), np.uint8)
+        chunk = max(1, CHUNK // self.retina.cells)
+        for start in range(0, len(which), chunk):
+            part = slice(start, start + chunk)
+            x, y = self._looks_at(places[:, part], vary)
+            light[..., part] = (_blend if figures.detail == 1 else _sample)(figures, which[part], x, y)
+        return light.reshape(self.retina.cells, -1).T
+
+    def _looks_at(self, places: Array, vary: Vary) -> tuple[Array, Array]:
+        """The point of its figure that each photocell sees, in cells from the centre: rows × columns × cards."""
+        shift_x, shift_y, degrees, scale = places
+        rows, columns = self.retina.rows, self.retina.columns
+        x = np.arange(columns, dtype=np.float32)[None, :, None] - (columns - 1) / 2 - shift_x
+        y = np.arange(rows, dtype=np.float32)[:, None, None] - (rows - 1) / 2 - shift_y
+        if vary.wrap:
+            x, y = (x + columns / 2) % columns - columns / 2, (y + rows / 2) % rows - rows / 2
+        x, y = x / scale, y / scale
+        if vary.rotate == (0, 0):
+            return x, y
+        cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+        return cos * x - sin * y, sin * x + cos * y
+
+    def overhang(self, figures: Figures, vary: Vary) -> float:
+        """The furthest, in cells, that a placement can put any of the figures past the retina's edge."""
+        x, y = figures.corners().T[:, :, None]
+        if not x.size:
+            return 0.0
+        angles = np.radians(np.linspace(*vary.rotate, 1 if vary.rotate[0] == vary.rotate[1] else 73))
+        turned = x * np.cos(angles) + y * np.sin(angles), y * np.cos(angles) - x * np.sin(angles)
+        shifts = ((0.0, 0.0), (0.0, 0.0)) if vary.wrap else (vary.shift.x, vary.shift.y)
+        return max(
+            float(max(along.max() * scale + shift[1], -along.min() * scale - shift[0]) - side / 2)
+            for along, shift, side in zip(turned, shifts, (self.retina.columns, self.retina.rows), strict=True)
+            for scale in vary.scale
+        )
+
+
+def _sample(figures: Figures, which: Ints, x: Array, y: Array) -> Light:
+    """Read finely drawn figures at the nearest pixel. Past their edge lies their dark border."""
+    _, height, width = figures.light.shape
+    column = (x * figures.detail + width / 2).clip(0, width - 1).astype(np.intp)
+    row = (y * figures.detail + height / 2).clip(0, height - 1).astype(np.intp)
+    light: Light = figures.light.take((which * height + row) * width + column)
+    return light
+
+
+def _blend(figures: Figures, which: Ints, x: Array, y: Array) -> Light:
+    """Read retina-sized figures: a photocell overlaps up to four pixels, and gets its share of each."""
+    _, height, width = figures.light.shape
+    framed = np.zeros((len(which), height + 3, width + 3), np.float32)
+    framed[:, 1:-2, 1:-2] = figures.light[which]
+    x, y = (x + (width + 1) / 2).clip(0, width + 1), (y + (height + 1) / 2).clip(0, height + 1)
+    right, down = x - np.floor(x), y - np.floor(y)
+    corner = (np.arange(len(which)) * (height + 3) + y.astype(np.intp)) * (width + 3) + x.astype(np.intp)
+    upper, lower = (framed.take(at) * (1 - right) + framed.take(at + 1) * right for at in (corner, corner + width + 3))
+    light: Light = np.rint(upper + (lower - upper) * down).astype(np.uint8)
+    return light
