@@ -1,0 +1,78 @@
+"""What an onlooker sees: the machine at one instant, and each event in words that can be checked by hand."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from mark1.arrays import Bools, Floats, Ints, Light
+from mark1.errors import plain
+from mark1.machine.response import INVALID, UNDECIDED, lamp_text
+
+Kind = Literal["step", "change", "expose", "read", "press", "glance", "release", "set", "reset", "fault", "repair"]
+LISTED = 12  # parts named in one line
+
+
+@dataclass(frozen=True)
+class Instant:
+    """Everything on the panel at one time. The sums are those of these very weights."""
+
+    time_s: float
+    step: int
+    trial: int
+    weights: Floats
+    light: Light | None = None  # None while no card is up
+    lit: Bools | None = None
+    shown: int | None = None  # the card's class
+    told: int | None = None  # the class that the operator takes it for
+    active: Ints | None = None  # None until the reading, like all below
+    sums: Floats | None = None
+    lamps: Floats | None = None
+    answer: int | None = None
+    directions: Floats | None = None  # None unless the button is held
+    motors: tuple[Ints, Floats] | None = None  # which are driven, and how hard
+
+
+@dataclass(frozen=True)
+class Event:
+    kind: Kind
+    text: str
+    instant: Instant
+
+    def __str__(self) -> str:
+        return f"{self.instant.time_s:12.3f} s  {self.kind:<8}{self.text}"
+
+
+def answer_name(answer: int, classes: Sequence[str]) -> str:
+    return {UNDECIDED: "(undecided)", INVALID: "(no such code)"}.get(answer) or classes[answer]
+
+
+def some(items: Iterable[object], count: int) -> str:
+    """The first few of a list, and how long it is."""
+    first = ", ".join(str(item) for item, _ in zip(items, range(LISTED), strict=False))
+    return f"{first}, ... ({count} in all)" if count > LISTED else first or "none"
+
+
+def describe(kind: Kind, now: Instant, classes: Sequence[str], motors: Ints) -> str:
+    """One line for an event of a trial. `motors` are those that ran last."""
+    if kind == "change":
+        return f"trial {now.trial + 1}: the next card goes up"
+    if kind == "expose":
+        card = "the card" if now.shown is None else f"a card of class {plain(classes[now.shown])}"
+        mistaken = "" if now.told is None or now.told == now.shown else f", taken for {plain(classes[now.told])}"
+        return f"light falls on {card}{mistaken}"
+    assert now.lit is not None and now.active is not None and now.sums is not None
+    assert now.lamps is not None and now.answer is not None
+    sums = some((f"{total:+.3f}" for total in now.sums), len(now.sums))
+    reading = f"sum {sums}; lamps {lamp_text(now.lamps)}: {plain(answer_name(now.answer, classes))}"
+    if kind == "read":
+        cells = now.lit.nonzero()[0]
+        verdict = "" if now.shown is None else ", right" if now.answer == now.shown else ", wrong"
+        fired = f"cells lit: {some(cells, len(cells))}; A-units firing: {some(now.active, len(now.active))}"
+        return f"{fired}; {reading}{verdict}"
+    if kind == "glance":
+        return reading
+    weights = some((f"w{shaft} = {now.weights[shaft]:+.3f}" for shaft in motors), len(motors))
+    if now.directions is None:
+        return f"{weights}; now {reading}"
+    ways = [f"R{unit} {'up' if way > 0 else 'down'}" for unit, way in enumerate(now.directions) if way]
+    return f"{some(ways, len(ways))}; motors start from {weights}"

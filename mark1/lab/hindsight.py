@@ -1,0 +1,73 @@
+"""Accuracy over time, worked out afterwards from the samples, so that the run is never disturbed."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from mark1.arrays import Array, Floats
+from mark1.chance import stream
+from mark1.lab import faults
+from mark1.lab.logbook import lamp_counts, matched_accuracy
+from mark1.lab.setup import Setup
+from mark1.lab.snapshot import Damage
+from mark1.machine.clock import ticks
+from mark1.machine.perceptron import Perceptron
+from mark1.machine.potentiometers import wipers
+from mark1.scenario import limits
+
+CARDS = 400  # of each deck; the same ones at every sample
+SEEING = ("dead-unit", "dead-photocell", "stuck-photocell", "dim-lamp")
+
+
+def machines(setup: Setup, steps: Array, changes: Array, history: list[Any]) -> Iterator[Perceptron]:
+    """One machine, given in turn the settings and the faults of sight that it had at each sample."""
+    machine = Perceptron(setup.scenario.machine, setup.parts, setup.start.weights)
+    pending = sorted(_changes(history), key=lambda change: -change[0])
+    for step, change in zip(steps, changes, strict=True):
+        if (settings := setup.settings_at(step)) is not machine.settings:
+            machine.adjust(0, settings)
+        while pending and pending[-1][0] <= change:
+            faults.apply(machine, 0, *pending.pop()[1:])
+        yield machine
+
+
+def _changes(history: list[Any]) -> Iterator[tuple[int, Damage, bool]]:
+    for entry in history:
+        damage = Damage(**{key: value for key, value in entry.items() if key != "repair"})
+        if damage.kind in SEEING:
+            yield damage.number, damage, False
+            if entry["repair"]:
+                yield entry["repair"][0], damage, True
+
+
+def steady_gain(setup: Setup, machine: Perceptron, steps_done: int) -> float:
+    pace = setup.tasks[steps_done - 1].conditions.operator if steps_done else setup.scenario.operator
+    return machine.photocells.steady_gain(ticks(pace.exposure))
+
+
+def accuracy(setup: Setup, weights: Floats, samples: Mapping[str, Array], history: list[Any]) -> Floats:
+    """Each test deck's accuracy at each sample: decks × samples. After spontaneous learning it is the matched one."""
+    shown = []
+    for deck in setup.test_decks.values():
+        count = min(CARDS, len(deck)) if deck.finite else max(CARDS // len(deck) * len(deck), min(CARDS, len(deck)))
+        cards = np.resize(stream(setup.seed, "hindsight").permutation(len(deck)), count)
+        shown.append((deck.light(cards, limits.STEPS, 0), deck.classes[cards]))
+    matching = any(job.training.rule == "spontaneous" and job.reinforces for job in setup.jobs.values())
+    result = np.empty((len(shown), len(weights)))
+    seen = None
+    for sample, machine in enumerate(machines(setup, samples["step"], samples["changes"], history)):
+        gain = steady_gain(setup, machine, samples["step"][sample])
+        if seen != (seen := (machine.sight, gain)):
+            activities = [machine.excite(light, gain) for light, _ in shown]
+        table = machine.sets.table(wipers(weights[sample]))
+        if machine.a_units.dead is not None:
+            table[machine.a_units.dead] = 0
+        for deck_number, (activity, (_, classes)) in enumerate(zip(activities, shown, strict=True)):
+            sums = activity.sums(0, len(classes), table)
+            result[deck_number, sample] = (
+                matched_accuracy(lamp_counts(classes, machine.r_units.lamps(sums)))
+                if matching
+                else np.mean(machine.r_units.answers(sums) == classes)
+            )
+    return result

@@ -1,0 +1,21 @@
+"""Waiting on SimPy's clock, with a fixed order for things that happen on the same tick."""
+
+from collections.abc import Generator
+from typing import Any
+
+import simpy
+from simpy.events import EventPriority
+
+Process = Generator[simpy.Event, Any, None]
+
+# On one tick, the lowest goes first. Timed fault n has the rank FAULT + n.
+REPAIR, FAULT, PROBE, OPERATOR = 2, 3, 10_000, 10_001
+
+
+class Alarm(simpy.Event):
+    """A timeout with a rank."""
+
+    def __init__(self, env: simpy.Environment, delay: int, rank: int) -> None:
+        super().__init__(env)
+        self._ok, self._value = True, None
+        env.schedule(self, EventPriority(rank), delay)
