@@ -1,0 +1,1 @@
+"""The Python interface: running, loading, and the `Run` that both give."""

@@ -1,0 +1,57 @@
+"""The `mark1` command. Each command imports what it needs when it runs, so that the others start quickly."""
+
+import importlib
+import importlib.util
+import os
+import sys
+
+import typer
+
+from mark1.errors import InputError
+from mark1.version import __version__
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+# Each command's module and function, in the order that --help lists them.
+COMMANDS = {
+    "run": "run:run",
+    "list": "scenarios:list_scenarios",
+    "new": "scenarios:new",
+    "check": "check:check",
+    "plot": "plot:plot",
+    "export": "export:export",
+    "classify": "classify:classify",
+    "sweep": "sweep:sweep",
+    "reproduce": "reproduce:reproduce",
+    "console": "console:console",
+    "lecture": "lecture:lecture",
+    "schema": "schema:schema",
+}
+for _name, _home in COMMANDS.items():
+    _module, _function = f"mark1.cli.{_home}".split(":")
+    if importlib.util.find_spec(_module):
+        app.command(_name)(getattr(importlib.import_module(_module), _function))
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"mark1 {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _mark1(
+    version: bool = typer.Option(False, "--version", callback=_print_version, help="Print the version."),
+) -> None:
+    """A simulator of Rosenblatt's Mark I Perceptron (1960). Start with: mark1 run e-vs-x"""
+
+
+def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the products here are too small to gain from threads
+    for stream in (sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(errors="replace")  # a class's name may not fit the terminal's encoding
+    try:
+        app(prog_name="mark1")
+    except InputError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,103 @@
+"""The Mark I in the terminal: its cards as the retina sees them, and the summary of a run."""
+
+from typing import Any
+
+import numpy as np
+from rich.columns import Columns
+from rich.panel import Panel
+from rich.text import Text
+
+from mark1.api.perceptron import PerceptronRun, ReadyPerceptron
+from mark1.arrays import Bools
+from mark1.cli.terminal import print_notes, print_table, say, screen
+from mark1.errors import plain
+from mark1.lab import preview as seen
+from mark1.lab.wording import CARDS, ENDINGS, counted, percent, span
+
+CARDS_BEFORE_A_RUN = 6
+ROWS = 30  # of a summary's table
+
+
+def preview(ready: ReadyPerceptron, full: bool) -> None:
+    """With `full`, every class of every deck, the share of A-units firing, and what could mislead."""
+    setup = ready.setup
+    machine, sets = setup.scenario.machine, setup.parts.sets
+    say(setup.scenario.title, "bold")
+    say(
+        f"{machine.retina.rows}×{machine.retina.columns} photocells, {counted(machine.units, 'A-unit')}, "
+        f"{counted(sets.r_units, 'R-unit')}; preset {machine.preset}, seed {setup.seed}"
+    )
+    notes = []
+    for name, deck in list(seen.decks(setup).items())[: None if full else 1]:
+        views = seen.views(setup, deck)
+        if name:
+            say()
+            say(f"Deck {name}", "bold")
+        screen().print(Columns([_panel(view, full) for view in views[: None if full else CARDS_BEFORE_A_RUN]]))
+        if not full and len(views) > CARDS_BEFORE_A_RUN:
+            say(f"... and {len(views) - CARDS_BEFORE_A_RUN} more classes, which `mark1 check` shows.")
+        if full:
+            share = float(np.mean([view.active_share for view in views]))
+            placing = "the same each time" if deck.finite else "placed afresh at each showing"
+            say(f"{counted(len(deck), 'card')}, {placing}; {percent(share)} of the A-units fire.")
+            notes += [*deck.notes, *seen.firing_note(share, setup)]
+    if full:
+        _beyond(setup.parts.beyond_mark1(machine))
+        print_notes(dict.fromkeys(seen.card_notes(setup) + notes))
+
+
+def _panel(view: seen.ClassView, full: bool) -> Panel:
+    title = Text(f"{plain(view.name)} = {view.code}" if len(view.code) <= 8 else plain(view.name))
+    picture = Text(_picture(view.lit[0], screen().options.ascii_only), no_wrap=True)
+    subtitle = f"{view.active_share:.0%} fire" if full else None
+    width = max(picture.plain.find("\n"), 12) + 2
+    return Panel(picture, title=title, subtitle=subtitle, padding=0, width=max(width, min(title.cell_len + 6, 24)))
+
+
+def _picture(lit: Bools, ascii_only: bool) -> str:
+    """Two rows of cells to a line, so that they come out square; or, on a small retina, two columns to a cell."""
+    if max(lit.shape) <= 8:
+        return "".join("".join(("##" if ascii_only else "██") if on else ". " for on in row) + "\n" for row in lit)[:-1]
+    even = np.pad(lit, ((0, len(lit) % 2), (0, 0))).astype(int)
+    signs = ' ".#' if ascii_only else " ▀▄█"
+    return "\n".join("".join(signs[pair] for pair in row) for row in even[::2] + 2 * even[1::2])
+
+
+def summarise(run: PerceptronRun) -> None:
+    summary = run.summary
+    rows: list[tuple[object, ...]] = [
+        (number, _label(step), span(step["start_s"]), f"{step['trials']:,}" if "trials" in step else "", _result(step))
+        for number, step in enumerate(summary["steps"], 1)
+    ]
+    if len(rows) > ROWS:
+        rows[ROWS // 2 : -ROWS // 2] = [("...", f"{len(rows) - ROWS:,} more", "", "", "")]
+    say()
+    print_table(("", "Step", "Starts", "Trials", "Result"), rows, numbers=("", "Starts", "Trials"))
+    faults = f"; {counted(summary['faults'], 'fault')}, {summary['repairs']:,} repaired" if summary["faults"] else ""
+    say()
+    say(f"Machine time: {span(summary['machine_time_s'])}{faults}")
+    _beyond(summary["beyond_mark1"])
+    print_notes(summary["notes"])
+
+
+def _beyond(ways: list[str]) -> None:
+    if ways:
+        say(f"Beyond the Mark I: {'; '.join(ways)}.", "cyan")
+
+
+def _label(step: dict[str, Any]) -> str:
+    return str(step["kind"] if step["name"] == step["kind"] else f"{step['kind']}: {step['name']}")
+
+
+def _result(step: dict[str, Any]) -> str:
+    if "accuracy" in step:
+        result = f"{percent(step['accuracy'])} right on {CARDS[step['cards']]}"
+        if "matched_accuracy" in step:
+            result += f"; {percent(step['matched_accuracy'])} with the best relabelling"
+        return result + (f"; {percent(step['undecided'])} undecided" if step["undecided"] else "")
+    if "ended_by" in step:
+        presses = counted(step["corrections"], "correction" if step["rule"] == "error-correction" else "pulse")
+        return f"{presses}; stopped {ENDINGS[step['ended_by']]}"
+    if "answer" in step:
+        return f"answered {step['answer']}" + ("; button held" if step.get("corrections") else "")
+    return span(step["end_s"] - step["start_s"]) if step["kind"] == "wait" else ""

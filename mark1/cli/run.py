@@ -1,0 +1,56 @@
+"""`mark1 run`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mark1.cli import options
+
+
+def run(
+    scenario: options.Scenario,
+    seed: options.Seed = None,
+    assignments: options.Assignments = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="The result folder. [default: new, in runs/]")] = None,
+    no_report: Annotated[bool, typer.Option("--no-report", help="Draw no figures and no report.")] = False,
+    trace: Annotated[bool, typer.Option("--trace", help="Print each event with its machine time.")] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Run a scenario, and write its results to a folder."""
+    from mark1.api.entry import prepare
+    from mark1.api.run import Interrupted, silent
+    from mark1.cli.terminal import print_json, progress_bar, say
+    from mark1.cli.views import view
+    from mark1.results.folder import check_free, unused
+
+    check_free(out or unused(Path("runs"), "run"))
+    with progress_bar() as progress:
+        ready = prepare(scenario, seed, options.overrides(assignments), progress)
+    if not as_json:
+        view(ready.model).preview(ready, full=False)
+
+    def print_event(event: object) -> None:
+        print(event, file=sys.stderr if as_json else sys.stdout)
+
+    interrupted = False
+    with progress_bar() as progress:
+        try:
+            result = ready.run(print_event, silent) if trace else ready.run(None, progress)
+        except Interrupted as interruption:
+            result, interrupted = interruption.run, True
+    if not as_json:
+        view(ready.model).summarise(result)
+    folder = result.save(out or unused(Path("runs"), ready.name), report=not no_report)
+    if as_json:
+        print_json(result.summary)
+        print(f"Saved in {folder}", file=sys.stderr)
+    else:
+        if "same_as_original" in result.summary:
+            same = result.summary["same_as_original"]
+            say(f"It came out {'exactly the same as' if same else 'differently from'} the stored run.")
+        files = ", ".join(sorted(file.name for file in folder.iterdir()))
+        say(f"{'Interrupted. What was done is saved' if interrupted else 'Saved'} in {folder}: {files}")
+    if interrupted:
+        raise typer.Exit(130)

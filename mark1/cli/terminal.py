@@ -1,0 +1,66 @@
+"""Printing for people: users' text stays text, and long work gets a progress bar."""
+
+import json
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from rich.console import Console
+from rich.table import Table
+
+from mark1.errors import plain
+
+PATIENCE = 0.4  # seconds of work before a bar appears
+
+
+def screen(stderr: bool = False) -> Console:
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def say(text: str = "", style: str | None = None) -> None:
+    screen().print(plain(text), style=style, soft_wrap=not sys.stdout.isatty())
+
+
+def print_json(data: Any) -> None:
+    print(json.dumps(data, indent=2))
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], numbers: Sequence[str] = ()) -> None:
+    """The columns named in `numbers` are set to the right."""
+    table = Table(box=None, pad_edge=False, header_style="bold")
+    for heading in headings:
+        table.add_column(plain(heading), justify="right" if heading in numbers else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*(plain(str(cell)) for cell in row))
+    screen().print(table)
+
+
+def print_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        say(f"Note: {note}", "yellow")
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
+    """A reporter that draws on standard error, once the work has gone on for a moment."""
+    began = time.monotonic()
+    bars: list[tuple[Any, Any]] = []
+
+    def report(what: str, done: int, total: int) -> None:
+        if not bars and time.monotonic() - began > PATIENCE:
+            from rich import progress
+
+            columns = progress.TextColumn("{task.description}", markup=False), progress.BarColumn()
+            ends = progress.TaskProgressColumn(), progress.TimeRemainingColumn()
+            console = screen(stderr=True)
+            bar = progress.Progress(
+                *columns, *ends, console=console, transient=console.is_terminal, redirect_stdout=False
+            )
+            bars.append((stack.enter_context(bar), bar.add_task("")))
+        for bar, task in bars:
+            bar.update(task, description=plain(what), completed=done, total=total)
+
+    with ExitStack() as stack:
+        yield report

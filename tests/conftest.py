@@ -1,0 +1,42 @@
+"""Fixtures that every part's tests share."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def command(tmp_path):
+    """Run `mark1 ARGUMENTS` as a user would, in an empty folder, and check how it exits."""
+
+    def run(*arguments, status=0, **options):
+        done = subprocess.run(
+            [sys.executable, "-m", "mark1", *map(str, arguments)],
+            **{"cwd": tmp_path, "timeout": 600, "env": os.environ | {"PYTHONUTF8": "1", "COLUMNS": "120"}} | options,
+            capture_output=True,
+            encoding="utf-8",
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        assert done.returncode == status, done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def mnist():
+    """The path of MNIST in the Keras layout."""
+    if not (path := os.environ.get("MARK1_MNIST")):
+        pytest.skip("needs MNIST: set MARK1_MNIST to the path of an mnist.npz in the Keras layout")
+    return Path(path).resolve()
