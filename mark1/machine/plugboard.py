@@ -68,19 +68,24 @@ def _table(rows: Sequence[tuple[int, ...]]) -> Ints:
 
 def _in_windows(retina: Retina, shape: tuple[int, int], side: int, generator: np.random.Generator) -> Ints:
     """Each unit's wires from one square. A wire that finds its cell full tries others in the same square."""
-    top = generator.integers(retina.rows - side + 1, size=shape[0])
-    left = generator.integers(retina.columns - side + 1, size=shape[0])
-    corners = (top * retina.columns + left).repeat(shape[1])
-    origins = np.empty_like(corners)
+    units, wires = shape
+    corners, origins = np.zeros((2, units * wires), np.intp)
     free = np.full(retina.cells, retina.sockets or len(origins))
     loose = np.arange(len(origins))
-    for _ in range(100 if len(origins) <= free.sum() else 1):  # wires still loose after that get extra sockets
+    for attempt in range(200 if len(origins) <= free.sum() else 1):  # wires still loose after that get extra sockets
+        if not len(loose):
+            break
+        if attempt % 20 == 0:  # units that are still not plugged in start again, in a new square
+            moving = np.unique(loose // wires)
+            theirs = np.add.outer(moving * wires, np.arange(wires)).ravel()
+            free += np.bincount(origins[np.setdiff1d(theirs, loose)], minlength=retina.cells)
+            top, left = (generator.integers(n - side + 1, size=len(moving)) for n in (retina.rows, retina.columns))
+            loose, corners[theirs] = theirs, (top * retina.columns + left).repeat(wires)
         down, across = generator.integers(side, size=(2, len(loose)))
         origins[loose] = corners[loose] + down * retina.columns + across
         loose = loose[np.argsort(origins[loose], kind="stable")]
         cells = origins[loose]
         fits = np.arange(len(cells)) - np.searchsorted(cells, cells) < free[cells]
         free -= np.bincount(cells[fits], minlength=retina.cells)
-        if not len(loose := loose[~fits]):
-            break
+        loose = loose[~fits]
     return origins.reshape(shape)

@@ -35,11 +35,9 @@ class SourceSets:
 
     def sums(self, firing: Bools, weights: Floats) -> Floats:
         """Each R-unit's sum, where each card meets weights of its own: cards × R-units."""
-        sums: Floats
         if self.shared:
-            sums = (weights.reshape(len(firing), self.r_units, -1) @ firing[:, :, None].astype(float))[..., 0]
-        else:
-            sums = (weights * firing).dot(self._members)
+            return (weights.reshape(len(firing), self.r_units, -1) @ firing[:, :, None].astype(float))[..., 0]
+        sums: Floats = (weights * firing).dot(self._members)
         return sums
 
     def alpha(self, active: Ints, directions: Floats) -> tuple[Ints, Floats]:
