@@ -164,5 +164,6 @@ def test_a_part_is_sound_only_when_all_its_faults_are_mended():
 
 @pytest.mark.parametrize(("at", "firing"), [("2.01 s", 0), ("2.1 s", 3)])
 def test_a_lamp_that_dims_in_mid_exposure_blinds_only_cells_not_yet_on(at, firing):
-    run, _ = tiny(["test"], machine__retina__lag="30 ms", faults=[{"kind": "dim-lamp", "share": "80%", "at": at}])
+    dimming = {"kind": "dim-lamp", "share": "80%", "at": at}
+    run, _ = tiny([{"train": {"passes": 1}}], machine__retina__lag="30 ms", faults=[dimming])
     assert run.trials["active"].tolist() == [firing, 0]
