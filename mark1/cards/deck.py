@@ -23,6 +23,15 @@ class Pile:
     classes: Ints  # of each figure
     vary: Vary
     dots: float = 0.0  # the chance of a cell being lit at random
+    marks: Ints | None = None  # of each figure that is one of the user's pictures
+    for_tests: bool = False  # as a data set's test part is
+
+    def only(self, kept: Bools) -> "Pile":
+        if kept.all():
+            return self
+        marks = None if self.marks is None else self.marks[kept]
+        figures = Figures(self.figures.light[kept], self.figures.detail)
+        return replace(self, figures=figures, classes=self.classes[kept], marks=marks)
 
     @property
     def steady(self) -> bool:

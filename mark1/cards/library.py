@@ -2,27 +2,27 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
+from functools import cache, cached_property, reduce
 
 import numpy as np
 
-from mark1.arrays import Bools
-from mark1.cards import figures, shapes, typefaces
+from mark1.arrays import Bools, Ints
+from mark1.cards import figures, hold_out, shapes
 from mark1.cards.camera import Camera
 from mark1.cards.deck import Deck, Kind, Pile
 from mark1.cards.figures import Figures
 from mark1.cards.stock import Stock
-from mark1.errors import InputError, Key, blaming, quoted, suggest
+from mark1.cards.supply import Supply
+from mark1.errors import InputError, Key, blaming, quoted
 from mark1.scenario import cards as settings
 from mark1.scenario import limits
 from mark1.scenario.cards import Look, Source, Vary, class_number
 from mark1.scenario.experiment import Experiment
 from mark1.scenario.plan import Task
-from mark1.scenario.values import spelling
 
 UNNOTICED = 0.25  # cells of overhang that no photocell's reading could show
 NO_CLASS = -1  # of a card that is shown by hand and not taught
+PLAIN = Vary.model_construct()
 
 
 @dataclass(frozen=True)
@@ -30,19 +30,24 @@ class Request:
     """All that decides what is in a deck."""
 
     deck: str
-    outer: Vary  # that of `cards`
-    inner: Vary  # that of the step
-    stated: frozenset[str]  # the keys that the step's own `vary` gives
-    testing: bool
+    outer: Vary = PLAIN  # that of `cards`
+    inner: Vary = PLAIN  # that of the step
+    stated: frozenset[str] = frozenset()  # the keys that the step's own `vary` gives
+    testing: bool = False
+
+
+def some(names: list[str]) -> str:
+    return ", ".join(names[:4]) + (f" and {len(names) - 4} more" if len(names) > 4 else "")
 
 
 class Library:
     def __init__(self, scenario: Experiment, stock: Stock) -> None:
         self.scenario, self.stock = scenario, stock
         self.camera = Camera(scenario.machine.retina)
-        self.sources = scenario.cards.listed
+        self.supply = Supply(scenario, stock)
+        self.sources = self.supply.sources()
         self.classes = tuple(self.sources)
-        self.has_cards = any(self.sources.values())
+        self.has_cards = bool(scenario.cards.dataset) or any(self.sources.values())
         self.codes = tuple(self._code(name) for name in self.classes)
         self._deal: Callable[[Request], Deck] = cache(self._dealt)
         self._drawn: dict[tuple[str, str, float], Figures] = {}
@@ -51,10 +56,11 @@ class Library:
         """The deck of a `train`, `test` or `show` step."""
         if show := task.step.show:
             taught = NO_CLASS if show.teach is None else class_number(show.teach, self.classes, (*task.key, "teach"))
-            look = Look.model_construct().updated(self.scenario.cards).updated(show)
-            piles = list(self._piles(show, look, show.vary, taught, task.key))
+            piles = list(self._piles(show, self.look(show), show.vary, taught, task.key))
             if sum(len(pile.figures) for pile in piles) > 1:
                 raise InputError("shows one card. Give one picture, or one typeface.", task.key)
+            if taught != NO_CLASS and self._held(piles[0]).any():
+                raise InputError("teaches a picture that is held out for tests. Teach another.", task.key)
             return Deck(piles, self.camera, self.scenario.seed, "fresh", self._cut_off({"the card shown": piles}))
         showing = task.step.train or task.step.test
         assert showing
@@ -63,33 +69,86 @@ class Library:
 
     def named(self, name: str, testing: bool, outer: Vary | None = None, inner: Vary | None = None) -> Deck:
         """A deck by its name; `cards` itself has the empty one."""
-        inner = inner or Vary.model_construct()
+        inner = inner or PLAIN
         outer = outer or self.scenario.cards.placing
         return self._deal(Request(name, outer, inner, frozenset(inner.model_fields_set), testing))
 
+    def look(self, *inner: Look) -> Look:
+        """The look of `cards`, with others laid over it."""
+        return reduce(Look.updated, inner, Look.model_construct().updated(self.scenario.cards))
+
+    @cached_property
+    def held_out(self) -> Ints:
+        """The marks of the pictures that are kept for tests."""
+        if not (share := self.scenario.cards.hold_out):
+            return hold_out.NONE
+        piles = [pile for _, pile in self._gather(Request("")) if pile.marks is not None]
+        by_class = [
+            np.concatenate([hold_out.NONE, *(p.marks[p.classes == number] for p in piles if p.marks is not None)])
+            for number in range(len(self.classes))
+        ]
+        return hold_out.choose(by_class, share, self.scenario.seed, self.stock.trained_before)
+
+    def _held(self, pile: Pile) -> Bools:
+        return np.zeros(len(pile.classes), bool) if pile.marks is None else np.isin(pile.marks, self.held_out)
+
     def _dealt(self, request: Request) -> Deck:
+        labelled = list(self._gather(request))
+        if not labelled:
+            raise InputError("has no cards to show. Give each class a source, such as {letter: E}.")
+        held = [self._held(pile) | pile.for_tests for _, pile in labelled]
+        classes = np.concatenate([pile.classes for _, pile in labelled])
+        tested = np.unique(classes[np.concatenate(held)])  # the classes that have held-out pictures
+        by_label: dict[str, list[Pile]] = {}
+        for (label, pile), own in zip(labelled, held, strict=True):
+            kept = own | ~np.isin(pile.classes, tested) if request.testing else ~own
+            if kept.any():
+                by_label.setdefault(label, []).append(pile.only(kept))
+        if not (piles := [pile for own in by_label.values() for pile in own]):
+            raise InputError("has only held-out pictures, which are never trained on.")
+        kind: Kind = "training" if all(pile.steady for pile in piles) else "fresh"
+        notes = self._cut_off(by_label)
+        if request.testing and len(untested := np.setdiff1d(classes, tested)) == 0:
+            kind = "held-out"
+        elif request.testing and (len(tested) or (self.scenario.cards.hold_out and not request.deck)):
+            names = some([f"class {quoted(self.classes[number])}" for number in untested])
+            notes.append(f"No pictures could be held out of {names}, so tests show the training cards there.")
+        return Deck(self._fixed(piles, request), self.camera, self.scenario.seed, kind, notes)
+
+    def _gather(self, request: Request) -> Iterator[tuple[str, Pile]]:
+        """All of a deck's figures, held out or not, each pile with what messages call it."""
+        cards = self.scenario.cards
         changes = self.scenario.decks[request.deck] if request.deck else settings.Deck.model_construct()
         for part in ("only", "classes"):
             for name in getattr(changes, part) or ():
                 class_number(name, self.classes, ("decks", request.deck, part))
-        by_class: dict[str, list[Pile]] = {}
-        for number, name in enumerate(self.classes):
-            if changes.only and name not in changes.only:
-                continue
-            replaced = name in (changes.classes or {})
-            for place, source in enumerate((changes.classes or {})[name] if replaced else self.sources[name]):
-                key: Key = (*(("decks", request.deck) if replaced else ("cards",)), "classes", name, place)
-                look = Look.model_construct().updated(self.scenario.cards).updated(source).updated(changes)
-                vary = request.outer.updated(source.vary).updated(changes.placing).updated(request.inner)
-                if request.testing and "copies" not in request.stated:
-                    vary = vary.model_copy(update={"copies": None})
-                blame = ("cards", "letters") if self.scenario.cards.letters and not replaced else key
-                by_class.setdefault(f"class {quoted(name)}", []).extend(self._piles(source, look, vary, number, blame))
-        if not by_class:
-            raise InputError("has no cards to show. Give each class a source, such as {letter: E}.")
-        piles = [pile for own in by_class.values() for pile in own]
-        kind: Kind = "training" if all(pile.steady for pile in piles) else "fresh"
-        return Deck(self._fixed(piles, request), self.camera, self.scenario.seed, kind, self._cut_off(by_class))
+        wanted = {name: number for number, name in enumerate(self.classes) if name in (changes.only or self.classes)}
+        others = changes.classes or {}
+
+        def vary(own: Vary) -> Vary:
+            whole = request.outer.updated(own).updated(changes.placing).updated(request.inner)
+            fresh = request.testing and "copies" not in request.stated
+            return whole.model_copy(update={"copies": None}) if fresh else whole
+
+        if cards.dataset:
+            numbers = [number for name, number in wanted.items() if name not in others]
+            for pile in self._dataset_piles(vary(PLAIN)):
+                yield "the data set's pictures", pile.only(np.isin(pile.classes, numbers))
+        for name, number in wanted.items():
+            for place, source in enumerate(others.get(name, self.sources[name])):
+                key: Key = (*(("decks", request.deck) if name in others else ("cards",)), "classes", name, place)
+                if name not in others and not cards.classes:
+                    key = ("cards", "letters" if cards.letters else "folder")
+                for pile in self._piles(source, self.look(source, changes), vary(source.vary), number, key):
+                    yield f"class {quoted(name)}", pile
+
+    def _dataset_piles(self, vary: Vary) -> Iterator[Pile]:
+        """The data set in its own order. With `hold_out`, its test part is left alone."""
+        data, holding = self.supply.dataset, self.scenario.cards.hold_out
+        marks = self.supply.dataset_marks if holding else None
+        yield Pile(Figures(data["x_train"]), data["y_train"].astype(np.intp), vary, marks=marks)
+        if "x_test" in data and not holding:
+            yield Pile(Figures(data["x_test"]), data["y_test"].astype(np.intp), vary, for_tests=True)
 
     def _fixed(self, piles: list[Pile], request: Request) -> list[Pile]:
         """The piles, with those that are always the same, or have `copies`, photographed once and for all."""
@@ -106,45 +165,32 @@ class Library:
         return fixed
 
     def _piles(self, source: Source, look: Look, vary: Vary, number: int, key: Key) -> Iterator[Pile]:
-        retina = self.camera.retina
+        retina, marks = self.camera.retina, None
         with blaming(key):
-            if source.letter:
+            if source.images:
+                pictures = self.supply.pictures(source.images, look)
+                stacks, marks = [Figures(pictures.light)], pictures.marks
+            elif source.letter:
                 stacks = [self._drawing(source.letter, typeface, look.size) for typeface in look.typeface]
             elif source.shape:
                 stacks = [self._drawing(source.shape, "", look.size)]
             else:
                 stacks = [figures.from_bitmap(source.bitmap or ["."], retina)]
         for stack in stacks:
-            yield Pile(stack, np.full(len(stack), number), vary, source.dots or 0.0)
+            yield Pile(stack, np.full(len(stack), number), vary, source.dots or 0.0, marks)
 
     def _drawing(self, name: str, typeface: str, size: float) -> Figures:
         if (name, typeface, size) not in self._drawn:
-            outline = self._letter(name, typeface) if typeface else shapes.outline(name)
+            outline = self.supply.letter(name, typeface) if typeface else shapes.outline(name)
             self._drawn[name, typeface, size] = figures.from_outline(outline, size, self.camera.retina)
         return self._drawn[name, typeface, size]
-
-    def _letter(self, letter: str, typeface: str) -> Bools:
-        if spelling(typeface) in typefaces.BUILT_IN:
-            return typefaces.built_in(spelling(typeface), letter)
-
-        def draw() -> Bools:
-            from mark1.cards.typefaces.font_file import FontFile
-
-            path = Path(self.scenario.relative_to, Path(typeface).expanduser())
-            if not path.is_file():
-                hint = suggest(typeface, typefaces.BUILT_IN)
-                raise InputError(f"{quoted(typeface)} is neither a built-in typeface nor a font file. {hint}")
-            return FontFile(path).outline(letter)
-
-        return self.stock.get(("letter", typeface, letter), draw)
 
     def _cut_off(self, by_class: dict[str, list[Pile]]) -> list[str]:
         worst = {name: max(self.camera.overhang(p.figures, p.vary) for p in own) for name, own in by_class.items()}
         if not (names := [name for name, cells in worst.items() if cells > UNNOTICED]):
             return []
-        listed = ", ".join(names[:4]) + (f" and {len(names) - 4} more" if len(names) > 4 else "")
         return [
-            f"The retina's edge can cut off {listed}, by up to {max(worst.values()):.1f} cells. "
+            f"The retina's edge can cut off {some(names)}, by up to {max(worst.values()):.1f} cells. "
             "Use a smaller size or less shift, or wrap: true."
         ]
 

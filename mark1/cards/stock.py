@@ -4,16 +4,28 @@ import hashlib
 import json
 from collections.abc import Callable, Mapping
 
-from mark1.arrays import Array
+import numpy as np
+
+from mark1.arrays import Array, Ints
+
+TRAINED_BEFORE = "trained-before"
+Reporter = Callable[[str, int, int], None]  # what is being done, how much of it is, and out of how much
 
 
 class Stock:
-    def __init__(self, arrays: Mapping[str, Array] | None = None) -> None:
-        self.arrays = dict(arrays or {})
+    def __init__(self, arrays: Mapping[str, Array] | None = None, progress: Reporter = lambda *_: None) -> None:
+        self.arrays, self.progress = dict(arrays or {}), progress
 
-    def get(self, what: tuple[str | float | None, ...], read: Callable[[], Array]) -> Array:
-        """The array that `what` describes, read only if it is not in stock."""
-        name = hashlib.sha256(json.dumps(what).encode()).hexdigest()[:16]
-        if name not in self.arrays:
-            self.arrays[name] = read()
-        return self.arrays[name]
+    @property
+    def trained_before(self) -> Ints:
+        """The marks of the pictures that the machine was taught in earlier runs."""
+        return self.arrays.get(TRAINED_BEFORE, np.zeros(0, np.int64))
+
+    def get(self, what: tuple[str | float | None, ...], read: Callable[[], Mapping[str, Array]]) -> dict[str, Array]:
+        """The arrays that `what` describes, read only if they are not in stock."""
+        prefix = f"{what[0]}-{hashlib.sha256(json.dumps(what).encode()).hexdigest()[:16]}/"
+        found = {name.removeprefix(prefix): array for name, array in self.arrays.items() if name.startswith(prefix)}
+        if not found:
+            found = dict(read())
+            self.arrays |= {prefix + name: array for name, array in found.items()}
+        return found

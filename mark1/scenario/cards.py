@@ -150,9 +150,22 @@ class Look(Section):
     typeface: Several[PathText] = setting(
         ("sans",), "`sans`, `serif` or a font file. A list gives a card in each.", min_length=1
     )
-    size: Number = setting(12.0, "The height of a letter or shape.", "cells", ge=1, le=128)
+    size: Number = setting(
+        12.0,
+        "The height of a letter or shape. For a picture's figure, its longer side: by default 80% of the retina.",
+        "cells",
+        ge=1,
+        le=128,
+    )
     ink: Literal["auto", "dark", "light"] = setting("auto", "A picture's figure; `auto` judges from its border.")
+    fit: Literal["auto", "figure", "page"] = setting(
+        "auto", "Fit a picture's figure to `size`, or its page to the retina. `auto`: the figure, unless retina-sized."
+    )
     vary: Vary = setting(Vary.model_construct(), "How showings differ.")
+
+    @property
+    def picture_size(self) -> float | None:
+        return self.size if "size" in self.model_fields_set else None
 
 
 class Source(Look):
@@ -173,7 +186,8 @@ class Source(Look):
         if len(stated := self.given(*SOURCES)) != 1:
             found = f"has both {stated[0]} and {stated[1]}" if stated else "shows nothing"
             raise InputError(f"{found}. Give one of {', '.join(SOURCES)}; a class may list several sources.")
-        owners = {"typeface": ("letter",), "size": ("letter", "shape"), "ink": ("images",)}
+        owners = {"typeface": ("letter",), "size": ("letter", "shape", "images")}
+        owners |= {"ink": ("images",), "fit": ("images",)}
         for key, sources in owners.items():
             if key in self.model_fields_set and stated[0] not in sources:
                 raise InputError(f"belongs to {' and '.join(sources)} cards, not to {stated[0]}. Remove it.", (key,))
@@ -218,6 +232,10 @@ class Cards(Placed):
             raise InputError(f"{found}. Give one of classes, letters, folder and dataset.")
         if self.crop and not self.dataset:
             raise InputError(f"belongs to a dataset, not to {stated[0]}. Remove it.", ("crop",))
+        foreign = {"dataset": ("typeface", "size", "ink", "fit"), "folder": ("typeface",), "letters": ("ink", "fit")}
+        for key in foreign.get(stated[0], ()):
+            if key in self.model_fields_set:
+                raise InputError(f"has no meaning for the cards of {stated[0]}. Remove it.", (key,))
         if stated[0] in ("classes", "letters") and not self.listed:
             raise InputError("is empty. Give at least one class.", (stated[0],))
         return self

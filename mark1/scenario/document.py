@@ -49,7 +49,8 @@ class Document:
             raise InputError(f"{origin}: the file is empty. A scenario needs cards and steps.")
         if not isinstance(tree, dict):
             raise InputError(f"{origin}:1: expected settings such as cards: and steps:, not {quoted(tree)}.")
-        return cls(tree, path.stem, origin, path.resolve().parent)
+        own_file = path == Path(name).expanduser()  # a built-in scenario's paths start at the working folder
+        return cls(tree, path.stem, origin, path.resolve().parent if own_file else Path.cwd())
 
     def get(self, *key: str) -> Any:
         """What was typed at a key, or None."""

@@ -1,0 +1,134 @@
+"""Finding the user's files: which are pictures, which are classes, and which are only clutter."""
+
+import fnmatch
+import os
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from mark1.errors import InputError, plain, quoted, suggest
+from mark1.scenario import limits
+
+READABLE = {".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".gif", ".bmp", ".tif", ".tiff", ".webp", ".avif", ".heic"}
+READABLE |= {".heif", ".pbm", ".pgm", ".ppm", ".pnm"}
+# Pictures that cannot be read count as pictures all the same, so that they are refused and not dropped in silence.
+PICTURES = READABLE | {".svg", ".psd", ".xcf", ".eps", ".jxl", ".jp2", ".tga", ".dng", ".cr2", ".cr3", ".nef", ".arw"}
+OPENINGS = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*")  # of pictures that have lost their ending
+
+
+def locate(start: Path, typed: str) -> Path:
+    return start / os.path.expanduser(typed)  # noqa: PTH111 (pathlib's raises for an unknown ~name)
+
+
+def shown(path: Path, start: Path) -> str:
+    return plain((path.relative_to(start) if path.is_relative_to(start) else path).as_posix())
+
+
+@contextmanager
+def _reading(typed: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{quoted(typed)} cannot be read: {error.strerror}.") from None
+
+
+def file(start: Path, typed: str) -> Path:
+    with _reading(typed):
+        if not (path := locate(start, typed)).is_file():
+            raise _missing("file", start, typed)
+    return path
+
+
+def classes(start: Path, typed: str) -> list[str]:
+    """The names of a folder's subfolders, sorted."""
+    with _reading(typed):
+        if not (folder := locate(start, typed)).is_dir():
+            raise _missing("folder", start, typed)
+        entries = _entries(folder)
+        names = [entry.name for entry in entries if entry.is_dir()]
+        if loose := [entry.name for entry in entries if _is_picture(entry)]:
+            raise InputError(
+                f"the picture {quoted(loose[0])} lies in {quoted(typed)} itself, and so has no class. "
+                "Put each picture in a subfolder named for its class."
+            )
+    if not names:
+        raise InputError(f"{quoted(typed)} has no subfolders. Make one for each class, with its pictures inside.")
+    if len(names) > limits.CLASSES:
+        raise InputError(f"{quoted(typed)} has {len(names):,} subfolders, past the limit of {limits.CLASSES} classes.")
+    return names
+
+
+def pictures(start: Path, typed: str) -> list[Path]:
+    """A picture, all those in and under a folder, or those that a pattern matches in any letter case."""
+    with _reading(typed):
+        if (path := locate(start, typed)).is_file():
+            return [path]
+        if path.is_dir():
+            matches = [path]
+        elif re.search(r"[*?[]", typed):
+            pattern = locate(Path(), typed)
+            matches = list(_matches(start / pattern.anchor, pattern.parts[bool(pattern.anchor) :]))
+        else:
+            raise _missing("picture or folder", start, typed)
+        found = [each for match in matches for each in _tree(match) if _is_picture(each)]
+    if not found:
+        raise InputError(f"{quoted(typed)} holds no pictures. Put some there, or remove it.")
+    return list(dict.fromkeys(found))
+
+
+def _entries(folder: Path) -> list[Path]:
+    """What a person sees in a folder, in the same order on every system: 2 comes before 10."""
+
+    def order(entry: Path) -> tuple[list[str | int], str]:
+        pieces = re.split(r"([0-9]+)", unicodedata.normalize("NFC", entry.name))
+        return [int(piece) if place % 2 else piece for place, piece in enumerate(pieces)], entry.name
+
+    clutter = ("__MACOSX", "__pycache__", "@eaDir")
+    return sorted((e for e in folder.iterdir() if not e.name.startswith(".") and e.name not in clutter), key=order)
+
+
+def _tree(path: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
+    """The path and all that is under it. A link back to a folder above is not followed."""
+    yield path
+    if path.is_dir() and (real := path.resolve()) not in above:
+        for entry in _entries(path):
+            if not (entry.is_dir() and entry.resolve() in (*above, real)):
+                yield from _tree(entry, (*above, real))
+
+
+def _matches(path: Path, parts: tuple[str, ...]) -> Iterator[Path]:
+    if not parts:
+        yield path
+    elif path.is_dir():
+        if parts[0] == "**":
+            found = list(_tree(path))
+        elif (path / parts[0]).exists():
+            found = [path / parts[0]]
+        else:  # `*.jpg` matches `.JPG`, but `a*` does not match `A1`: they may be two classes
+            pattern = _lower_ending(parts[0])
+            found = [entry for entry in _entries(path) if fnmatch.fnmatchcase(_lower_ending(entry.name), pattern)]
+        for each in found:
+            yield from _matches(each, parts[1:])
+
+
+def _lower_ending(name: str) -> str:
+    return re.sub(r"\.\w+$", lambda ending: ending[0].lower(), name)
+
+
+def _is_picture(path: Path) -> bool:
+    if path.suffix.lower() in PICTURES:
+        return not path.is_dir()
+    if not path.is_file():
+        return False
+    with path.open("rb") as opened:
+        return opened.read(4).startswith(OPENINGS)
+
+
+def _missing(kind: str, start: Path, typed: str) -> InputError:
+    path = locate(start, typed)
+    near = [entry.name for entry in _entries(path.parent)] if path.parent.is_dir() else []
+    hint = suggest(path.name, near)
+    hint = hint if hint.startswith("Did") else f"Paths start from {plain(str(start.resolve()))}."
+    return InputError(f"there is no {kind} {quoted(typed)}. {hint}")

@@ -1,0 +1,92 @@
+"""The user's own files: fonts, pictures, folders and data sets, each read once and then kept in stock."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from mark1.arrays import Array, Bools, Ints, Light
+from mark1.cards import dataset, listing, typefaces
+from mark1.cards.stock import Stock
+from mark1.errors import InputError, blaming, quoted, suggest
+from mark1.scenario import limits
+from mark1.scenario.cards import ClassSource, Look
+from mark1.scenario.experiment import Experiment
+from mark1.scenario.values import spelling
+
+
+@dataclass(frozen=True)
+class Pictures:
+    light: Light  # pictures × rows × columns
+    marks: Ints  # the same for the same picture, whatever its file is called and however it is fitted
+
+
+def mark(pixels: bytes) -> int:
+    return int.from_bytes(hashlib.sha256(pixels).digest()[:8], signed=True)
+
+
+class Supply:
+    def __init__(self, scenario: Experiment, stock: Stock) -> None:
+        self.cards, self.retina, self.stock = scenario.cards, scenario.machine.retina, stock
+        self.start = Path(scenario.relative_to)
+
+    def sources(self) -> dict[str, tuple[ClassSource, ...]]:
+        """Each class's sources. The classes of a data set have none of their own."""
+        if self.cards.dataset:
+            return dict.fromkeys(self.dataset["classes"].tolist(), ())
+        if not (folder := self.cards.folder):
+            return self.cards.listed
+        with blaming(("cards", "folder")):
+            found = self.stock.get(
+                ("folder", folder), lambda: {"classes": np.array(listing.classes(self.start, folder))}
+            )
+        return {name: (ClassSource.model_construct(images=f"{folder}/{name}"),) for name in found["classes"].tolist()}
+
+    @cached_property
+    def dataset(self) -> dict[str, Array]:
+        typed, crop, retina = self.cards.dataset or "", self.cards.crop, self.retina
+        with blaming(("cards", "dataset")):
+            return self.stock.get(
+                ("dataset", typed, crop, retina.rows, retina.columns),
+                lambda: dataset.read(self.start, typed, crop, retina),
+            )
+
+    @cached_property
+    def dataset_marks(self) -> Ints:
+        return np.array([mark(card.tobytes()) for card in self.dataset["x_train"]], np.int64)
+
+    def pictures(self, typed: str, look: Look) -> Pictures:
+        retina = self.retina
+
+        def read() -> dict[str, Array]:
+            from mark1.cards import picture
+
+            paths = listing.pictures(self.start, typed)
+            if 4 * len(paths) * retina.cells > limits.MEMORY_BYTES:
+                raise InputError(f"{len(paths):,} pictures would not fit the memory limit of 2 GB.")
+            light, marks = np.empty((len(paths), retina.rows, retina.columns), np.uint8), np.empty(len(paths), np.int64)
+            for number, path in enumerate(paths):
+                self.stock.progress(f"reading {typed}", number, len(paths))
+                page = picture.open_page(path, listing.shown(path, self.start))
+                light[number], marks[number] = picture.to_card(page, retina, look), mark(page.small.tobytes())
+                del page  # before the next one is opened
+            return {"light": light, "marks": marks}
+
+        what = "pictures", typed, look.ink, look.fit, look.picture_size, retina.rows, retina.columns
+        return Pictures(**self.stock.get(what, read))
+
+    def letter(self, letter: str, typeface: str) -> Bools:
+        if spelling(typeface) in typefaces.BUILT_IN:
+            return typefaces.built_in(spelling(typeface), letter)
+
+        def draw() -> dict[str, Array]:
+            from mark1.cards.typefaces.font_file import FontFile
+
+            if not (path := listing.locate(self.start, typeface)).is_file():
+                hint = suggest(typeface, typefaces.BUILT_IN)
+                raise InputError(f"{quoted(typeface)} is neither a built-in typeface nor a font file. {hint}")
+            return {"outline": FontFile(path).outline(letter)}
+
+        return self.stock.get(("letter", typeface, letter), draw)["outline"]
