@@ -23,6 +23,7 @@ COMMANDS = {
     "sweep": "sweep:sweep",
     "reproduce": "reproduce:reproduce",
     "console": "console:console",
+    "replay": "console:replay",
     "lecture": "lecture:lecture",
     "schema": "schema:schema",
 }

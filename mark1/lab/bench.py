@@ -29,7 +29,7 @@ class Bench:
         self.machine = Perceptron(
             setup.settings_at(progress.step), setup.parts, start.weights, start.anchor, start.ledger
         )
-        self.sight = Sight(self.machine)
+        self.sight = Sight(self.machine, patient=start is not setup.start)
         self.listener: Listener | None = None
         self._card: tuple[Tray, int] | None = None
         self._gain: float | None = None  # at the reading, once there has been one
@@ -52,9 +52,9 @@ class Bench:
         """Latch the A-units, and note their number and the R-units' sums in the tray."""
         machine = self.machine
         gain = machine.photocells.gain(self.now)
-        if gain == machine.photocells.steady_gain(tray.job.exposure):
+        if not self.listener and gain == machine.photocells.steady_gain(tray.job.exposure):
             activity, row = self.sight.of(tray), slot
-        else:  # the lamp changed during the exposure
+        else:  # cards are being watched one by one, or the lamp changed during the exposure
             activity, row = machine.a_units.surviving(machine.excite(tray.light[slot : slot + 1], gain)), 0
         tray.sums[slot], tray.active[slot] = machine.sums(activity, row, row + 1, self.now)[0], activity.counts[row]
         self.latch(tray, slot, activity, row, gain)

@@ -12,12 +12,14 @@ MEMORY = 600_000_000  # bytes for the activity of whole decks
 
 
 class Sight:
-    def __init__(self, machine: Perceptron) -> None:
+    """A `patient` one works out a whole deck only after it has spent as much on single trays."""
+
+    def __init__(self, machine: Perceptron, patient: bool) -> None:
         self.machine = machine
         self._conditions: tuple[int, int] | None = None
         self._decks: dict[Deck, Activity | None] = {}  # None: too large to keep
         self._computed = 0  # cards, since the conditions last changed
-        self._patient = False
+        self._patient = patient
         self._tray: Tray | None = None
         self._dead: Bools | None = None
 
@@ -25,7 +27,7 @@ class Sight:
         """The tray's activity, for exposures in which the lamp is steady."""
         machine = self.machine
         if (conditions := (machine.sight, tray.job.exposure)) != self._conditions:
-            self._patient = tray is self._tray  # a fault came in mid-step, and another may come soon
+            self._patient |= tray is self._tray  # a fault came in mid-step, and another may come soon
             self._conditions, self._tray, self._decks, self._computed = conditions, None, {}, 0
         if tray is not self._tray:
             self._tray, self._dead = tray, None

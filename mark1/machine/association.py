@@ -42,6 +42,7 @@ class AssociationUnits:
         step = max(64, min(4096, 2**18 // self.wired))
         for start in range(0, len(lit), step):
             net = self.plugboard.net(lit[start : start + step])
-            firing = np.ones((self.wired + self.always_on, net.shape[1]), bool)
+            # Rows that lie a power of two apart evict each other from the cache, and transpose four times slower.
+            firing = np.ones((self.wired + self.always_on, net.shape[1] + 8), bool)[:, :-8]
             np.greater_equal(net, self._thresholds, out=firing[: self.wired])
             yield firing

@@ -14,15 +14,15 @@ from mark1.machine.ledger import Ledger, Stretch
 from mark1.machine.mechanics import Mechanics
 
 RESOLUTION = 2.0**-26
+ROUNDER = 1.5 * 2**52 * RESOLUTION  # floats near this are RESOLUTION apart, so adding it rounds
 NO_SHAFTS: Ints = np.zeros(0, np.intp)
 NO_DRIVE: Floats = np.zeros(0)
 
 
 def wipers(position: Floats) -> Floats:
     """Positions as the R-units read them: to a binary fraction, so that sums are exact in any order."""
-    reading = position * (1 / RESOLUTION)
-    np.rint(reading, out=reading)
-    reading *= RESOLUTION
+    reading = position + ROUNDER
+    reading -= ROUNDER
     return reading
 
 
