@@ -1,0 +1,95 @@
+"""The docs are run: each page's blocks in order, in one empty folder.
+
+An `sh` block is a list of commands, and a `python` block continues the page's earlier ones. A `yaml` block whose
+first line is `# NAME.yaml` is saved under that name. Each line of an `output` block must be in what the block before
+it printed, with `...` standing for anything.
+"""
+
+import contextlib
+import io
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+RUNNABLE = [page for page in PAGES if re.search(r"^```(sh|python)$", page.read_text("utf-8"), re.MULTILINE)]
+
+
+def serve(arguments):
+    """Start the console, fetch its page, and stop it."""
+    with subprocess.Popen([sys.executable, "-m", *arguments, "--no-browser", "--port=0"], stdout=subprocess.PIPE) as up:
+        try:
+            said = up.stdout.readline().decode()
+            address = re.search(r"http://127\.0\.0\.1:\d+", said)[0]
+            assert b"<canvas" in build_opener(ProxyHandler({})).open(address, timeout=60).read()
+        finally:
+            up.kill()
+    return said
+
+
+def shell(block, command):
+    printed = ""
+    for line in block.replace("\\\n", " ").splitlines():
+        if not (arguments := shlex.split(line, comments=True)):
+            continue
+        assert arguments[0] == "mark1", f"only mark1's commands work alike on every system: {line}"
+        if arguments[1] == "console":
+            printed += serve(arguments)
+            continue
+        words = [sorted(map(str, Path().glob(word))) if "*" in word else [word] for word in arguments[1:]]
+        done = command(*(word for matches in words for word in matches), status=2 if "# refused" in line else 0)
+        printed += done.stdout + done.stderr
+    return printed
+
+
+def python(block, names):
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        exec(block, names)
+    return printed.getvalue()
+
+
+def check_quoted(block, printed):
+    for line in filter(str.strip, block.splitlines()):
+        pattern = ".*?".join(re.escape(" ".join(part.split())) for part in line.split("..."))
+        assert re.search(pattern, " ".join(printed.split())), f"{line!r} is not in:\n{printed}"
+
+
+@pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)
+def test_a_page_runs_and_prints_what_it_quotes(page, command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names, printed = {}, ""
+    for language, block in BLOCK.findall(page.read_text("utf-8")):
+        if language == "sh":
+            printed = shell(block, command)
+        elif language == "python":
+            printed = python(block, names)
+        elif language == "output":
+            check_quoted(block, printed)
+        elif language == "yaml" and (named := re.match(r"# (\S+\.yaml)\n", block)):
+            Path(named[1]).write_text(block, "utf-8")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    def anchors(text):
+        headings = re.findall(r"^#+ (.*)", BLOCK.sub("", text), re.MULTILINE)
+        return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", BLOCK.sub("", page.read_text("utf-8"))):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target.read_text("utf-8")), anchor
+
+
+def test_the_readme_lists_every_page():
+    readme = (ROOT / "README.md").read_text("utf-8")
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
