@@ -1,0 +1,23 @@
+title: Classes without a teacher
+about: >-
+  Nobody says which mark is which: the machine reinforces its own answer, whatever it is. Rosenblatt is reported to
+  have found, in theory and on an IBM 704, that two classes then form if the weights decay (Psychological Review
+  65(6), 1958). Here they form on some wirings without decay, and on most with it. The marks, the gamma system
+  and the wiring are our assumptions, and the decay time is chosen to show the effect.
+seed: 1958
+
+cards:
+  size: 6
+  classes:
+    left: {shape: square, vary: {shift: {x: [-7, -3], y: 7}}}      # anywhere within its own half
+    right: {shape: square, vary: {shift: {x: [3, 7], y: 7}}}
+
+training: {rule: spontaneous, system: gamma}    # under alpha, one answer swallows every card
+steps:
+  - train: {trials: 1000}
+  - test: {name: without decay}
+  - reset: weights
+  - set: {machine.potentiometers.decay_time: 2 min}
+  - train: {trials: 1000}
+  - set: {machine.potentiometers.decay_time: none}                 # or the weights would fade during the test
+  - test: {name: with decay}
