@@ -2,16 +2,26 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mark1.api.interrupts import held_back
+from mark1.arrays import Array
+from mark1.errors import InputError
+from mark1.figures.catalogue import Catalogue
+from mark1.figures.page import Picture
+from mark1.figures.report import Story, display, report
 from mark1.results import storage
+from mark1.results.export import Table, columns, write_csv
 from mark1.results.folder import new_folder
 from mark1.results.record import Record
 from mark1.scenario.document import Document
+from mark1.scenario.section import Scenario
+
+if TYPE_CHECKING:
+    from mark1.figures.sheet import Sheet
 
 Reporter = Callable[[str, int, int], None]  # what is being done, how much of it is, and out of how much
 
@@ -39,6 +49,10 @@ class Ready(ABC):
     @abstractmethod
     def run(self, trace: Callable[[Any], None] | None = None, progress: Reporter = silent) -> "Run": ...
 
+    def inputs(self) -> tuple[Scenario, list[Array]]:
+        """All that decides the result: the scenario, and whatever was read from files. A sweep resumes by it."""
+        raise NotImplementedError
+
 
 class Run(ABC):
     """The result of a scenario."""
@@ -55,6 +69,19 @@ class Run(ABC):
         """The main results as one flat row, for tables of many runs."""
 
     @property
+    @abstractmethod
+    def figures(self) -> Catalogue:
+        """The figures that can be drawn, by name. The first is the default."""
+
+    @abstractmethod
+    def tables(self) -> dict[str, Table]:
+        """What `export` writes: tidy tables by name, each a dict of columns."""
+
+    @abstractmethod
+    def story(self) -> Story:
+        """What the report says."""
+
+    @property
     def summary(self) -> dict[str, Any]:
         """What `mark1 run --json` prints."""
         return self.record.summary
@@ -69,7 +96,60 @@ class Run(ABC):
         """Write the run to a new or empty folder, with its figures and report unless `report` is false."""
         with held_back(), new_folder(Path(path)) as draft:
             storage.write(self.record, draft)
+            if report:
+                self._write_report(draft)
         return Path(path)
+
+    def figure(
+        self, name: str | None = None, *, beside: Sequence["Run"] = (), style: str = "slide", **options: Any
+    ) -> "Sheet":
+        """A Matplotlib figure, of this run and any `beside` it. The options are those of `mark1 plot`."""
+        from mark1.figures import plotting
+
+        if plotting.chosen(self, name)[1].animated:
+            raise InputError(f'an animation is not one figure. Write it with plot("{name}.gif", "{name}").')
+        return plotting.draw([self, *beside], name, style, options)[0]
+
+    def plot(
+        self,
+        path: str | os.PathLike[str],
+        name: str | None = None,
+        *,
+        beside: Sequence["Run"] = (),
+        style: str = "slide",
+        replace: bool = False,
+        **options: Any,
+    ) -> Path:
+        """Write a figure as PNG, SVG or PDF, or an animation as GIF."""
+        from mark1.figures import plotting
+
+        return plotting.save([self, *beside], name, Path(path), style, options, replace)
+
+    def summary_row(self) -> dict[str, Any]:
+        """The headline, and which run it is of."""
+        return {"scenario": self.record.name, **{key: self.summary[key] for key in ("title", "seed")}} | self.headline()
+
+    def export(self, path: str | os.PathLike[str]) -> Path:
+        """Write the tables and a summary as CSV files, to a new or empty folder."""
+        with new_folder(Path(path)) as draft:
+            for name, table in {"summary": columns([self.summary_row()]), **self.tables()}.items():
+                write_csv(draft / f"{name}.csv", table)
+        return Path(path)
+
+    def _picture(self, name: str) -> Picture:
+        return Picture(self.figure(name).png(), self.figures[name].about)
+
+    def _write_report(self, folder: Path) -> None:
+        story = self.story()
+        pictures = {name: self._picture(name) for name in story.figures}
+        for name, picture in pictures.items():
+            if self.figures[name].kept:
+                (folder / f"{name}.png").write_bytes(picture.png)
+        (folder / "report.html").write_bytes(report(self.record, story, pictures).encode(errors="replace"))
+
+    def _repr_html_(self) -> str:
+        story = self.story()
+        return display(self.record, story, self._picture(story.figures[0]))
 
     def __repr__(self) -> str:
         results = ", ".join(f"{key}={value!r}" for key, value in self.headline().items())

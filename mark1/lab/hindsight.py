@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mark1.arrays import Array, Floats
+from mark1.arrays import Array, Floats, Ints, Light
 from mark1.chance import stream
 from mark1.lab import faults
 from mark1.lab.logbook import lamp_counts, matched_accuracy
@@ -46,28 +46,50 @@ def steady_gain(setup: Setup, machine: Perceptron, steps_done: int) -> float:
     return machine.photocells.steady_gain(ticks(pace.exposure))
 
 
-def accuracy(setup: Setup, weights: Floats, samples: Mapping[str, Array], history: list[Any]) -> Floats:
-    """Each test deck's accuracy at each sample: decks × samples. After spontaneous learning it is the matched one."""
+def exam_cards(setup: Setup) -> list[tuple[Light, Ints]]:
+    """The light and the classes of some cards from each test deck."""
     shown = []
     for deck in setup.test_decks.values():
         count = min(CARDS, len(deck)) if deck.finite else max(CARDS // len(deck) * len(deck), min(CARDS, len(deck)))
         cards = np.resize(stream(setup.seed, "hindsight").permutation(len(deck)), count)
         shown.append((deck.light(cards, limits.STEPS, 0), deck.classes[cards]))
-    matching = any(job.training.rule == "spontaneous" and job.reinforces for job in setup.jobs.values())
-    result = np.empty((len(shown), len(weights)))
-    seen = None
-    for sample, machine in enumerate(machines(setup, samples["step"], samples["changes"], history)):
-        gain = steady_gain(setup, machine, samples["step"][sample])
-        if seen != (seen := (machine.sight, gain)):
-            activities = [machine.excite(light, gain) for light, _ in shown]
-        table = machine.sets.table(wipers(weights[sample]))
+    return shown
+
+
+def is_matched(setup: Setup) -> bool:
+    """Whether accuracy is taken under the best relabelling, as it is where the machine learns with no teacher."""
+    return any(job.training.rule == "spontaneous" and job.reinforces for job in setup.jobs.values())
+
+
+class Exam:
+    """The same cards, put to a machine again and again."""
+
+    def __init__(self, setup: Setup, shown: list[tuple[Light, Ints]] | None = None) -> None:
+        self.setup, self.shown = setup, exam_cards(setup) if shown is None else shown
+        self.matching = is_matched(setup)
+        self._seen: tuple[Perceptron, int, float] | None = None
+
+    def score(self, machine: Perceptron, weights: Floats, steps_done: int) -> list[float]:
+        """Each deck's accuracy, if the machine had these weights."""
+        gain = steady_gain(self.setup, machine, steps_done)
+        if self._seen != (seen := (machine, machine.sight, gain)):
+            self._seen, self._activities = seen, [machine.excite(light, gain) for light, _ in self.shown]
+        table = machine.sets.table(wipers(weights))
         if machine.a_units.dead is not None:
             table[machine.a_units.dead] = 0
-        for deck_number, (activity, (_, classes)) in enumerate(zip(activities, shown, strict=True)):
+        scores = []
+        for activity, (_, classes) in zip(self._activities, self.shown, strict=True):
             sums = activity.sums(0, len(classes), table)
-            result[deck_number, sample] = (
+            scores.append(
                 matched_accuracy(lamp_counts(classes, machine.r_units.lamps(sums)))
-                if matching
-                else np.mean(machine.r_units.answers(sums) == classes)
+                if self.matching
+                else float(np.mean(machine.r_units.answers(sums) == classes))
             )
-    return result
+        return scores
+
+
+def accuracy(setup: Setup, weights: Floats, samples: Mapping[str, Array], history: list[Any]) -> Floats:
+    """Each test deck's accuracy at each sample: decks × samples."""
+    exam, steps = Exam(setup), samples["step"]
+    moments = zip(machines(setup, steps, samples["changes"], history), weights, steps, strict=True)
+    return np.array([exam.score(*moment) for moment in moments]).T

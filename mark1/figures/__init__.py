@@ -1,0 +1,1 @@
+"""Plots, animations and the report, drawn from results alone."""

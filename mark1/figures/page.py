@@ -1,0 +1,50 @@
+"""A report: one HTML file that needs nothing else. All text is escaped."""
+
+import base64
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib import resources
+
+from mark1.version import __version__
+
+
+@dataclass(frozen=True)
+class Picture:
+    png: bytes
+    caption: str
+
+    @property
+    def address(self) -> str:
+        return f"data:image/png;base64,{base64.b64encode(self.png).decode()}"
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table. The columns named in `numbers` are set to the right."""
+
+    headings: Sequence[str]
+    rows: Sequence[Sequence[object]]
+    numbers: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Part:
+    """A part of a page. What it holds is set out in this order."""
+
+    heading: str = ""
+    paragraphs: Sequence[str] = ()
+    notes: Sequence[str] = ()  # set apart, as warnings
+    pictures: Sequence[Picture] = ()
+    grid: Grid | None = None
+    code: str = ""
+    folded: bool = False  # until the reader opens it
+
+
+def page(title: str, subtitle: str, parts: Sequence[Part], *, whole: bool = True) -> str:
+    """The HTML of a page, or, if not `whole`, of a piece to set in a notebook."""
+    import jinja2
+
+    source = resources.files("mark1.figures").joinpath("page.html").read_text(encoding="utf-8")
+    template = jinja2.Template(source, autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    html: str = template.render(title=title, subtitle=subtitle, parts=parts, whole=whole, version=__version__)
+    return html

@@ -1,0 +1,59 @@
+"""Draws any model's figure from its catalogue."""
+
+import inspect
+import pkgutil
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from mark1.errors import InputError, quoted, suggest
+from mark1.figures import output
+from mark1.figures.catalogue import Drawing
+from mark1.figures.sheet import Sheet, new_sheet
+
+
+def chosen(run: Any, name: str | None) -> tuple[str, Drawing]:
+    """The figure of that name, or the default."""
+    name = next(iter(run.figures)) if name is None else name.strip().lower()
+    if name not in run.figures:
+        raise InputError(f"this run has no figure {quoted(name)}. {suggest(name, run.figures)}")
+    return name, run.figures[name]
+
+
+def draw(runs: Sequence[Any], name: str | None, style: str, options: Mapping[str, Any]) -> tuple[Sheet, Any]:
+    """The sheet, and for an animation the frames that are still to be drawn on it."""
+    name, drawing = chosen(runs[0], name)
+    function = pkgutil.resolve_name(drawing.home)
+    parameters = inspect.signature(function).parameters.values()
+    if len(runs) > 1 and not any(each.kind is each.VAR_POSITIONAL for each in parameters):
+        raise InputError(f"the {name} figure shows one run, and {len(runs)} were given. Plot them one at a time.")
+    if any(run.figures.get(name) != drawing for run in runs):
+        raise InputError("these runs are of different models, and cannot share a figure. Plot them one at a time.")
+    known = [each.name for each in parameters if each.kind is each.KEYWORD_ONLY]
+    for option in options.keys() - known:
+        takes = ", ".join(known).replace("_", "-") or "none"
+        raise InputError(f"the {name} figure has no option {quoted(option.replace('_', '-'))}. It takes: {takes}.")
+    with new_sheet(style, stamp(runs)) as sheet:
+        return sheet, function(sheet, *runs, **options)
+
+
+def save(
+    runs: Sequence[Any], name: str | None, path: Path, style: str, options: Mapping[str, Any], replace: bool
+) -> Path:
+    _, drawing = chosen(runs[0], name)
+    output.check_name(path, drawing.animated)
+    sheet, frames = draw(runs, name, style, options)
+    if drawing.animated:
+        return output.save_gif(sheet, frames, path, replace=replace)
+    return output.save(sheet, path, replace=replace)
+
+
+def stamp(runs: Sequence[Any]) -> str:
+    """The scenarios and seeds, and whatever else someone who sees only the figure should know."""
+    seeds: dict[str, dict[str, None]] = {}
+    for run in runs:
+        seeds.setdefault(run.record.name, {})[str(run.summary["seed"])] = None
+    named = [f"{name}, seed{'s' * (len(own) > 1)} {', '.join(own)}" for name, own in seeds.items()]
+    flags = {"beyond_mark1": "beyond the Mark I", "interrupted": "interrupted"}
+    warnings = [words for key, words in flags.items() if any(run.summary.get(key) for run in runs)]
+    return " · ".join(["mark1 simulation", *warnings, "; ".join(named)])

@@ -1,0 +1,81 @@
+"""Any model's report: what happened, the figures, the parameters, and the scenario."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import yaml
+
+from mark1.errors import dotted
+from mark1.figures.page import Grid, Part, Picture, page
+from mark1.results.record import Record
+from mark1.scenario.parameters import Parameter
+
+STANDINGS = (
+    "Documented: seen in a primary source. Reported: given by a secondary source that cites one. Inferred: follows "
+    "from those. Assumed: our choice, for want of any record. A standing speaks of the usual value, so one that this "
+    "scenario changes is marked as changed."
+)
+
+
+@dataclass(frozen=True)
+class Story:
+    """What a model has to say of a run. The summary's `notes` are added to it."""
+
+    subtitle: str  # what was simulated
+    paragraphs: Sequence[str]  # plain sentences, made from the run's numbers
+    figures: Sequence[str]  # those worth showing; a notebook shows the first
+    grid: Grid | None = None  # the main results
+    parameters: Sequence[Parameter] = ()
+
+
+def report(record: Record[Any], story: Story, pictures: Mapping[str, Picture]) -> str:
+    scenario = record.scenario.resolved()
+    again = "Give this run's folder to the command “mark1 run”, or save the text below as a .yaml file and give that."
+    parts = [
+        Part(paragraphs=[scenario["about"]] if scenario.get("about") else ()),
+        _happened("What happened", record, story),
+        Part("Figures", pictures=list(pictures.values())),
+        *([_parameters(story.parameters)] if story.parameters else ()),
+        Part("Run it again", [again], code=_yaml(scenario)),
+    ]
+    return page(record.summary["title"], story.subtitle, parts)
+
+
+def display(record: Record[Any], story: Story, picture: Picture) -> str:
+    """The short form, for a notebook."""
+    parts = [_happened("", record, story), Part(pictures=[picture])]
+    return page(record.summary["title"], story.subtitle, parts, whole=False)
+
+
+def _happened(heading: str, record: Record[Any], story: Story) -> Part:
+    return Part(heading, story.paragraphs, record.summary.get("notes", ()), grid=story.grid)
+
+
+def _parameters(parameters: Sequence[Parameter]) -> Part:
+    historical = any(each.standing for each in parameters)
+    rows = [
+        (
+            dotted(each.key),
+            _value(each.value),
+            each.unit,
+            each.meaning.replace("`", ""),
+            each.standing if each.default or not each.standing else "changed",
+        )[: 4 + historical]
+        for each in parameters
+    ]
+    headings = ("Setting", "Value", "Unit", "Meaning", "Standing")[: 4 + historical]
+    return Part("Parameters", [STANDINGS] * historical, grid=Grid(headings, rows))
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return ", ".join(map(_value, value)) if len(value) <= 4 else f"a list of {len(value):,}"
+    if isinstance(value, float):
+        return f"{value:.6g}"
+    return value if isinstance(value, str) else "none" if value is None else json.dumps(value)
+
+
+def _yaml(scenario: Mapping[str, Any]) -> str:
+    return yaml.safe_dump(scenario, sort_keys=False, allow_unicode=True, default_flow_style=None, width=100)

@@ -1,0 +1,77 @@
+"""Single files, each written whole and never over another unasked; and tables as CSV that is safe in a spreadsheet."""
+
+import codecs
+import re
+import secrets
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from mark1.arrays import Array
+from mark1.errors import InputError, plain
+from mark1.results.folder import writing
+
+Table = Mapping[str, Array | Sequence[Any]]  # columns of equal length
+ROWS_AT_ONCE = 50_000
+_FORMULA = re.compile(r"(?![+-][\d.]+\Z)\s*[=+\-@]|[\t\r]")  # as a spreadsheet sees it; a signed number is none
+
+
+@contextmanager
+def new_file(path: Path, *, replace: bool = False) -> Iterator[BinaryIO]:
+    """A hidden draft to write. It becomes `path` if all goes well, and is removed if not."""
+    with writing(path):
+        if path.exists() and not replace:
+            raise InputError(f"{plain(str(path))} already exists. Choose a new name.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_name(f".unfinished-{secrets.token_hex(4)}")
+        try:
+            with draft.open("wb") as file:
+                yield file
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def columns(rows: Iterable[Mapping[str, Any]]) -> dict[str, list[Any]]:
+    """Rows as a table with every column that any of them has."""
+    listed = list(rows)
+    return {name: [row.get(name) for row in listed] for name in dict.fromkeys(key for row in listed for key in row)}
+
+
+def write_csv(path: Path, table: Table, *, replace: bool = False) -> Path:
+    """None and NaN are empty cells. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    texts = (column for column in table.values() if not _numeric(column))
+    ascii_only = all(str(value).isascii() for column in (list(table), *texts) for value in set(column))
+    with new_file(path, replace=replace) as file:
+        file.write(b"" if ascii_only else codecs.BOM_UTF8)  # without the mark, Excel misreads other letters
+        file.write(f"{','.join(map(_cell, table))}\r\n".encode(errors="replace"))
+        for start in range(0, max(map(len, table.values()), default=0), ROWS_AT_ONCE):
+            cells = [_cells(column[start : start + ROWS_AT_ONCE]) for column in table.values()]
+            file.write(("\r\n".join(map(",".join, zip(*cells, strict=True))) + "\r\n").encode(errors="replace"))
+    return path
+
+
+def _numeric(column: Array | Sequence[Any]) -> bool:
+    return isinstance(column, np.ndarray) and column.dtype.kind in "biuf"
+
+
+def _cells(column: Array | Sequence[Any]) -> list[str]:
+    """Most columns hold few different values, so each is worded once."""
+    if not _numeric(column):
+        worded = {value: _cell(value) for value in set(column) if isinstance(value, str)}
+        return [worded.get(value) or _cell(value) for value in column]
+    values, places = np.unique(column, return_inverse=True)
+    words = np.array(list(map(str, values if values.dtype == np.float32 else values.tolist())), object)
+    words[values != values] = ""
+    cells: list[str] = words[places].tolist()
+    return cells
+
+
+def _cell(value: object) -> str:
+    if not isinstance(value, str):
+        return "" if value is None or value != value else str(value)
+    text = f"'{value}" if _FORMULA.match(value) else value
+    return '"' + text.replace('"', '""') + '"' if re.search(r'[",;\t\r\n]', text) else text
