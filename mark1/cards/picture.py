@@ -4,13 +4,15 @@ import io
 import math
 import warnings
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
+from scipy import ndimage
 
 from mark1.arrays import Array, Light
-from mark1.cards import fitting, ink
+from mark1.cards import clutter, fitting, ink
 from mark1.errors import InputError, plain
 from mark1.scenario import limits
 from mark1.scenario.cards import Look
@@ -27,8 +29,16 @@ class Page:
     """A picture, upright and in grey."""
 
     grey: Image.Image
-    small: Array  # the same, no larger than about WORKING_SIDE, from 0 to 1
     ink: ink.Ink | None  # known already for a drawing on a transparent background
+
+    @property
+    def reduction(self) -> int:
+        return math.ceil(max(self.grey.size) / WORKING_SIDE)
+
+    @cached_property
+    def small(self) -> Array:
+        """No larger than WORKING_SIDE, with greys from 0 to 1."""
+        return np.asarray(self.grey.reduce(self.reduction), np.float32) / 255
 
 
 def card_from_bytes(data: bytes, retina: Retina, look: Look = USUAL, name: str = "the picture") -> Light:
@@ -37,13 +47,45 @@ def card_from_bytes(data: bytes, retina: Retina, look: Look = USUAL, name: str =
 
 
 def to_card(page: Page, retina: Retina, look: Look) -> Light:
-    colour = page.ink or look.ink
+    stated = page.ink or look.ink
     if look.fit == "auto" and page.grey.size == (retina.columns, retina.rows):
-        return fitting.as_light(ink.stretched(page.small, colour))
-    found = ink.find(page.small, colour)
+        return fitting.as_light(ink.stretched(page.small, ink.colour(page.small, stated)))
+    colour: ink.Ink = "dark"
+    if (sheet := _sheet(page, stated)) and ((strength := ink.find(sheet.small, colour)) >= 0.5).any():
+        page = sheet
+    else:
+        colour = ink.colour(page.small, stated)
+        strength = ink.find(page.small, colour)
     if look.fit == "page":
-        return fitting.page(found.strength, retina)
-    return fitting.figure(found.strength, retina, look.picture_size)
+        return fitting.page(strength, retina)
+    return fitting.figure(_closer(page, strength, colour), retina, look.picture_size)
+
+
+def _sheet(page: Page, stated: ink.Ink) -> Page | None:
+    """The sheet alone and seen squarely, if the picture shows one lying on a desk."""
+    if stated == "light" or page.ink or min(page.small.shape) < 2 * ink.SMALL:
+        return None
+    if (corners := clutter.sheet(page.small, float(np.median(ink.border(page.small))))) is None:
+        return None
+    corners = (0.95 * corners + 0.05 * corners.mean(axis=0)) * page.reduction  # without its ragged edge
+    left, bottom, right, top = np.linalg.norm(corners - np.roll(corners, -1, axis=0), axis=1)
+    size = round((top + bottom) / 2), round((left + right) / 2)
+    grey = page.grey.transform(size, Image.Transform.QUAD, corners.ravel().tolist(), Image.Resampling.BILINEAR)
+    return Page(grey, "dark")
+
+
+def _closer(page: Page, strength: Array, colour: ink.Ink) -> Array:
+    """A small figure on a large page, looked at again with all of its pixels."""
+    if page.reduction == 1 or not (found := strength >= 0.5).any():
+        return strength
+    rows, columns = fitting.box(near := ndimage.maximum_filter(found, 3))
+    if max(near[rows, columns].shape) > ink.SMALL:
+        return strength
+    times = page.reduction
+    whole = np.asarray(page.grey)[rows.start * times : rows.stop * times, columns.start * times : columns.stop * times]
+    near = near[rows, columns].repeat(times, 0).repeat(times, 1)[: len(whole), : whole.shape[1]]
+    closer: Array = (ink.stretched(whole / np.float32(255), colour) / (2 * ink.EDGE)).clip(0, 1) * near
+    return closer
 
 
 def open_page(source: Path | bytes, name: str) -> Page:
@@ -84,11 +126,7 @@ def page_of(image: Image.Image) -> Page:
     grey, colour = _in_grey(image)
     grey.info = {"exif": image.getexif().tobytes()}  # turning it now is cheaper than turning it in colour
     ImageOps.exif_transpose(grey, in_place=True)
-    return Page(grey, shrunk(grey), colour)
-
-
-def shrunk(grey: Image.Image) -> Array:
-    return np.asarray(grey.reduce(math.ceil(max(grey.size) / WORKING_SIDE)), np.float32) / 255
+    return Page(grey, colour)
 
 
 def _in_grey(image: Image.Image) -> tuple[Image.Image, ink.Ink | None]:

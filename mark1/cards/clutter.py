@@ -1,0 +1,105 @@
+"""What lies on a page besides its figure: ruled lines, specks, the page's own edge, and the desk around it."""
+
+import numpy as np
+from scipy import ndimage
+
+from mark1.arrays import Array, Bools, Floats
+from mark1.cards.fitting import box
+
+TOUCHING = np.ones((3, 3))
+SPECK = 0.12  # of the largest mark's length
+DOTS = 4  # more specks than this are dirt, and none of them is the dot of an i
+
+
+def without_ruling(contrast: Array, floor: float) -> Array:
+    """Rub out thin lines that cross the page, if they are many or faint, and something else is drawn on it."""
+    marked = contrast > floor
+    across, down = _ruled(marked), _ruled(marked.T).T
+    if not (lines := across | down).any():
+        return contrast
+    count = max(np.median((each[1:] & ~each[:-1]).sum(axis=0)) for each in (across, down.T))
+    level = np.zeros_like(contrast)
+    for own in (across, down):  # a margin may be darker than the lines
+        if own.any():
+            np.maximum(level, np.quantile(contrast[own], 0.9) * ndimage.maximum_filter(own, 5), out=level)
+    broad = _opened(contrast > np.quantile(contrast[lines], 0.5), (5, 5))
+    rest: Array = contrast * ((contrast > 1.4 * level) | broad)
+    rest[ndimage.maximum_filter(across, 5) & ndimage.maximum_filter(down, 5) & (contrast < 2 * level) & ~broad] = 0
+    stronger = np.sort(rest, axis=None)[-max(contrast.shape) // 3]  # so much of the rest is at least this strong
+    usual = np.quantile(contrast[lines], 0.9)
+    if stronger > 1.8 * usual:
+        rest[contrast < 1.2 * usual] = 0  # the short lines in the page's corners too
+    return rest if stronger > (0.5 if count >= 4 else 1.5) * usual else contrast
+
+
+def _ruled(marked: Bools) -> Bools:
+    """The thin parts of lines that run most of the way from left to right. They may slope or bend a little."""
+    width = marked.shape[1]
+    if marked.any(axis=0).mean() < 0.7:
+        return np.zeros_like(marked)
+    runs, _ = ndimage.label(_opened(ndimage.maximum_filter(marked, (3, 3)), (1, width // 30 | 1)), TOUCHING)
+    long = [False] + [columns.stop - columns.start > 0.7 * width for _, columns in ndimage.find_objects(runs)]
+    thin = marked & ~_opened(marked, (max(5, max(marked.shape) // 60) | 1, 1))
+    lines: Bools = np.array(long)[runs] & thin
+    return lines
+
+
+def _opened(mask: Bools, size: tuple[int, int]) -> Bools:
+    """Where a rectangle of that size fits."""
+    opened: Bools = ndimage.maximum_filter(ndimage.minimum_filter(mask, size, mode="constant"), size)
+    return opened
+
+
+def figure(marked: Bools, photograph: bool) -> Bools:
+    """The marks less specks, and in a photograph less what only pokes in at the edge."""
+    height, width = marked.shape
+    groups, count = ndimage.label(ndimage.maximum_filter(marked, max(height, width) // 80 | 1), TOUCHING)
+    if count < 2:
+        return marked
+    groups *= marked
+    edges = np.array([(y.start, y.stop, x.start, x.stop) for y, x in ndimage.find_objects(groups)])
+    top, bottom, left, right = edges.T
+    length = np.maximum(bottom - top, right - left)
+    middle = groups[height // 6 : -height // 6, width // 6 : -width // 6]
+    at_edge = (top <= 1) | (left <= 1) | (bottom >= height - 1) | (right >= width - 1)
+    stray = photograph & at_edge & ~np.isin(np.arange(1, count + 1), middle)
+    if (stray | (length < SPECK * length.max())).all():
+        stray[:] = False
+    large = ~stray & (length >= SPECK * length[~stray].max())
+    small = ~stray & ~large
+    if 0 < small.sum() <= DOTS:
+        rows, columns = box(np.append(False, large)[groups])
+        gap = np.max([rows.start - bottom, top - rows.stop, columns.start - right, left - columns.stop], axis=0)
+        large |= small & (gap < 0.4 * length[large].max()) & (length >= length[large].max() / 40)
+    kept: Bools = np.append(False, large)[groups]
+    return kept
+
+
+def sheet(grey: Array, desk: float) -> Floats | None:
+    """The (x, y) corners of a light four-sided sheet on a darker desk: top left, and on anticlockwise."""
+    paper = np.quantile(grey[::4, ::4], 0.9)
+    if paper - desk < 0.1:
+        return None
+    blurred = ndimage.uniform_filter(grey, max(grey.shape) // 60 | 1)  # the desk's grain would fray the edge
+    for part in (
+        0.15,
+        0.3,
+        0.5,
+    ):  # a low line keeps the shadows on the sheet, and a high one loses the desk's highlights
+        regions, count = ndimage.label(blurred > desk + part * (paper - desk))
+        if count and (corners := _corners(regions == 1 + np.bincount(regions.ravel())[1:].argmax())) is not None:
+            return corners
+    return None
+
+
+def _corners(region: Bools) -> Floats | None:
+    """Those of a region that is large, four-sided and nearly solid."""
+    if max(edge.mean() for edge in (region[0], region[-1], region[:, 0], region[:, -1])) > 0.25:
+        return None  # it runs off the picture, as the light beside a shadow does
+    outside, _ = ndimage.label(np.pad(~region, 1, constant_values=True))
+    y, x = np.nonzero(outside[1:-1, 1:-1] != outside[0, 0])
+    at = [np.argmin(x + y), np.argmin(x - y), np.argmax(x + y), np.argmax(x - y)]
+    corners: Floats = np.stack([x[at], y[at]], axis=1) + 0.5
+    area = abs(x[at] @ np.roll(y[at], 1) - y[at] @ np.roll(x[at], 1)) / 2
+    four_sided = 0.97 * area < len(x) < 1.06 * area
+    return corners if four_sided and 0.1 < area / region.size < 0.95 and region.sum() > 0.8 * area else None

@@ -1,0 +1,85 @@
+"""Pictures made as people make them: a pen drawing, and the ways that a phone spoils one."""
+
+import io
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFilter
+
+from mark1.cards.picture import card_from_bytes
+from mark1.scenario.cards import Look
+from mark1.scenario.machine import Retina
+
+RING = [(0.5 + 0.5 * np.cos(turn), 0.5 + 0.5 * np.sin(turn)) for turn in np.linspace(0, 2 * np.pi, 80)]
+# Strokes in a unit square. F and R have no symmetry, so any turn or flip shows.
+STROKES = {
+    "F": [[(0.1, 1), (0.15, 0), (0.85, 0.03)], [(0.13, 0.45), (0.6, 0.47)]],
+    "R": [[(0.1, 1), (0.12, 0), (0.6, 0.03), (0.78, 0.22), (0.6, 0.46), (0.12, 0.5)], [(0.4, 0.5), (0.85, 1)]],
+    "E": [[(0.85, 0), (0.1, 0), (0.1, 1), (0.85, 1)], [(0.1, 0.5), (0.7, 0.5)]],
+    "O": [RING],
+}
+
+
+def cover(figure="F", page=(400, 300), height=0.6, pen=0.08, at=(0.5, 0.5)):
+    """How much of each pixel is inked, from 0 to 255. `pen` is a share of the figure's height, or whole pixels."""
+    image = Image.new("L", page)
+    side = height * min(page)
+    draw = ImageDraw.Draw(image)
+    for stroke in STROKES.get(figure, [RING]):
+        points = [(at[0] * page[0] + (x - 0.5) * side, at[1] * page[1] + (y - 0.5) * side) for x, y in stroke]
+        if figure == "disc":
+            draw.polygon(points, fill=255)
+        else:
+            draw.line(points, fill=255, width=pen if isinstance(pen, int) else round(pen * side), joint="curve")
+    return image
+
+
+def drawn(*figure, **options):
+    """Black on white."""
+    return cover(*figure, **options).point(lambda level: 255 - level)
+
+
+def photo(inked, paper=0.75, pen=0.25, light="even", ruled=0, squared=False, specks=0, desk=None, grain=0.015, seed=0):
+    """`pen` and `ruled` are the share of the light that the ink and the lines reflect."""
+    width, height = inked.size
+    random = np.random.default_rng(seed)
+    y, x = np.ogrid[0 : 1 : height * 1j, 0 : 1 : width * 1j]
+    page = 1 - (1 - pen) * np.asarray(inked, np.float32) / 255
+    if ruled:
+        thickness = 0.003 * max(width, height)
+        page *= np.where(((y + 0.03 * x + 0.01 * x * x) * height) % (height / 11) < thickness, ruled, 1)
+        spacing = height / 11 if squared else 2 * width
+        page *= np.where(((x - 0.02 * y - 0.1) * width) % spacing < thickness, ruled if squared else 0.8 * ruled, 1)
+    dirt = Image.new("L", inked.size, 255)
+    for across, down, radius in random.random((specks, 3)) * (width, height, max(width, height) / 300):
+        ImageDraw.Draw(dirt).circle((across, down), radius + 1, fill=40)
+    page *= paper * np.asarray(dirt) / 255
+    if desk is not None:
+        quad = np.array([-0.3, -0.15, -0.2, 1.12, 1.25, 1.2, 1.2, -0.1]) * ((width, height) * 4)
+        page = np.asarray(Image.fromarray(page).transform(inked.size, Image.Transform.QUAD, quad, 2, fillcolor=-1))
+        page = np.where(page < 0, desk * (1 + 0.25 * np.sin(150 * y + 9 * np.sin(7 * x))), page)
+    page = page * {
+        "even": 1,
+        "sloping": 1 - 0.55 * x * (0.6 + 0.4 * y),
+        "flash": 1.25 - 1.4 * ((x - 0.45) ** 2 + (y - 0.5) ** 2),
+        "shadow": np.where(x + 0.4 * y > 0.72, 0.5, 1),
+        "phone": 1 - 0.5 * (1 - np.tanh((np.maximum(abs(x - 0.55) - 0.22, 0.45 - y)) * 50)) / 2,
+    }[light]  # fmt: skip
+    image = Image.fromarray((255 * page.clip(0, 1)).astype(np.uint8)).filter(ImageFilter.GaussianBlur(width / 1500))
+    noise = 255 * grain * random.standard_normal((height, width), np.float32)
+    return Image.fromarray((np.asarray(image) + noise).clip(0, 255).astype(np.uint8)).convert("RGB")
+
+
+def saved(image, kind="PNG", **options):
+    file = io.BytesIO()
+    image.save(file, kind, **options)
+    return file.getvalue()
+
+
+def seen(picture, **look):
+    """The cells that a picture, or a picture file's contents, lights on the Mark I's retina."""
+    data = picture if isinstance(picture, bytes) else saved(picture, compress_level=1)
+    return card_from_bytes(data, Retina(), Look(**look)) >= 128
+
+
+def overlap(one, other):
+    return (one & other).sum() / max(1, (one | other).sum())
