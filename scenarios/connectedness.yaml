@@ -62,5 +62,5 @@ cards:
           XXXXXXXXXXXXXXXXXX
 
 steps:
-  - train: {until: perfect, passes: 500}
+  - train: {until: perfect, passes: 200}
   - test: {}

@@ -70,5 +70,5 @@ cards:
           XXXXXXXXXXXXXXXXXXXX
 
 steps:
-  - train: {until: perfect, passes: 500}
+  - train: {until: perfect, passes: 200}
   - test: {}

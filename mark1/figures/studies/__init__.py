@@ -1,0 +1,1 @@
+"""Figures of many runs, and those of the 1958 paper."""

@@ -1,0 +1,46 @@
+"""Draws a plate."""
+
+from typing import Any
+
+from matplotlib.artist import Artist
+from matplotlib.lines import Line2D
+
+from mark1.figures.palette import GREY, INK, colour, dashes
+from mark1.figures.sheet import Sheet
+from mark1.figures.studies.plate import Plate
+
+
+def draw_plate(sheet: Sheet, plate: Plate) -> None:
+    dot: dict[str, Any] = {"ls": "", "marker": "o", "ms": 0.4 * sheet.em, "clip_on": False, "zorder": 3}
+    ring = dot | {"ms": 0.85 * sheet.em, "mfc": "none", "mec": INK}
+    curves = [curve for panel in plate.panels for curve in panel.curves]
+    key: dict[str, Artist] = {plate.marks[0]: Line2D([], [], color=GREY)}
+    for words, look, part in ((plate.marks[1], dot, "simulated"), (plate.marks[2], ring, "published")):
+        if any(getattr(curve, part) for curve in curves):
+            key[words] = Line2D([], [], color=GREY, **look)
+    sheet.heading(plate.title, plate.subtitle)
+    sheet.key(key)
+    room = 1.5 + 0.45 * max(len(curve.label) * (curve.label_at is None) for curve in curves)
+    made = sheet.panels(widths=[1] * len(plate.panels), right=room - 1, top=2, gap=(room + 3.5, 0))
+    for axes, panel in zip(made, plate.panels, strict=True):
+        axes.set(xlabel=panel.across, ylabel=panel.up, ylim=panel.limits, xmargin=0)
+        axes.set_title(panel.title, loc="left", pad=0.7 * sheet.em)
+        axes.grid(axis="y")
+        if panel.logarithmic:
+            axes.set_xscale("log")
+            axes.xaxis.set_major_formatter("{x:,.0f}")
+        for number, curve in enumerate(panel.curves):
+            axes.plot(*zip(*curve.line, strict=True), color=colour(number), ls=dashes(number), clip_on=False)
+            for points, look in ((curve.simulated, dot), (curve.published, ring)):
+                if points:
+                    axes.plot(*zip(*points, strict=True), color=colour(number), **look)
+            at = curve.label_at
+            x, y = curve.line[-1] if at is None else min(curve.line, key=lambda point: abs(point[0] - at))
+            offset = (0.7 * sheet.em, 0) if at is None else (0.45 * sheet.em, -0.6 * sheet.em)
+            font: dict[str, Any] = {
+                "color": colour(number),
+                "size": 0.8 * sheet.em,
+                "va": "center",
+                "annotation_clip": False,
+            }
+            axes.annotate(curve.label, (x, y), offset, textcoords="offset points", **font)

@@ -1,0 +1,112 @@
+"""Every comparison by name, and what they give as data and as files."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from mark1.api.entry import prepare
+from mark1.api.run import Reporter, silent
+from mark1.cards.dataset import MNIST
+from mark1.errors import InputError, quoted, suggest
+from mark1.figures.studies.plate import Plate
+from mark1.results.export import columns, write_csv
+from mark1.results.folder import new_folder
+from mark1.scenario.values import spelling
+from mark1.studies.record import experiments, kussul, limits, paper_1958
+from mark1.studies.record.row import Finding
+
+COMPARISONS: dict[str, Callable[[], Finding]] = {
+    "figure-4": paper_1958.figure_4,
+    "figure-5": paper_1958.figure_5,
+    "figure-6": paper_1958.figure_6,
+    "figure-11": paper_1958.figure_11,
+    "left-or-right": experiments.left_or_right,
+    "e-vs-x": experiments.e_vs_x,
+    "e-vs-x-noise": experiments.e_vs_x_noise,
+    "eight-letters": experiments.eight_letters,
+    "alphabet": experiments.alphabet,
+    "second-typeface": experiments.second_typeface,
+    "two-typefaces": experiments.two_typefaces,
+    "aerial-pictures": experiments.aerial_pictures,
+    "bars": experiments.bars,
+    "square-or-circle": experiments.square_or_circle,
+    "spontaneous": experiments.spontaneous,
+    "xor": limits.xor,
+    "parity": limits.parity,
+    "connectedness": limits.connectedness,
+    "new-positions": limits.new_positions,
+    "capacity": limits.capacity,
+}
+WITH_MNIST = {"kussul-mnist": kussul.table, "kussul-128000": kussul.largest}
+
+
+def reproduce(names: Sequence[str] = (), mnist: Path | None = None, progress: Reporter = silent) -> dict[str, Finding]:
+    """With no names: all that need no MNIST, and with `mnist`, Kussul's table too."""
+    digits = mnist or Path("mnist.npz")
+    known = COMPARISONS | {name: partial(compare, digits) for name, compare in WITH_MNIST.items()}
+    chosen = list(dict.fromkeys(spelling(name).replace("_", "-") for name in names))
+    chosen = chosen or [*COMPARISONS, *(["kussul-mnist"] if mnist else [])]
+    for name in chosen:
+        if name not in known:
+            raise InputError(f"there is no comparison {quoted(name)}. {suggest(name, known)}")
+    if WITH_MNIST.keys() & chosen:
+        _check_mnist(digits)
+    found = {}
+    for number, name in enumerate(chosen):
+        progress(name, number, len(chosen))
+        found[name] = known[name]()
+    return found
+
+
+def _check_mnist(path: Path) -> None:
+    """Any data set would run, and be scored against a table that is not about it."""
+    where = f"MNIST is at {MNIST}"
+    if not path.expanduser().is_file():
+        raise InputError(f"there is no file {quoted(path)}. Give the path of yours with --mnist. {where}")
+    steps = [{"train": {"passes": 1}}, {"test": {}}]
+    ready: Any = prepare({"cards": {"dataset": path, "crop": 20}, "steps": steps})
+    if (sizes := [job.size for job in ready.setup.jobs.values()]) != [60_000, 10_000]:
+        raise InputError(f"{quoted(path)} is not MNIST: it has {sizes[0]:,} and {sizes[1]:,} pictures. {where}")
+
+
+def as_data(findings: Mapping[str, Finding]) -> list[dict[str, Any]]:
+    """What `mark1 reproduce --json` prints."""
+    return [
+        {
+            "name": name,
+            "what": row.what,
+            "source": row.source,
+            "standing": row.standing,
+            "published": row.published,
+            "formula": row.formula,
+            "ours": row.ours.mean,
+            "low": row.interval and row.interval[0],
+            "high": row.interval and row.interval[1],
+            "count": row.ours.count,
+            "unit": row.unit,
+            "measure": row.measure,
+            "verdict": row.verdict,
+            "note": row.note,
+        }
+        for name, finding in findings.items()
+        for row in finding.rows
+    ]
+
+
+def write(findings: Mapping[str, Finding], folder: Path, *, figures: bool = True) -> None:
+    with new_folder(folder) as draft:
+        write_csv(draft / "validation.csv", columns(as_data(findings)))
+        for finding in findings.values() if figures else ():
+            for name, plate in finding.plates.items():
+                _draw(plate, draft / f"{name}.png")
+
+
+def _draw(plate: Plate, path: Path) -> None:
+    from mark1.figures.output import save
+    from mark1.figures.sheet import new_sheet
+    from mark1.figures.studies.curves import draw_plate
+
+    with new_sheet(stamp="mark1 reproduce") as sheet:
+        draw_plate(sheet, plate)
+    save(sheet, path)

@@ -1,0 +1,34 @@
+"""Table 1 of Kussul, Baidyk, Kasatkina and Lukovich, IJCNN 2001: a far larger perceptron on MNIST."""
+
+from pathlib import Path
+
+from mark1.figures.studies.plate import Curve, Panel, Plate
+from mark1.studies.estimate import estimate
+from mark1.studies.record.row import Finding, Row
+from mark1.studies.record.wirings import wirings
+
+# A-units, and errors in 10,000 test digits as the mean of three wirings.
+TABLE = {1000: 1864, 2000: 1027, 4000: 622, 8000: 451, 16_000: 337, 32_000: 270, 64_000: 217, 128_000: 195}
+FITTED = (1000, 4000)
+CLOSE = 0.25
+
+
+def table(mnist: Path) -> Finding:
+    rows = {units: _row(mnist, units, 3) for units in TABLE if units <= 32_000}
+    curve = Curve("paper", list(TABLE.items()), [(units, row.ours.mean) for units, row in rows.items()])
+    panel = Panel("", "A-units", "Errors in 10,000 digits", [curve], (0, 2000), logarithmic=True)
+    subtitle = "Beyond the Mark I, which had 512 A-units. Means of three wirings; 1,000 and 4,000 are fitted"
+    plate = Plate("Rosenblatt's design on MNIST", subtitle, [panel], ("Kussul and others, 2001", "simulated", ""))
+    return Finding(list(rows.values()), {"kussul": plate})
+
+
+def largest(mnist: Path) -> Finding:
+    return Finding([_row(mnist, max(TABLE), 1)])
+
+
+def _row(mnist: Path, units: int, count: int) -> Row:
+    runs = wirings("kussul-mnist", count, jobs=None, dataset=mnist, units=units)
+    ours = estimate([float(round(10_000 * (1 - accuracy))) for accuracy in runs.values()])
+    note = "Fitted: the way of making the digits black and white was chosen on this column." * (units in FITTED)
+    what, agrees = f"MNIST errors, {units:,} A-units (beyond the Mark I)", abs(ours.mean / TABLE[units] - 1) <= CLOSE
+    return Row(what, "Kussul and others, IJCNN 2001", "documented", TABLE[units], ours, agrees, note, "errors")

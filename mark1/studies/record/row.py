@@ -1,0 +1,57 @@
+"""One published claim beside the simulator's answer."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from mark1.figures.studies.plate import Plate
+from mark1.lab.wording import percent
+from mark1.scenario.section import Standing
+from mark1.studies.estimate import Estimate
+
+Unit = Literal["share", "probability", "errors"]
+_FORMATS = {"share": percent, "probability": "{:.3f}".format, "errors": "{:,.0f}".format}
+
+
+@dataclass(frozen=True)
+class Row:
+    what: str
+    source: str
+    standing: Standing
+    published: float | str  # words, where the source gives no number
+    ours: Estimate
+    agrees: bool | None  # None: there is nothing on record to agree with
+    note: str = ""
+    unit: Unit = "share"
+    measure: str = ""  # what `ours` is a share of, unless it is of right answers
+    formula: float | None = None  # where `published` was read off a graph of one
+
+    @property
+    def verdict(self) -> str:
+        return {True: "agrees", False: "disagrees", None: "not comparable"}[self.agrees]
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        """The 95% interval of our mean, cut to what is possible."""
+        if self.ours.low is None or self.ours.high is None:
+            return None
+        return max(0.0, self.ours.low), self.ours.high if self.unit == "errors" else min(1.0, self.ours.high)
+
+    def published_text(self) -> str:
+        if isinstance(self.published, str):
+            return self.published
+        if self.formula is not None:
+            return f"{self.published:.2f} (formula {self.formula:.3f})"
+        return _FORMATS[self.unit](self.published)
+
+    def ours_text(self) -> str:
+        word = _FORMATS[self.unit]
+        spread = f" ({word(self.interval[0])} to {word(self.interval[1])})" if self.interval and self.ours.sd else ""
+        return f"{word(self.ours.mean)}{spread} {self.measure}".strip()
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What one named comparison gives."""
+
+    rows: list[Row]
+    plates: dict[str, Plate] = field(default_factory=dict)  # by file name

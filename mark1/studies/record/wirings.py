@@ -1,0 +1,64 @@
+"""A built-in scenario on many wirings, as the comparisons need it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from mark1.lab.wording import percent
+from mark1.scenario import builtin
+from mark1.scenario.document import Document
+from mark1.studies.estimate import Estimate, estimate
+from mark1.studies.sweeps.entry import sweep
+
+WIRINGS, WIRINGS_FOR_A_NOTE = 12, 4
+
+
+@dataclass(frozen=True)
+class Wirings:
+    rows: list[dict[str, Any]]
+
+    def values(self, measure: str = "accuracy") -> list[float]:
+        return [row[measure] for row in self.rows]
+
+    def mean(self, measure: str = "accuracy") -> Estimate:
+        return estimate(self.values(measure))
+
+    def said(self, measure: str = "accuracy") -> str:
+        return percent(round(self.mean(measure).mean, 2))
+
+    def share(self, holds: Callable[[Mapping[str, Any]], bool]) -> float:
+        return sum(map(holds, self.rows)) / len(self.rows)
+
+    def count(self, holds: Callable[[Mapping[str, Any]], bool]) -> str:
+        return f"{sum(map(holds, self.rows))} of {len(self.rows)} wirings"
+
+
+def wirings(name: str, count: int = WIRINGS, jobs: int | None = 1, **changes: Any) -> Wirings:
+    """Each of `changes` is one of KEYS. The shipped file is used even if the working folder has one of its name."""
+    scenario = Document.open(builtin.paths()[name]).tree
+    overrides = {KEYS[key]: value for key, value in changes.items()}
+    return Wirings(sweep(scenario, seeds=count, overrides=overrides, jobs=jobs).rows)
+
+
+def variant(name: str, **changes: Any) -> Wirings:
+    """A scenario with something changed, on a few wirings, to find out why it disagrees."""
+    return wirings(name, WIRINGS_FOR_A_NOTE, **changes)
+
+
+def ladder(name: str, key: str, values: Sequence[Any], **changes: Any) -> str:
+    """The accuracy at each value, in words."""
+    said = [variant(name, **{key: value}, **changes).said() for value in values]
+    return f"{', '.join(said[:-1])} and {said[-1]}"
+
+
+KEYS = {
+    "copies": "cards.copies",
+    "dataset": "cards.dataset",
+    "noise": "cards.vary.noise",
+    "shift": "cards.vary.shift",
+    "source_sets": "machine.response.source_sets",
+    "train": "steps.0.train",
+    "units": "machine.association.units",
+    "window": "machine.association.window",
+    "wiring": "machine.association.wiring",
+}
