@@ -12,7 +12,11 @@ from mark1.results import storage
 from mark1.scenario.document import Document, ScenarioSource
 from mark1.scenario.reader import model_of
 
-MODELS = {"mark1": "mark1.api.perceptron:PerceptronRun"}
+MODELS = {
+    "mark1": "mark1.api.perceptron:PerceptronRun",
+    "neuron": "mark1.api.textbook:NeuronRun",
+    "mlp": "mark1.api.textbook:NetworkRun",
+}
 
 
 def _run_class(model: str) -> type[Run]:

@@ -3,7 +3,7 @@
 import importlib
 from types import ModuleType
 
-VIEWS = {"mark1": "perceptron_view"}
+VIEWS = {"mark1": "perceptron_view", "neuron": "textbook_view", "mlp": "textbook_view"}
 
 
 def view(model: str) -> ModuleType:

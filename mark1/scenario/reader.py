@@ -12,6 +12,8 @@ from mark1.scenario.values import word
 
 SCHEMAS = {
     "mark1": "mark1.scenario.experiment:Experiment",
+    "neuron": "mark1.scenario.textbook:NeuronScenario",
+    "mlp": "mark1.scenario.textbook:NetworkScenario",
 }
 
 
@@ -21,6 +23,8 @@ def schema(model: str) -> type[Scenario]:
 
 
 def model_of(document: Document) -> str:
+    if not document.get("model") and document.get("data") is not None and document.get("cards") is None:
+        raise document.locate(InputError("is for a textbook model. Add model: neuron, or model: mlp.", ("data",)))
     try:
         return word(document.get("model") or "mark1", tuple(SCHEMAS))
     except ValueError as error:

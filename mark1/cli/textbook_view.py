@@ -1,0 +1,49 @@
+"""The textbook's models in the terminal: their examples, and the summary of a run."""
+
+import numpy as np
+
+from mark1.api.textbook import NetworkRun, NeuronRun, ReadyTextbook
+from mark1.cli.terminal import print_notes, print_table, say
+from mark1.figures.textbook import story
+from mark1.lab.wording import counted
+
+ROWS, COLUMNS = 8, 6  # of the examples
+
+
+def preview(ready: ReadyTextbook, full: bool) -> None:
+    """With `full`, the first examples as they were read."""
+    examples = ready.examples
+    say(ready.scenario.title, "bold")
+    say(story.subtitle(ready.scenario, examples))
+    if not full:
+        return
+    say()
+    more = ["..."] * (len(examples.columns) > COLUMNS)
+    names = [*examples.columns[:COLUMNS], *more]
+    rows = [
+        [
+            *(f"{x:.8g}" for x in inputs[:COLUMNS]),
+            *more,
+            examples.classes[target] if examples.classes else f"{target:.8g}",
+        ]
+        for inputs, target in zip(examples.inputs[:ROWS], examples.targets, strict=False)
+    ]
+    print_table([*names, examples.target], rows, numbers=names)
+    if len(examples) > ROWS:
+        say(f"... and {len(examples) - ROWS:,} more.")
+    say()
+    if examples.classes:
+        signs = (" (negative)", " (positive)") if len(examples.classes) == 2 else [""] * len(examples.classes)
+        for name, sign, count in zip(examples.classes, signs, np.bincount(examples.targets, minlength=2), strict=True):
+            say(f"Class {name}{sign}: {counted(count, 'example')}")
+    print_notes(examples.notes)
+
+
+def summarise(run: NeuronRun | NetworkRun) -> None:
+    say()
+    if isinstance(run, NeuronRun) and (grid := story.updates_grid(run)):
+        print_table(grid.headings, grid.rows, grid.numbers)
+        say()
+    for sentence in story.neuron_sentences(run) if isinstance(run, NeuronRun) else story.network_sentences(run):
+        say(sentence)
+    print_notes(run.summary["notes"])

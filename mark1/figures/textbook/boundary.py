@@ -1,0 +1,183 @@
+"""The neuron's boundary: as it ended, update by update, and moving."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from mark1.arrays import Floats
+from mark1.errors import InputError
+from mark1.figures.palette import GREEN, GREY, INK, RED
+from mark1.figures.sheet import Sheet
+from mark1.figures.text import literal
+from mark1.figures.textbook import story
+from mark1.figures.textbook.plane import Boundary, Plane, captioned, class_key, scatter
+from mark1.lab.wording import percent
+from mark1.textbook.neuron_outcome import NeuronOutcome
+from mark1.textbook.neuron_training import listed
+
+STEPS = 8  # side by side
+ANIMATED = 40  # updates; of more, the first and the last half of this
+TWEENS = 4  # frames while the line tilts
+RING = {"marker": "o", "markerfacecolor": "none", "color": RED, "linestyle": "none", "zorder": 4}
+BEFORE = {"color": GREY, "linestyle": "--"}
+
+
+def last(sheet: Sheet, run: NeuronOutcome) -> None:
+    summary, examples, plane = run.record.summary, run.examples, _plane(run)
+    places, weights = plane.flat(examples.inputs), plane.cut(run.last_weights)
+    sheet.heading(summary["title"], captioned(story.ending(summary), plane, examples))
+    sheet.key(
+        [*class_key(sheet, examples), ("w·x + b = 0", Line2D([], [], color=INK))][: None if weights[:2].any() else -1]
+    )
+    axes, side = sheet.panels(widths=(2.1, 1), gap=(1.5, 0))
+    length = float(np.linalg.norm(weights[:2]))
+    foot = -weights[2] * weights[:2] / (length**2 or 1)  # the boundary's nearest point to the origin
+    near = np.abs([*places.mean(axis=0), *foot]).max() < 3 * np.ptp(places, axis=0).max()
+    offset = bool(length and near and not plane.caption)
+    true = plane.frame(axes, np.vstack([places, [0, 0], foot]) if offset else places, 0.14)
+    scatter(sheet, axes, places, examples.targets)
+    boundary = Boundary(axes)
+    boundary.move(weights)
+    if true and len(ends := boundary.ends(weights)):
+        base = foot if offset else ends.mean(axis=0)
+        tip = base + weights[:2] / length * 0.2 * np.ptp(axes.get_ylim())
+        arrow = {"arrowstyle": "<|-", "color": INK, "lw": 0.13 * sheet.em, "shrinkB": 0}
+        axes.annotate("w", base, tip, arrowprops=arrow, weight="bold", ha="center", va="center", zorder=5)
+    if offset and weights[2]:
+        axes.plot([0, foot[0]], [0, foot[1]], color=GREEN, marker="|", markersize=0, zorder=2.5)
+
+    lines = [(f"w = {_short(run.last_weights[:-1])}", INK), (f"b = {summary['bias']:.4g}", INK)]
+    if length:
+        lines.append((f"offset |b|/‖w‖ = {abs(summary['bias']) / length:.3g}", GREEN if offset and weights[2] else INK))
+    else:
+        lines.append(("w is zero: there is no line", RED))
+    lines += [(f"{percent(summary['accuracy'])} right", INK), ("", INK)]
+    if summary["separable"]:
+        lines += [(f"R = {summary['radius']:.4g}", INK), (f"best margin γ = {summary['margin']:.4g}", INK)]
+        lines += [(f"(R/γ)² = {story.amount(summary['bound'])}", INK), (f"updates = {summary['updates']:,}", INK)]
+    else:
+        lines.append(("not separable", RED))
+    _write(sheet, side, lines)
+
+
+def steps(sheet: Sheet, run: NeuronOutcome) -> None:
+    summary, examples, plane = run.record.summary, run.examples, _plane(run)
+    among = run.cycle or range(_count(run))
+    shown = among[:STEPS]
+    what = f"Updates {shown[0] + 1:,} to {shown[-1] + 1:,} of {summary['updates']:,}"
+    if run.cycle:
+        what = (
+            "The cycle: these updates bring the weights back to where they were"
+            if shown == among
+            else f"{what}: the cycle begins"
+        )
+    sheet.heading(summary["title"], captioned(what, plane, examples))
+    sheet.key(_key(sheet, run))
+    rows = 1 + (len(shown) > 4)
+    columns = max(2, -(-len(shown) // rows))
+    spare = 3 * (rows == 1 and columns > 2)
+    panels = sheet.panels([1] * rows, [1] * columns, left=0.3, top=1.8 + spare, bottom=2.6 + spare, gap=(1.2, 4))
+    for axes in panels[len(shown) :]:
+        axes.remove()
+    places = plane.flat(examples.inputs)
+    for axes, n in zip(panels, shown, strict=False):
+        plane.frame(axes, places, _room(run), labelled=False)
+        scatter(sheet, axes, places, examples.targets, 1 if rows == 1 else 0.65)
+        boundary = Boundary(axes)
+        boundary.move(plane.cut(run.weights[n + 1]))
+        axes.plot(*boundary.ends(plane.cut(run.weights[n])).T, **BEFORE)
+        axes.plot(*places[run.updates["example"][n] - 1], markersize=sheet.em * (2 if rows == 1 else 1.3), **RING)
+        axes.set_title(f"{n + 1:,}: the sum was {run.updates['sum'][n]:.3g}")
+        change = f"from {_weights(run.weights[n], ', ')}\nto {_weights(run.weights[n + 1], ', ')}"
+        axes.set_xlabel(change, size=sheet.em * min(0.8, 88 / columns / max(map(len, change.split("\n")))))
+
+
+def animation(sheet: Sheet, run: NeuronOutcome) -> Iterator[float]:
+    summary, examples, plane = run.record.summary, run.examples, _plane(run)
+    count = _count(run)
+    shown = [n for n in range(count) if n < ANIMATED // 2 or n >= count - ANIMATED // 2]
+    what = (
+        "Each mistake tilts the line"
+        if len(shown) == summary["updates"]
+        else f"{len(shown)} of {summary['updates']:,} updates"
+    )
+    sliced = "; earlier boundaries as they cut this plane" if plane.caption else ""
+    sheet.heading(summary["title"], captioned(what, plane, examples) + sliced)
+    sheet.key(_key(sheet, run))
+    axes, side = sheet.panels(widths=(2.1, 1), gap=(1.5, 0))
+    places = plane.flat(examples.inputs)
+    plane.frame(axes, places, _room(run))
+    scatter(sheet, axes, places, examples.targets)
+    boundary = Boundary(axes, animated=True)
+    (before,) = axes.plot([], [], animated=True, **BEFORE)
+    (ring,) = axes.plot([], [], markersize=2 * sheet.em, markeredgewidth=0.15 * sheet.em, animated=True, **RING)
+    side.set_axis_off()
+    words = side.text(0, 0.97, "", va="top", linespacing=1.7, size=0.9 * sheet.em, animated=True)
+
+    def frame(weights: Floats, *lines: str) -> None:
+        boundary.move(plane.cut(weights))
+        words.set_text("\n".join([_weights(weights, "\n"), "", *lines]))
+
+    for n in shown:
+        old, new, row = run.weights[n], run.weights[n + 1], run.updates["example"][n] - 1
+        heading = f"Pass {run.updates['pass'][n]:,}, update {n + 1:,}"
+        ring.set_data(*places[row][:, None])
+        before.set_data([], [])
+        mistake = (
+            f"x = {_short(examples.inputs[row])}",
+            f"is of class {literal(examples.classes[examples.targets[row]], 16)},",
+        )
+        frame(old, heading, *mistake, f"but its sum is {run.updates['sum'][n]:.3g}")
+        yield 1.0
+        before.set_data(*boundary.ends(plane.cut(old)).T)
+        correction = "add x to w" if examples.targets[row] else "take x from w"
+        correction = correction if run.record.scenario.neuron.rate == 1 else correction.replace("x", "ηx")
+        for share in np.arange(1, TWEENS + 1) / TWEENS:
+            frame(old + share * (new - old), heading, *mistake, f"so {correction}")
+            yield 0.8 if share == 1 else 0.07
+    for line in (ring, before):
+        line.set_data([], [])
+    frame(
+        run.last_weights, *story.ending(summary).replace(" after ", " after\n").replace(" in 1", "\nin 1").split("\n")
+    )
+    yield 3.0
+
+
+def _plane(run: NeuronOutcome) -> Plane:
+    return Plane.of(run.examples.inputs, run.examples.columns, run.last_weights[:-1])
+
+
+def _count(run: NeuronOutcome) -> int:
+    if len(run.weights) == 1:
+        raise InputError("this neuron was right from the start, so there is no update to show.")
+    return len(run.weights) - 1
+
+
+def _room(run: NeuronOutcome) -> float:
+    """Around a few points, the line often passes outside them."""
+    return 0.4 if len(run.examples) <= 16 else 0.1
+
+
+def _key(sheet: Sheet, run: NeuronOutcome) -> list[tuple[str, Line2D]]:
+    marks = {
+        "the mistake": Line2D([], [], markersize=sheet.em, **RING),
+        "line before": Line2D([], [], **BEFORE),
+        "line after": Line2D([], [], color=INK),
+    }
+    return [*class_key(sheet, run.examples), *marks.items()]
+
+
+def _short(values: Floats) -> str:
+    return listed([float(f"{value:.3g}") for value in values[:4]], most=3 if len(values) <= 3 else 2).replace("-", "−")
+
+
+def _weights(weights: Floats, between: str) -> str:
+    return f"w = {_short(weights[:-1])}{between}b = {weights[-1]:.3g}".replace("-", "−")
+
+
+def _write(sheet: Sheet, axes: Axes, lines: list[tuple[str, str]]) -> None:
+    axes.set_axis_off()
+    for n, (line, colour) in enumerate(lines):
+        axes.text(0, 0.97 - 0.095 * n, line.replace("= -", "= −"), color=colour, va="top", size=0.95 * sheet.em)

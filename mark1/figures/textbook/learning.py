@@ -1,0 +1,35 @@
+"""A network as it learns."""
+
+from collections.abc import Iterator
+
+from mark1.figures.sheet import Sheet
+from mark1.figures.textbook import fit, hidden, story
+from mark1.figures.textbook.plane import Plane, captioned, class_key
+from mark1.figures.textbook.regions import CELLS, paint
+from mark1.textbook.network_outcome import NetworkOutcome
+
+
+def animation(sheet: Sheet, run: NetworkOutcome) -> Iterator[float]:
+    examples, summary = run.examples, run.record.summary
+    bending = examples.classes and run.record.scenario.mlp.hidden
+    plane = hidden.inner_plane(run.network, examples) if bending else Plane.of(examples.inputs, examples.columns)
+    name = story.network_name(run.record.scenario)
+    sheet.heading(summary["title"], captioned(name, plane, examples) if examples.classes else name)
+    if examples.classes:
+        sheet.key(class_key(sheet, examples))
+    else:
+        fit.key(sheet, examples)
+    panels = hidden.two_panels(sheet) if bending else sheet.panels(left=4.5)
+    clock = sheet.text(0.015, 0.02, "", weight="bold")
+    for done, network in run.snapshots.items():
+        for axes in panels:
+            for artist in (*axes.lines, *axes.images, *axes.collections, *axes.patches, *axes.texts):
+                artist.remove()
+        if bending:
+            hidden.side_by_side(sheet, panels, network, examples, plane, run.network)
+        elif examples.classes:
+            paint(sheet, panels[0], network, examples, plane, CELLS // 2)
+        else:
+            fit.plot(sheet, panels[0], network, examples)
+        clock.set_text(f"After pass {done:,}" if done else "At the start")
+        yield 3.0 if done == summary["passes"] else 0.2 if done else 1.0

@@ -1,0 +1,152 @@
+"""A flat view of examples that may have any number of inputs, and the things that are drawn on it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from mark1.arrays import Array, Floats
+from mark1.chance import stream
+from mark1.figures.palette import INK, PAPER, colour
+from mark1.figures.sheet import Sheet
+from mark1.figures.text import literal
+from mark1.textbook.examples import Examples
+
+DRAWN = 2000  # the most examples; of more, a random sample
+KEYED = 10  # the most classes in a key
+MARKERS = "os^DvP"
+TINT = 0.13  # of a class's colour, for the region that is given to it
+
+
+@dataclass(frozen=True)
+class Plane:
+    """A point at (u, v) stands for the inputs origin + u·axes[0] + v·axes[1]."""
+
+    origin: Floats
+    axes: Floats
+    onto: Floats  # inputs × 2: from inputs less the origin, to (u, v)
+    labels: tuple[str, str]
+    caption: str = ""  # what was projected, if anything was
+
+    @classmethod
+    def of(cls, points: Floats, names: tuple[str, ...], normal: Floats | None = None, called: str = "w") -> "Plane":
+        """Above two dimensions, look along the boundary that has this normal, so that it is seen exactly as a line.
+
+        Without a normal, take the two directions in which the standardised points spread most.
+        """
+        count = points.shape[1]
+        if count <= 2:
+            return cls(np.zeros(count), np.eye(2, count), np.eye(count, 2), (names[0], names[1] if count == 2 else ""))
+        points = points[sample(len(points))]
+        centre = points.mean(axis=0)
+        if normal is None or not normal.any():
+            spread = np.where(np.ptp(points, axis=0) > 0, points.std(axis=0), 1)
+            main = _widest((points - centre) / spread)
+            caption = f"{count} dimensions, projected on their two main components"
+            return cls(centre, main * spread, (main / spread).T, ("First component", "Second component"), caption)
+        along = normal / np.linalg.norm(normal)
+        across = _widest(points - centre - np.outer((points - centre) @ along, along))[0]
+        axes = np.array([along, across - (across @ along) * along])
+        caption = f"{count} dimensions, projected on {called} and the widest direction across it"
+        return cls(centre - (centre @ along) * along, axes, axes.T, (f"Along {called}", f"Across {called}"), caption)
+
+    def flat(self, points: Floats) -> Floats:
+        return (points - self.origin) @ self.onto
+
+    def lifted(self, places: Floats) -> Floats:
+        return self.origin + places @ self.axes
+
+    def cut(self, weights: Floats) -> Floats:
+        """The weights and bias that give the same sums from (u, v)."""
+        return np.append(self.axes @ weights[:-1], weights[-1] + self.origin @ weights[:-1])
+
+    def frame(self, axes: Axes, places: Floats, room: float = 0.1, labelled: bool = True) -> bool:
+        """Fit the axes around the places. Say whether both have one scale, so that right angles look right."""
+        low, high = places.min(axis=0), places.max(axis=0)
+        span = np.where(high > low, high - low, (high - low).max() or 1)
+        box = np.array([axes.bbox.width, axes.bbox.height])
+        true = bool(span.max() < 6 * span.min())
+        reach = (0.5 + room) * ((span / box).max() * box if true else span)
+        middle = (low + high) / 2
+        axes.set(xlim=(middle[0] - reach[0], middle[0] + reach[0]), ylim=(middle[1] - reach[1], middle[1] + reach[1]))
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=bool((places % 1 == 0).all())))
+        if labelled:
+            axes.set(xlabel=literal(self.labels[0]), ylabel=literal(self.labels[1]))
+        if not labelled or not self.labels[1]:
+            axes.set_yticks([])
+        if not labelled:
+            axes.set_xticks([])
+            axes.spines[:].set_visible(True)
+        return true
+
+
+def _widest(centred: Floats) -> Floats:
+    """The two directions of most spread, each pointing the way of its largest part."""
+    rows = centred[: max(2, 500_000 // centred.shape[1])]
+    directions = np.linalg.svd(rows, full_matrices=False)[2][:2]
+    turned: Floats = directions * np.sign(directions[[0, 1], np.abs(directions).argmax(axis=1)])[:, None]
+    return turned
+
+
+def sample(count: int) -> Array:
+    """The examples to draw."""
+    return np.arange(count) if count <= DRAWN else stream(0, "drawn").permutation(count)[:DRAWN]
+
+
+def captioned(words: str, plane: Plane, examples: Examples) -> str:
+    """A subtitle that admits to what is projected or left out."""
+    drawn = f"{DRAWN:,} of {len(examples):,} examples drawn" if len(examples) > DRAWN else ""
+    return "; ".join(filter(None, [words, plane.caption, drawn]))
+
+
+def look(number: int, size: float) -> dict[str, Any]:
+    """How a class is marked: by shape as well as colour."""
+    marker = {"marker": MARKERS[number % len(MARKERS)], "markersize": size, "markeredgewidth": size / 12}
+    return marker | {"color": colour(number), "markeredgecolor": PAPER, "linestyle": "none"}
+
+
+def class_key(sheet: Sheet, examples: Examples) -> list[tuple[str, Artist]]:
+    names = examples.classes[:KEYED]
+    return [(f"{examples.target} {name}", Line2D([], [], **look(n, 0.7 * sheet.em))) for n, name in enumerate(names)]
+
+
+def scatter(sheet: Sheet, axes: Axes, places: Floats, targets: Array, scale: float = 1) -> None:
+    rows = sample(len(places))
+    size = scale * sheet.em * np.interp(np.log10(len(rows)), [0.6, 2, 3.3], [1.15, 0.55, 0.3])
+    for number in np.unique(targets[rows]):
+        axes.plot(*places[rows][targets[rows] == number].T, **look(number, size), zorder=3)
+
+
+class Boundary:
+    """The line w·x + b = 0 on framed axes, with each side tinted in its class's colour."""
+
+    def __init__(self, axes: Axes, animated: bool = False) -> None:
+        self.low, self.high = np.array([axes.get_xlim(), axes.get_ylim()]).T
+        self.sides = [axes.fill([0], [0], color=colour(n), alpha=TINT, lw=0, animated=animated)[0] for n in (0, 1)]
+        (self.line,) = axes.plot([], [], color=INK, animated=animated)
+
+    def move(self, weights: Floats) -> None:
+        ends = self.ends(weights)
+        self.line.set_data(*ends.T)
+        for sign, side in zip((-1, 1), self.sides, strict=True):
+            corners = [corner for corner in self._corners() if sign * (corner @ weights[:2] + weights[2]) > 0]
+            outline = np.array([*corners, *ends] if corners else [self.low])
+            side.set_xy(outline[np.argsort(np.arctan2(*(outline - outline.mean(axis=0)).T))])
+
+    def ends(self, weights: Floats) -> Floats:
+        """Where the line meets the frame; nowhere, if it misses it or w is zero."""
+        corners = self._corners()
+        sums, ends = corners @ weights[:2] + weights[2], []
+        for a, b in ((0, 1), (1, 2), (2, 3), (3, 0)):
+            if sums[a] != sums[b] and np.sign(sums[a]) * np.sign(sums[b]) <= 0:
+                ends.append(corners[a] + (corners[b] - corners[a]) * sums[a] / (sums[a] - sums[b]))
+        return np.array(ends).reshape(-1, 2)
+
+    def _corners(self) -> Floats:
+        (left, bottom), (right, top) = self.low, self.high
+        return np.array([[left, bottom], [right, bottom], [right, top], [left, top]])

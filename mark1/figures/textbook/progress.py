@@ -1,0 +1,101 @@
+"""How training went: the neuron's weights and mistakes, and the network's loss."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
+
+from mark1.figures.palette import FAINT, GREY, INK, colour, dashes
+from mark1.figures.sheet import Sheet
+from mark1.figures.textbook import story
+from mark1.textbook.network_outcome import NetworkOutcome
+from mark1.textbook.neuron_outcome import NeuronOutcome
+
+NAMED, DRAWN = 6, 100  # weights: those that end largest get a colour, and the next ones are grey
+POINTS = 2000  # along a line
+MARKED = 40  # points, up to which each gets a dot
+
+
+def weights(sheet: Sheet, run: NeuronOutcome) -> None:
+    summary, names = run.record.summary, run.examples.columns
+    later = run.passes["updates"] >= len(run.weights)  # past the updates that are kept one by one
+    at = np.r_[np.arange(len(run.weights)), run.passes["updates"][later]]
+    values = np.vstack([run.weights, run.record.arrays["passes/weights"][1:][later]])
+    kept = np.unique(np.searchsorted(at, np.linspace(0, at[-1], POINTS)))
+    at, values = at[kept], values[kept]
+    largest = np.argsort(-np.abs(values[-1, :-1]), kind="stable")
+    named = sorted(largest[:NAMED])
+    others = largest[NAMED:DRAWN]
+    sampled = f"; drawn at {len(at):,} of them" if len(at) <= summary["updates"] else ""
+    sheet.heading(summary["title"], story.ending(summary) + sampled)
+    lines = {n: (f"weight of {names[n]}", colour(place)) for place, n in enumerate(named)}
+    lines |= {len(names): ("bias", INK)} if run.record.scenario.neuron.bias else {}
+    sheet.key(
+        [(label, Line2D([], [], color=shade)) for label, shade in lines.values()]
+        + [(f"the next {len(others)} in size", Line2D([], [], color=GREY, alpha=0.4))] * bool(len(others))
+        + [("the cycle", Patch(color=FAINT))] * bool(run.cycle)
+    )
+    (axes,) = sheet.panels(left=4.5)
+    if run.cycle:
+        axes.axvspan(run.cycle[0], summary["updates"], color=FAINT, alpha=0.6, lw=0)
+    axes.axhline(0, color=GREY, lw=0.05 * sheet.em)
+    axes.plot(at, values[:, others], color=GREY, alpha=0.4, lw=0.05 * sheet.em)
+    for place, (n, (_, shade)) in enumerate(lines.items()):
+        few = len(at) <= MARKED  # then lines often coincide, so each is thinner than the last
+        width = sheet.em * (max(0.1, 0.26 - 0.07 * place) if few else 0.11)
+        axes.plot(at, values[:, n], color=shade, lw=width, marker="o" if few else "", markersize=2.4 * width)
+    _counted(axes, "Updates")
+    axes.set_ylabel("Weight")
+
+
+def mistakes(sheet: Sheet, *runs: NeuronOutcome) -> None:
+    _head(sheet, runs)
+    (axes,) = sheet.panels(left=4.5)
+    for n, run in enumerate(runs):
+        marker = "o" if len(run.passes["pass"]) <= MARKED else ""
+        look = {"color": colour(n), "linestyle": dashes(n), "marker": marker, "clip_on": False}
+        axes.plot(run.passes["pass"], run.passes["mistakes"], **look)  # type: ignore[arg-type]
+    _counted(axes, "Pass")
+    axes.set(ylabel="Mistakes in the pass", ylim=(0, 1.08 * max(1, *(run.passes["mistakes"].max() for run in runs))))
+    axes.yaxis.set_major_locator(MaxNLocator(6, integer=True))
+
+
+def loss(sheet: Sheet, *runs: NetworkOutcome) -> None:
+    _head(sheet, runs)
+    (axes,) = sheet.panels(left=4.5)
+    for n, run in enumerate(runs):
+        axes.plot(*loss_curve(run), color=colour(n), linestyle=dashes(n), marker="o", markevery=[-1])
+    if goal := runs[0].record.summary["goal"]:
+        axes.axhline(goal, color=GREY, linestyle=":", lw=0.08 * sheet.em)
+        axes.text(0.01, goal, "goal", transform=axes.get_yaxis_transform(), color=GREY, va="bottom")
+    _counted(axes, "Passes made")
+    crossed = runs[0].network.output in ("sigmoid", "softmax")
+    positive = all(loss_curve(run)[1].min() > 0 for run in runs)
+    axes.set(
+        ylabel="Loss (cross-entropy)" if crossed else "Loss (squared error)", yscale="log" if positive else "linear"
+    )
+
+
+def loss_curve(run: NetworkOutcome) -> tuple[np.ndarray, np.ndarray]:
+    """The loss that each pass met, and then that of the finished network."""
+    losses = np.append(run.passes["loss"], run.record.summary["loss"])
+    return np.arange(len(losses)), losses
+
+
+def _head(sheet: Sheet, runs: Sequence[NeuronOutcome | NetworkOutcome]) -> None:
+    summaries = [run.record.summary for run in runs]
+    titles = dict.fromkeys(summary["title"] for summary in summaries)
+    sheet.heading("; ".join(titles), story.ending(summaries[0]) if len(runs) == 1 else f"{len(runs)} runs")
+    if len(runs) > 1:
+        labels = [f"{n}: {run.record.name}, seed {run.record.summary['seed']}" for n, run in enumerate(runs[:14], 1)]
+        sheet.key([(label, Line2D([], [], color=colour(n), linestyle=dashes(n))) for n, label in enumerate(labels)])
+
+
+def _counted(axes: Axes, label: str) -> None:
+    axes.set_xlabel(label)
+    axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+    axes.grid(axis="y")

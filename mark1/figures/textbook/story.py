@@ -1,0 +1,161 @@
+"""A textbook run in words, for the terminal, the figures and the report."""
+
+from typing import Any
+
+from mark1.errors import quoted
+from mark1.figures.page import Grid
+from mark1.figures.report import Story
+from mark1.lab.wording import counted, percent
+from mark1.scenario.parameters import parameters
+from mark1.scenario.textbook import NetworkScenario, NeuronScenario
+from mark1.textbook.examples import Examples
+from mark1.textbook.network_outcome import NetworkOutcome
+from mark1.textbook.neuron_outcome import NeuronOutcome
+from mark1.textbook.neuron_training import listed
+
+ROWS, COLUMNS = 24, 4  # the most updates and inputs that are worth a table
+DRAWN_UNITS, DRAWN_LAYERS = 16, 6  # the most that a diagram can hold
+
+
+def subtitle(scenario: NeuronScenario | NetworkScenario, examples: Examples) -> str:
+    if isinstance(scenario, NeuronScenario):
+        model = f"One neuron, {scenario.neuron.form} form{'' if scenario.neuron.bias else ', no bias'}"
+    else:
+        model = network_name(scenario)
+    return f"{model}; {counted(len(examples), 'example')} of {counted(len(examples.columns), 'input')}"
+
+
+def network_name(scenario: NetworkScenario) -> str:
+    if not (hidden := scenario.mlp.hidden):
+        return "A network with no hidden units"
+    return f"A network of {' + '.join(map(str, hidden))} hidden {scenario.mlp.activation} unit{'s' * (hidden != (1,))}"
+
+
+def ending(summary: dict[str, Any]) -> str:
+    """Why training stopped, in a few words."""
+    passes = counted(summary["passes"], "pass")
+    done = f"{counted(summary['updates'], 'update')} in {passes}" if "updates" in summary else passes
+    endings = {
+        "converged": "Converged after",
+        "cycle": "Caught in a cycle after",
+        "limit": "Stopped at the limit, after",
+        "interrupted": "Interrupted after",
+    }
+    return f"{endings[summary['ended_by']]} {done}"
+
+
+def score(summary: dict[str, Any]) -> str:
+    def of(prefix: str) -> str:
+        accuracy = summary[f"{prefix}accuracy"]
+        return f"RMS error {summary[f'{prefix}rms_error']:.3g}" if accuracy is None else f"{percent(accuracy)} right"
+
+    held = f", and {of('test_')} on {summary['held_out']:,} held out" if "held_out" in summary else ""
+    return f"{of('')} on the training examples{held}"
+
+
+def neuron_sentences(run: NeuronOutcome) -> list[str]:
+    summary, settings = run.record.summary, run.record.scenario.neuron
+    why = {"converged": ": the last pass had no mistake"}.get(summary["ended_by"], "")
+    if length := summary["cycle_passes"]:
+        why = f": the weights are those of {counted(length, 'pass')} before, which proves that it can never converge"
+    negative, positive = map(quoted, summary["classes"])
+    tie = "is undecided" if settings.form == "signed" else f"means {negative}"
+    boundary = {1: "threshold", 2: "line"}.get(len(summary["columns"]), "plane")
+    if summary["separable"]:
+        theorem = (
+            f"The classes are separable. With R = {summary['radius']:.4g} and the best margin γ = "
+            f"{summary['margin']:.4g}, the theorem allows (R/γ)² = {amount(summary['bound'])} updates."
+        )
+    else:
+        theorem = (
+            f"The classes are not separable: no {boundary}{'' if settings.bias else ' through the origin'} parts them."
+        )
+    return [
+        f"{ending(summary)}{why}.",
+        f"{score(summary)}.",
+        f"w = {listed(summary['weights'])}, b = {summary['bias']:.6g}. "
+        f"A sum above 0 means {positive}, one below 0 means {negative}, and 0 itself {tie}.",
+        theorem,
+    ]
+
+
+def amount(number: float) -> str:
+    return f"{number:,.1f}".removesuffix(".0") if number < 1e9 else f"{number:.3g}"
+
+
+def updates_grid(run: NeuronOutcome) -> Grid | None:
+    """Every update, if they are few and round enough to check by hand."""
+    inputs = run.examples.inputs
+    if not 0 < run.record.summary["updates"] <= ROWS or inputs.shape[1] > COLUMNS or (inputs.round(3) != inputs).any():
+        return None
+    table = run.updates
+    rows = [
+        (
+            *(str(table[key][n]) for key in ("update", "pass")),
+            listed(run.examples.inputs[table["example"][n] - 1]),
+            table["class"][n],
+            f"{table['sum'][n]:.6g}",
+            listed(after[:-1]),
+            f"{after[-1]:.6g}",
+        )
+        for n, after in enumerate(run.weights[1:])
+    ]
+    return Grid(
+        ("Update", "Pass", "Inputs", "Class", "Sum", "New w", "New b"), rows, ("Update", "Pass", "Sum", "New b")
+    )
+
+
+def of_neuron(run: NeuronOutcome) -> Story:
+    scenario, sentences = run.record.scenario, neuron_sentences(run)
+    steps = ["updates"] * (run.record.summary["updates"] > 0 and len(run.examples.columns) <= 2)
+    figures = [*steps, "boundary"] if run.cycle else ["boundary", *steps]
+    figures += ["weights", "mistakes"]
+    if scenario.compare.gates:
+        figures.append("gates")
+        failed = [name for name, parted in zip(run.gates["gate"], run.gates["separable"], strict=True) if not parted]
+        sentences.append(
+            f"{16 - len(failed)} of the 16 gates of two inputs are separable: all but {', '.join(failed)}."
+        )
+    if scenario.compare.bound:
+        figures.append("bound")
+        shares = [updates / bound for updates, bound in zip(run.bounds["updates"], run.bounds["bound"], strict=True)]
+        sentences.append(
+            f"On {len(shares):,} generated sets, the updates came to at most {percent(max(shares))} of the bound."
+        )
+    settings = list(parameters(scenario.neuron, ("neuron",)))
+    return Story(subtitle(scenario, run.examples), sentences, figures, updates_grid(run), settings)
+
+
+def network_sentences(run: NetworkOutcome) -> list[str]:
+    summary = run.record.summary
+    return [
+        f"{ending(summary)}, with a loss of {summary['loss']:.3g} against a goal of {summary['goal']:g}.",
+        f"{score(summary)}.",
+        f"It has {summary['parameters']:,} weights and biases"
+        + (f", trained by {summary['method']} at a rate of {summary['rate']:.3g}." if summary["passes"] else "."),
+    ]
+
+
+def of_network(run: NetworkOutcome) -> Story:
+    scenario, sentences, classes = run.record.scenario, network_sentences(run), run.examples.classes
+    sizes, widths = run.network.sizes, scenario.compare.widths
+    wanted = {
+        "regions": classes,
+        "approximation": widths and not classes,
+        "fit": not classes,
+        "hidden": classes and scenario.mlp.hidden,
+        "two-units": classes and 2 in widths and scenario.mlp.hidden != (2,),
+        "loss": run.record.summary["passes"],
+        "network": max(sizes) <= DRAWN_UNITS and len(sizes) <= DRAWN_LAYERS,
+        "widths": widths and classes,
+        "step-units": scenario.compare.step_units,
+    }
+    for rivals in run.widths:
+        units, starts = counted(rivals.width, "hidden unit"), counted(len(rivals.seeds), "random start")
+        sentences.append(
+            f"With {units}, {(rivals.scores == 1).sum():,} of {starts} got every example right."
+            if classes
+            else f"With {units}, the best of {starts} had an RMS error of {rivals.scores[rivals.best]:.3g}."
+        )
+    figures = [name for name, shown in wanted.items() if shown]
+    return Story(subtitle(scenario, run.examples), sentences, figures, None, list(parameters(scenario.mlp, ("mlp",))))

@@ -1,0 +1,107 @@
+"""The settings that say what a textbook model learns from."""
+
+import re
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, model_validator
+
+from mark1.errors import InputError, quoted
+from mark1.scenario.section import Section, setting
+from mark1.scenario.values import Number, OrNone, PathText, Several, Share, Text, Whole, accepts, number, word
+
+GATES = ("and", "or", "xor", "nand", "nor", "xnor", "majority")
+GATE_INPUTS = 12
+# Each source of examples, with the keys that belong to it alone.
+SOURCES = {
+    "gate": ("inputs",),
+    "points": (),
+    "generated": (),
+    "curve": (),
+    "table": ("label_column", "value_column", "columns", "only"),
+}
+Point = tuple[Any, ...]  # its coordinates, then its class
+
+
+def _gate(value: Any) -> str:
+    if not (isinstance(value, str) and value.isdecimal()):
+        return word(value, GATES)
+    if not re.fullmatch("[01]+", value) or len(value) not in [2**n for n in range(1, GATE_INPUTS + 1)]:
+        raise ValueError(f'{quoted(value)} is not a truth table. Give a 0 or 1 for each of 2, 4, 8... rows, as "0110".')
+    return value
+
+
+def _points(value: Any) -> tuple[Point, ...]:
+    """Rows that end in their class, or each class's name with its rows."""
+    if isinstance(value, dict) and all(isinstance(rows, list) and rows for rows in value.values()):
+        typed = [((name, n), row, [name]) for name, rows in value.items() for n, row in enumerate(rows)]
+    elif isinstance(value, list | tuple):
+        typed = [((n,), row, []) for n, row in enumerate(value)]  # type: ignore[misc]
+    else:
+        raise ValueError(f"expected rows such as [[0, 1, yes], [2, 0.5, no]], not {quoted(value)}.")
+    points: list[Point] = []
+    for key, row, name in typed:
+        cells = [*(row if isinstance(row, list | tuple) else [row]), *name]
+        if len(cells) < 2 or not isinstance(cells[-1], str) or not cells[-1].strip():
+            raise InputError("a point is its coordinates and then its class, as in [0, 1, yes].", key)
+        if points and len(cells) != len(points[0]):
+            raise InputError(f"has {len(cells) - 1} coordinates, and the first point has {len(points[0]) - 1}.", key)
+        try:
+            points.append((*map(number, cells[:-1]), cells[-1].strip()))
+        except ValueError as error:
+            raise InputError(str(error), key) from None
+    if not points:
+        raise ValueError("is empty. Give rows such as [0, 1, yes].")
+    return tuple(points)
+
+
+class Generated(Section):
+    """Two classes of random points in the unit ball, whose best margin is exactly the one chosen."""
+
+    points: Whole = setting(200, "How many.", "points", ge=2)
+    dimensions: Whole = setting(2, "The coordinates of each.", ge=1)
+    margin: Number = setting(0.1, "The gap between the best boundary and the nearest points.", ge=1e-6, lt=1)
+
+
+class Curve(Section):
+    """Evenly spaced samples of a curve from x = −1 to 1, for a network to fit."""
+
+    shape: Literal["wave", "sine", "bump", "corner", "jump"] = setting("wave", "Which curve. `jump` is not continuous.")
+    points: Whole = setting(100, "How many samples.", "points", ge=2)
+
+    @classmethod
+    def expand(cls, given: Any) -> Any:
+        return {"shape": given} if isinstance(given, str) else given
+
+
+class Data(Section):
+    """The examples: one of `gate`, `points`, `generated`, `curve` and `table`."""
+
+    gate: Annotated[str, BeforeValidator(_gate), accepts("string", "integer")] | None = setting(
+        None, f'A logic gate on 0/1 inputs: {", ".join(GATES)}, or a truth table such as `"0110"`.'
+    )
+    inputs: Whole | None = setting(None, "A named gate's inputs, if not two.", ge=1, le=GATE_INPUTS)
+    points: Annotated[tuple[Point, ...], BeforeValidator(_points), accepts("array", "object")] | None = setting(
+        None, "Rows such as `[0.5, 1, yes]`, with the class last; or each class's name with its rows."
+    )
+    generated: Generated | None = setting(None, "Random points with a chosen margin.")
+    curve: Curve | None = setting(None, "A curve for a network to fit.")
+    table: PathText | None = setting(None, "A CSV file with a row for each example.")
+    label_column: Text | None = setting(None, "The table's column of classes; by default the last.")
+    value_column: Text | None = setting(None, "In its place, a column of numbers for a network to fit.")
+    columns: Several[Text] | None = setting(None, "The table's inputs; by default all the others.", min_length=1)
+    only: Several[Text] | None = setting(None, "Keep just the rows of these classes.", min_length=1)
+    hold_out: OrNone[Share] = setting(None, "Keep this much of each class out of training, to test on.", "share", lt=1)
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if len(stated := self.given(*SOURCES)) != 1:
+            found = f"has both {stated[0]} and {stated[1]}" if stated else "names no examples"
+            raise InputError(f"{found}. Give one of {', '.join(SOURCES)}.")
+        for source, keys in SOURCES.items():
+            if source != stated[0] and (stray := self.given(*keys)):
+                raise InputError(f"belongs to a {source}, not to {stated[0]}. Remove it.", (stray[0],))
+        if self.value_column is not None and (stray := self.given("label_column", "only")):
+            raise InputError("is about classes, and value_column fits a number. Remove one.", (stray[0],))
+        if self.gate and self.gate not in GATES and self.inputs and 2**self.inputs != len(self.gate):
+            raise InputError(f"does not fit a truth table of {len(self.gate)} rows. Remove it.", ("inputs",))
+        return self

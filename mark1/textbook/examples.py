@@ -1,0 +1,84 @@
+"""What a textbook model learns from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from mark1.arrays import Array, Bools, Floats
+from mark1.chance import stream
+from mark1.errors import InputError
+from mark1.results.record import Record, grouped
+from mark1.scenario import limits
+
+VALUES = limits.MEMORY_BYTES // 40  # a run holds up to five copies of its inputs
+COLUMNS = 10_000
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    inputs: Floats  # examples × columns
+    targets: Array  # each example's class number, or the number to fit
+    columns: tuple[str, ...]
+    classes: tuple[str, ...]  # sorted, so that the first is the negative one; none when a number is fitted
+    target: str = "class"  # what the targets are called
+    notes: tuple[str, ...] = ()  # what was decided in reading them
+
+    @classmethod
+    def labelled(cls, inputs: Floats, labels: Sequence[str], columns: Sequence[str] = ()) -> "Examples":
+        classes = in_order(set(labels))
+        numbers = {name: number for number, name in enumerate(classes)}
+        names = tuple(columns) or coordinates(inputs.shape[1])
+        return cls(inputs, np.array([numbers[label] for label in labels], np.int32), names, classes)
+
+    def __len__(self) -> int:
+        return len(self.targets)
+
+    def where(self, chosen: Bools) -> "Examples":
+        return self if chosen.all() else replace(self, inputs=self.inputs[chosen], targets=self.targets[chosen])
+
+    def split(self, share: float | None, seed: int) -> tuple["Examples", "Examples | None"]:
+        """Those to train on, and a seeded share of each class to test on."""
+        if not share:
+            return self, None
+        held, chance = np.zeros(len(self), bool), stream(seed, "hold-out")
+        groups = self.targets if self.classes else np.zeros(len(self))
+        for group in np.unique(groups):
+            rows = chance.permutation(np.flatnonzero(groups == group))
+            held[rows[: min(round(share * len(rows)), len(rows) - 1)]] = True
+        if not held.any():
+            raise InputError(f"keeps none of {len(self):,} examples. Raise it, or remove it.", ("data", "hold_out"))
+        return self.where(~held), self.where(held)
+
+    def pack(self) -> tuple[dict[str, Array], dict[str, Any]]:
+        """The arrays and details by which a record keeps these."""
+        names = {"columns": self.columns, "classes": self.classes, "notes": self.notes}
+        details = {key: list(value) for key, value in names.items()} | {"target": self.target}
+        return grouped("data", {"inputs": self.inputs, "targets": self.targets}), {"data": details}
+
+    @classmethod
+    def unpack(cls, record: Record[Any]) -> "Examples":
+        arrays, names = record.group("data"), record.details["data"]
+        columns, classes, notes = (tuple(names[key]) for key in ("columns", "classes", "notes"))
+        return cls(arrays["inputs"], arrays["targets"], columns, classes, names["target"], notes)
+
+
+def in_order(labels: set[str]) -> tuple[str, ...]:
+    """Sorted; by value if all are numbers, so that -1 comes before +1 and 2 before 10."""
+    try:
+        return tuple(sorted(sorted(labels), key=lambda label: float(label.replace("−", "-"))))
+    except ValueError:
+        return tuple(sorted(labels))
+
+
+def coordinates(count: int) -> tuple[str, ...]:
+    return tuple(f"x{number}" for number in range(1, count + 1))
+
+
+def check_size(rows: int, columns: int) -> None:
+    if rows * columns > VALUES or columns > COLUMNS:
+        raise InputError(
+            f"about {rows:,} rows of {columns:,} columns are past the limit of {VALUES:,} values "
+            f"or {COLUMNS:,} columns. Use fewer."
+        )

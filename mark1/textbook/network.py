@@ -1,0 +1,102 @@
+"""The multilayer perceptron, and backpropagation.
+
+Every array may have one more axis in front, for a stack of networks that are trained side by side.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from mark1.arrays import Array
+
+Function = Callable[[Array], Array]
+
+
+def sigmoid(sums: Array) -> Array:
+    result: Array = 0.5 + 0.5 * np.tanh(0.5 * sums)  # equals 1 / (1 + exp(−sums)), and cannot overflow
+    return result
+
+
+def softmax(sums: Array) -> Array:
+    powers: Array = np.exp(sums - sums.max(axis=-1, keepdims=True))
+    powers /= powers.sum(axis=-1, keepdims=True)
+    return powers
+
+
+# Each kind of unit: its output from its sum, and its slope from that output.
+UNITS: dict[str, tuple[Function, Function]] = {
+    "sigmoid": (sigmoid, lambda out: out * (1 - out)),
+    "tanh": (np.tanh, lambda out: 1 - out * out),
+    "relu": (lambda sums: np.maximum(sums, 0), lambda out: out > 0),
+    "step": (lambda sums: (sums > 0).astype(sums.dtype), np.zeros_like),
+}
+# With the loss that goes with it, each of the first three has the gradient (output − target) at its sum.
+OUTPUTS: dict[str, Function] = {"sigmoid": sigmoid, "softmax": softmax, "linear": np.asarray, "step": UNITS["step"][0]}
+
+
+class Network:
+    """`sizes` counts the inputs and then each layer's units. All weights and biases lie in one row of `parameters`."""
+
+    def __init__(self, sizes: Sequence[int], hidden: str, output: str, parameters: Array) -> None:
+        self.sizes, self.hidden, self.output, self.parameters = tuple(sizes), hidden, output, parameters
+        self.gradient = np.zeros_like(parameters)
+        self.layers, self._gradients = layers_of(parameters, sizes), layers_of(self.gradient, sizes)
+        self.activate, self.slope = UNITS[hidden]
+
+    def forward(self, x: Array) -> list[Array]:
+        """What each layer is given, and then the sums of the last."""
+        signals = [x]
+        for weights, biases in self.layers[:-1]:
+            signals.append(self.activate(signals[-1] @ weights + biases))
+        weights, biases = self.layers[-1]
+        return [*signals, signals[-1] @ weights + biases]
+
+    def backward(self, signals: list[Array], targets: Array) -> Array:
+        """The gradient of the mean loss: each layer's blame goes back through its weights and the slopes below."""
+        blame = (OUTPUTS[self.output](signals[-1]) - targets) / len(targets)
+        if self.output == "step":
+            blame *= self.slope(signals[-1])
+        for n in reversed(range(len(self.layers))):
+            to_weights, to_biases = self._gradients[n]
+            np.matmul(signals[n].mT, blame, out=to_weights)
+            np.add.reduce(blame, axis=-2, keepdims=True, out=to_biases)
+            if n:
+                blame = blame @ self.layers[n][0].mT * self.slope(signals[n])
+        return self.gradient
+
+    def loss(self, sums: Array, targets: Array) -> Array:
+        """The mean cross-entropy; for linear and step outputs, half the mean squared error."""
+        if self.output == "sigmoid":
+            each = np.logaddexp(0, sums) - targets * sums
+        elif self.output == "softmax":
+            each = -targets * np.log(softmax(sums).clip(1e-30))
+        else:
+            each = (OUTPUTS[self.output](sums) - targets) ** 2 / 2
+        mean: Array = np.add.reduce(each, axis=(-2, -1)) / len(targets)
+        return mean
+
+    def having(self, parameters: Array) -> "Network":
+        return Network(self.sizes, self.hidden, self.output, parameters)
+
+
+def layers_of(parameters: Array, sizes: Sequence[int]) -> list[tuple[Array, Array]]:
+    """Each layer's weights (inputs × units) and biases (1 × units), as views of the parameters."""
+    layers, at = [], 0
+    for inputs, units in pairwise(sizes):
+        block = parameters[..., at : (at := at + (inputs + 1) * units)].reshape(*parameters.shape[:-1], -1, units)
+        layers.append((block[..., :-1, :], block[..., -1:, :]))
+    return layers
+
+
+def count_parameters(sizes: Sequence[int]) -> int:
+    return sum((inputs + 1) * units for inputs, units in pairwise(sizes))
+
+
+def random_parameters(sizes: Sequence[int], hidden: str, chance: np.random.Generator) -> Array:
+    """Random, so that the hidden units differ; smaller for more inputs, so that no sum starts far out."""
+    parameters = np.zeros(count_parameters(sizes))
+    for weights, biases in layers_of(parameters, sizes):
+        spread = np.sqrt((2 if hidden == "relu" else 1) / len(weights))
+        weights[:], biases[:] = chance.normal(0, spread, weights.shape), chance.normal(0, spread, biases.shape)
+    return parameters

@@ -1,0 +1,103 @@
+"""A network's run: made into a record, and read back from it."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mark1.arrays import Array, Floats
+from mark1.results.record import Record
+from mark1.scenario.textbook import NetworkScenario
+from mark1.textbook import comparisons
+from mark1.textbook.examples import Examples
+from mark1.textbook.network import Network
+from mark1.textbook.network_training import answers, right_answers, rms_error, settled, shape, sums_of, train
+from mark1.textbook.neuron_training import Watch
+from mark1.textbook.outcome import Outcome, record_of
+
+
+def run_network(
+    name: str, scenario: NetworkScenario, whole: Examples, watch: Watch, trace: Callable[[Any], None] | None
+) -> Record[NetworkScenario]:
+    examples, held = whole.split(scenario.data.hold_out, scenario.seed)
+    settings = settled(scenario, examples)
+    training = train(settings, examples, scenario.seed, watch, trace)
+    network = training.network
+
+    def scores(prefix: str, part: Examples) -> dict[str, float | None]:
+        if part.classes:
+            return {f"{prefix}accuracy": float(right_answers(network, part).mean())}
+        return {f"{prefix}accuracy": None, f"{prefix}rms_error": float(rms_error(network, part))}
+
+    results: dict[str, Any] = {"examples": len(examples)} | scores("", examples)
+    if held:
+        results |= {"held_out": len(held)} | scores("test_", held)
+    results |= {"ended_by": training.ended_by, "passes": len(training.arrays["passes/loss"])}
+    results |= {"loss": float(training.loss), "layers": list(network.sizes), "parameters": network.parameters.size}
+    results |= {key: getattr(settings, key) for key in ("activation", "method", "rate", "goal")}
+    return record_of(name, scenario, whole, results | {"notes": _notes(scenario, results)}, training.arrays)
+
+
+def _notes(scenario: NetworkScenario, results: dict[str, Any]) -> list[str]:
+    """What could make the numbers mislead."""
+    notes, stopped = [], results["ended_by"] == "limit" and results["passes"]
+    if stopped and scenario.mlp.activation == "step":
+        moved = "only the output layer learned" if results["accuracy"] is None else "no weight moved"
+        notes.append(f"A step has no slope, so the gradient behind it is zero and {moved}.")
+    elif stopped and scenario.data.gate and results["accuracy"] < 1 and scenario.mlp.hidden:
+        notes.append("Descent can settle in a dip that is not the lowest. Try another seed, or more hidden units.")
+    if scenario.data.table and "held_out" not in results:
+        notes.append("A network can learn a table by heart. To test it on other rows, give data.hold_out: 25%.")
+    return notes
+
+
+class NetworkOutcome(Outcome):
+    record: Record[NetworkScenario]
+
+    @cached_property
+    def snapshots(self) -> dict[int, Network]:
+        """The network after some of the passes: the start (0), the end, and at growing intervals between."""
+        kept, kinds = self.record.group("snapshots"), shape(self.record.scenario.mlp, self.examples)
+        return {int(done): Network(*kinds, row) for done, row in zip(kept["pass"], kept["parameters"], strict=True)}
+
+    @property
+    def network(self) -> Network:
+        """The trained network. Its weights apply to the inputs in their own units."""
+        return self.snapshots[self.record.summary["passes"]]
+
+    @property
+    def layers(self) -> list[tuple[Floats, Floats]]:
+        """Each layer's weights (units × inputs, as in `mlp.start`) and biases."""
+        return [(weights.T, biases[0]) for weights, biases in self.network.layers]
+
+    @property
+    def passes(self) -> dict[str, Array]:
+        """A row for each pass, as columns, with the mean loss that it met."""
+        loss = self.record.arrays["passes/loss"]
+        return {"pass": np.arange(1, len(loss) + 1), "loss": loss}
+
+    @property
+    def connections(self) -> dict[str, Array]:
+        """A row for each weight, as columns. Input 0 is the bias."""
+        blocks = [np.c_[biases, weights] for weights, biases in self.layers]
+        places = np.concatenate([np.indices(block.shape).reshape(2, -1) for block in blocks], axis=1)
+        layer = np.repeat(np.arange(1, len(blocks) + 1), [block.size for block in blocks])
+        weight = np.concatenate([block.ravel() for block in blocks])
+        return {"layer": layer, "unit": places[0] + 1, "input": places[1], "weight": weight}
+
+    @cached_property
+    def widths(self) -> list[comparisons.Rivals]:
+        """The networks of each of `compare.widths`, which are trained now."""
+        return comparisons.widths(self.record.scenario, self.examples)
+
+    @cached_property
+    def step_units(self) -> comparisons.Rivals:
+        """The same network with step units, which is trained now."""
+        return comparisons.step_units(self.record.scenario, self.examples, self.record.summary["passes"])
+
+    def predict(self, inputs: ArrayLike) -> Array:
+        """The class's name, or the fitted number, for each row of inputs."""
+        sums, classes = sums_of(self.network, self._rows(inputs)), self.examples.classes
+        return np.array(classes, object)[answers(sums)] if classes else sums[:, 0]

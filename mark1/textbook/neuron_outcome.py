@@ -1,0 +1,132 @@
+"""A neuron's run: made into a record, and read back from it."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mark1.arrays import Array, Floats
+from mark1.results.record import Record
+from mark1.scenario.textbook import Neuron, NeuronScenario
+from mark1.textbook import comparisons
+from mark1.textbook.examples import Examples
+from mark1.textbook.margin import Geometry, measure
+from mark1.textbook.neuron_training import Training, Watch, answers, signed_rows, sums, train
+from mark1.textbook.outcome import Outcome, by_name, record_of
+
+
+def run_neuron(
+    name: str, scenario: NeuronScenario, whole: Examples, watch: Watch, trace: Callable[[Any], None] | None
+) -> Record[NeuronScenario]:
+    settings = scenario.neuron
+    examples, held = whole.split(scenario.data.hold_out, scenario.seed)
+    geometry = measure(signed_rows(examples, settings.bias))
+    training = train(settings, examples, scenario.seed, watch, trace)
+    passes = len(training.arrays["passes/mistakes"])
+    results: dict[str, Any] = {"examples": len(examples), "accuracy": float(training.right.mean())}
+    if held:
+        right = answers(settings.form, held.inputs, training.weights) == held.targets
+        results |= {"held_out": len(held), "test_accuracy": float(right.mean())}
+    results |= {
+        "ended_by": training.ended_by,
+        "passes": passes,
+        "updates": training.updates,
+        "cycle_passes": None if training.cycle_from is None else passes - training.cycle_from,
+        "weights": training.weights[:-1].tolist(),
+        "bias": float(training.weights[-1]),
+        "separable": geometry.margin is not None,
+        "radius": geometry.radius,
+        "margin": geometry.margin,
+        "bound": geometry.bound,
+        "notes": _notes(settings, examples, training, geometry),
+    }
+    return record_of(name, scenario, whole, results, training.arrays)
+
+
+def _notes(settings: Neuron, examples: Examples, training: Training, geometry: Geometry) -> list[str]:
+    """What could make the numbers mislead."""
+    separable, rows = geometry.margin is not None, training.arrays["updates/example"]
+    before = training.arrays["updates/weights"][:-1]
+    ties = np.flatnonzero((sums(examples.inputs[rows], before) == 0) & before.any(axis=1))
+    rounds = len(ties) and ((examples.inputs[rows] * 64 % 1).any() or (before * 64 % 1).any())
+    notes = {
+        "The bound is for a start from zero weights, which this was not.": separable and before[:1].any(),
+        "The gap between the classes is too thin to measure exactly. The margin given can be reached, so the bound "
+        "holds, but the best may be wider.": not geometry.exact,
+        "The examples are separable, so more passes would converge. Columns of like size, centred on zero, "
+        "usually need fewer.": separable and training.ended_by == "limit",
+        "The last weights are only where training stopped: earlier ones may have done better.": not separable
+        and training.ended_by == "limit",
+        "It converged only because the binary form reads a sum of 0 as the negative class.": not separable
+        and training.ended_by == "converged",
+        f"The first {len(rows):,} updates are kept one by one, and the rest as each pass's total.": len(rows)
+        < training.updates,
+    }
+    if rounds:
+        notes[
+            f"At update {ties[0] + 1:,} the sum was exactly 0. A program that rounds, as scikit-learn does, may see "
+            "a tiny number there and go another way."
+        ] = True
+    return [note for note, applies in notes.items() if applies]
+
+
+class NeuronOutcome(Outcome):
+    record: Record[NeuronScenario]
+
+    @property
+    def weights(self) -> Floats:
+        """At the start and after each of `updates`: a column for each input, and then the bias."""
+        return self.record.arrays["updates/weights"]
+
+    @property
+    def last_weights(self) -> Floats:
+        weights: Floats = self.record.arrays["passes/weights"][-1]
+        return weights
+
+    @cached_property
+    def updates(self) -> dict[str, Array]:
+        """A row for each update, as columns: the example, its sum before the update, and the weights after it."""
+        rows, examples = self.record.arrays["updates/example"], self.examples
+        numbers = np.arange(1, len(rows) + 1)
+        return {
+            "update": numbers,
+            "pass": np.searchsorted(self.passes["updates"], numbers) + 1,
+            "example": rows + 1,
+            "class": np.array(examples.classes, object)[examples.targets[rows]],
+            "sum": sums(examples.inputs[rows], self.weights[:-1]),
+        } | self._named(self.weights[1:])
+
+    @cached_property
+    def passes(self) -> dict[str, Array]:
+        """A row for each pass, as columns: its mistakes, and the updates and weights at its end."""
+        mistakes, weights = self.record.arrays["passes/mistakes"], self.record.arrays["passes/weights"]
+        counts = {"pass": np.arange(1, len(mistakes) + 1), "mistakes": mistakes, "updates": mistakes.cumsum()}
+        return counts | self._named(weights[1:])
+
+    @property
+    def cycle(self) -> range:
+        """Those of `updates` that lead back to the weights before them; none if no cycle was proved."""
+        length = self.record.summary["cycle_passes"]
+        first = int(self.passes["mistakes"][:-length].sum()) if length else len(self.weights)
+        return range(first, len(self.weights) - 1)
+
+    @cached_property
+    def gates(self) -> dict[str, list[Any]]:
+        """A row for each of the 16 gates of two inputs, which this neuron is trained on now."""
+        return comparisons.gates(self.record.scenario)
+
+    @cached_property
+    def bounds(self) -> dict[str, list[Any]]:
+        """A row for each generated set of `compare`, which this neuron is trained on now."""
+        return comparisons.bounds(self.record.scenario)
+
+    def predict(self, inputs: ArrayLike) -> Array:
+        """The class's name for each row of inputs. In the signed form, a sum of 0 is "undecided"."""
+        numbers = answers(self.record.scenario.neuron.form, self._rows(inputs), self.last_weights)
+        names: Array = np.array([*self.examples.classes, "undecided"], object)[numbers]
+        return names
+
+    def _named(self, weights: Floats) -> dict[str, Array]:
+        return by_name("weight", self.examples.columns, weights) | {"bias": weights[:, -1]}

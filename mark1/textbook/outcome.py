@@ -1,0 +1,76 @@
+"""What the records of both textbook models hold."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mark1.arrays import Array, Floats
+from mark1.errors import InputError
+from mark1.results.record import Record
+from mark1.scenario.textbook import Textbook
+from mark1.textbook.examples import Examples
+
+
+def record_of(
+    name: str, scenario: Textbook, examples: Examples, results: dict[str, Any], arrays: dict[str, Array]
+) -> Record[Any]:
+    """`results` is the model's part of the summary."""
+    data, details = examples.pack()
+    summary = {"title": scenario.title, "model": scenario.resolved()["model"], "seed": scenario.seed}
+    summary |= {"columns": list(examples.columns), "classes": list(examples.classes)} | results
+    return Record(name, scenario, summary | {"notes": [*examples.notes, *results["notes"]]}, arrays | data, details)
+
+
+class Outcome:
+    """Passes and examples are numbered from 1."""
+
+    record: Record[Any]
+
+    @cached_property
+    def _parts(self) -> tuple[Examples, Examples | None]:
+        return Examples.unpack(self.record).split(self.record.scenario.data.hold_out, self.record.scenario.seed)
+
+    @property
+    def examples(self) -> Examples:
+        """Those that were trained on."""
+        return self._parts[0]
+
+    @property
+    def held_out(self) -> Examples | None:
+        return self._parts[1]
+
+    def predict(self, inputs: ArrayLike) -> Array:
+        """The class's name, or the fitted number, for each row of inputs."""
+        raise NotImplementedError
+
+    @property
+    def predictions(self) -> dict[str, Array]:
+        """A row for each example, as columns. Those that were held out come last."""
+        parts = [part for part in self._parts if part is not None]
+        inputs, targets = (np.concatenate([getattr(part, key) for part in parts]) for key in ("inputs", "targets"))
+        numbers, classes = np.arange(1, len(inputs) + 1), self.examples.classes
+        return {
+            "example": numbers,
+            "held_out": numbers > len(self.examples),
+            "target": np.array(classes, object)[targets] if classes else targets,
+            "answer": self.predict(inputs),
+        } | by_name("input", self.examples.columns, inputs)
+
+    def _rows(self, inputs: ArrayLike) -> Floats:
+        count = len(self.examples.columns)
+        try:
+            rows = np.atleast_2d(np.asarray(inputs, float))
+        except ValueError:
+            rows = np.zeros((0, 0))
+        if rows.ndim != 2 or rows.shape[1] != count or not np.isfinite(rows).all():
+            raise InputError(f"give rows of {count} finite numbers, one for each of the run's columns.")
+        return rows
+
+
+def by_name(kind: str, names: Sequence[str], values: Floats) -> dict[str, Array]:
+    """Columns such as "weight: x1". Any that share a name are told apart by their places."""
+    distinct = len(set(names)) == len(names)
+    return {f"{kind}{'' if distinct else f' {n + 1}'}: {name}": values[:, n] for n, name in enumerate(names)}

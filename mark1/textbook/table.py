@@ -1,0 +1,68 @@
+"""Examples from a user's table: which column is the class, and which are inputs."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from mark1.errors import InputError, quoted, suggest
+from mark1.scenario.data import Data
+from mark1.scenario.values import spelling
+from mark1.textbook.examples import Examples, in_order
+from mark1.textbook.sheet import Sheet
+
+ROW_NAMES = ("", "id", "index", "rownames", "unnamed:_0")  # such a column would give sorted classes away
+
+
+def read_table(path: Path, data: Data) -> Examples:
+    key = "label_column" if data.value_column is None else "value_column"
+    named: str | None = getattr(data, key)
+    sheet = Sheet(path, named)
+    names = sheet.names
+    notes = [] if sheet.headed else [f"{sheet.origin} has no header, so its columns are named 1 to {len(names)}."]
+    if named is None:
+        notes.append(f"The classes are taken from the last column, {quoted(names[-1])}; label_column chooses another.")
+    target = len(names) - 1 if named is None else _column(sheet, named, key)
+    if data.columns:
+        inputs = [_column(sheet, name, "columns") for name in data.columns]
+        if target in inputs or len(set(inputs)) < len(inputs):
+            raise InputError(f"must name each input once, and not {quoted(names[target])}.", ("data", "columns"))
+    else:
+        others = [n for n in range(len(names)) if n != target]
+        inputs = [n for n in others if spelling(names[n]) not in ROW_NAMES]
+        notes += [
+            f"Column {quoted(names[n]) if names[n] else n + 1} is taken for row numbers and left out; "
+            "`columns` chooses the inputs."
+            for n in sorted(set(others) - set(inputs))
+        ]
+        if not inputs:
+            raise sheet.refusal(f"there is no column of inputs beside {quoted(names[target])}.")
+    columns = tuple(names[n] for n in inputs)
+    if data.value_column is not None:
+        numbers, _ = sheet.read([*inputs, target], None)
+        examples = Examples(numbers[:, :-1].copy(), numbers[:, -1].copy(), columns, ())
+    else:
+        numbers, labels = sheet.read(inputs, target)
+        if data.only:
+            kept = {_class(name, in_order(set(labels))) for name in data.only}
+            numbers = numbers[np.array([label in kept for label in labels])]
+            labels = [label for label in labels if label in kept]
+        examples = Examples.labelled(numbers, labels, columns)
+    return replace(examples, target=names[target], notes=tuple(notes))
+
+
+def _column(sheet: Sheet, name: str, key: str) -> int:
+    """Another letter case or spacing will do, unless only that tells two columns apart."""
+    found = [n for n, each in enumerate(sheet.names) if each == name]
+    found = found or [n for n, each in enumerate(sheet.names) if spelling(each) == spelling(name)]
+    if len(found) > 1:
+        raise InputError(f"{sheet.origin} has {len(found)} columns named {quoted(name)}. Rename one.", ("data", key))
+    if not found:
+        raise InputError(f"{sheet.origin} has no column {quoted(name)}. {suggest(name, sheet.names)}", ("data", key))
+    return found[0]
+
+
+def _class(name: str, classes: tuple[str, ...]) -> str:
+    if name not in classes:
+        raise InputError(f"there is no class {quoted(name)}. {suggest(name, classes)}", ("data", "only"))
+    return name
