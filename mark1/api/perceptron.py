@@ -13,13 +13,15 @@ from mark1.arrays import Array
 from mark1.cards.stock import Stock
 from mark1.figures.catalogue import Catalogue
 from mark1.figures.perceptron import FIGURES
+from mark1.figures.perceptron.story import story
 from mark1.figures.report import Story
+from mark1.lab import tables
 from mark1.lab.lab import Lab
 from mark1.lab.outcome import Outcome
 from mark1.lab.setup import Setup
 from mark1.lab.tray import BLOCK
 from mark1.lab.write_up import write_up
-from mark1.results.export import Table
+from mark1.results.export import Table, columns
 from mark1.results.record import Record
 from mark1.scenario.experiment import Experiment
 from mark1.scenario.reader import read
@@ -78,10 +80,12 @@ class PerceptronRun(Run, Outcome):
         return FIGURES
 
     def tables(self) -> dict[str, Table]:
-        return {"trials": self.trials}
+        stored = {name: table(self.record) for name, table in tables.STORED.items()}
+        accuracy = tables.accuracy(self.times, self.accuracy)
+        return {"trials": self.trials, "steps": columns(self.summary["steps"]), **stored, "accuracy": accuracy}
 
     def story(self) -> Story:
-        return Story("", [], [])
+        return story(self)
 
     def headline(self) -> dict[str, Any]:
         """`accuracy` is that of the last test, and each named test has a column of its own."""

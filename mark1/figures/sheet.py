@@ -11,6 +11,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.cm import ScalarMappable
 from matplotlib.figure import Figure
 from PIL import Image
 
@@ -120,6 +121,12 @@ class Sheet(Figure):
                 x += wide + gap[0]
             y -= tall + gap[1]
         return made
+
+    def scale_beside(self, axes: Axes, colours: ScalarMappable, label: str) -> None:
+        """A colour bar to the right of a panel, which should have left 5.5 ems there."""
+        box, (width, _) = axes.get_position(original=True), self.ems
+        bar = self.colorbar(colours, self.add_axes((box.x1 + 1 / width, box.y0, 0.7 / width, box.height)), label=label)
+        bar.ax.spines[:].set_visible(False)
 
     def fit(self) -> None:
         """Have Matplotlib lay out the axes of `subplots`. It measures every label, which doubles the cost."""

@@ -46,6 +46,14 @@ def steady_gain(setup: Setup, machine: Perceptron, steps_done: int) -> float:
     return machine.photocells.steady_gain(ticks(pace.exposure))
 
 
+def live_weights(machine: Perceptron, weights: Floats) -> Floats:
+    """The weights that reach the R-units, as A-units × R-units: those of dead units do not."""
+    table = machine.sets.table(wipers(weights))
+    if machine.a_units.dead is not None:
+        table[machine.a_units.dead] = 0
+    return table
+
+
 def exam_cards(setup: Setup) -> list[tuple[Light, Ints]]:
     """The light and the classes of some cards from each test deck."""
     shown = []
@@ -74,10 +82,7 @@ class Exam:
         gain = steady_gain(self.setup, machine, steps_done)
         if self._seen != (seen := (machine, machine.sight, gain)):
             self._seen, self._activities = seen, [machine.excite(light, gain) for light, _ in self.shown]
-        table = machine.sets.table(wipers(weights))
-        if machine.a_units.dead is not None:
-            table[machine.a_units.dead] = 0
-        scores = []
+        table, scores = live_weights(machine, weights), []
         for activity, (_, classes) in zip(self._activities, self.shown, strict=True):
             sums = activity.sums(0, len(classes), table)
             scores.append(

@@ -24,6 +24,10 @@ class Outcome:
         return Setup.again(self.record)
 
     @property
+    def title(self) -> str:
+        return str(self.record.summary["title"])
+
+    @property
     def classes(self) -> list[str]:
         return list(self.record.summary["classes"])
 
@@ -68,11 +72,31 @@ class Outcome:
         """A row for each fault, as columns."""
         return tables.faults(self.record)
 
+    @property
+    def history(self) -> list[dict[str, Any]]:
+        """The faults as they are stored."""
+        return list(self.record.details["faults"])
+
+    @cached_property
+    def decks(self) -> dict[str, str]:
+        """Each deck's name in results, and in the scenario. `cards` itself goes by "cards"."""
+        own = "(cards)" if "cards" in self.setup.test_decks else "cards"
+        return {name or own: name for name in self.setup.test_decks}
+
     @cached_property
     def accuracy(self) -> dict[str, Floats]:
-        """Each deck's accuracy at each of `times`. That of `cards` itself is under "cards"."""
-        samples, faults = self.record.group("samples"), self.record.details["faults"]
-        return self._by_deck(hindsight.accuracy(self.setup, self.weights, samples, faults))
+        """Each deck's accuracy at each of `times`, on a fixed sample of its test cards."""
+        return self._examined(slice(None))
+
+    def accuracy_at(self, samples: Ints) -> dict[str, Floats]:
+        """The same at some samples only, which must be in order. Its cost does not grow with the run."""
+        if len(self.times) <= 2 * len(samples):
+            return {deck: scores[samples] for deck, scores in self.accuracy.items()}
+        return self._examined(samples)
+
+    def _examined(self, samples: Ints | slice) -> dict[str, Floats]:
+        places = {name: column[samples] for name, column in self.record.group("samples").items()}
+        return self._by_deck(hindsight.accuracy(self.setup, self.weights[samples], places, self.history))
 
     @cached_property
     def twin(self) -> dict[str, Any]:
@@ -81,4 +105,4 @@ class Outcome:
         return compared | {"accuracy": self._by_deck(compared["accuracy"])}
 
     def _by_deck(self, rows: Floats) -> dict[str, Floats]:
-        return {name or "cards": row for name, row in zip(self.setup.test_decks, rows, strict=True)}
+        return dict(zip(self.decks, rows, strict=True))

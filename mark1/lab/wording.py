@@ -1,5 +1,7 @@
 """Words for a run's numbers, shared by the terminal, the figures and the report."""
 
+from typing import Any
+
 ENDINGS = {
     "trials": "at its number of trials",
     "passes": "at its number of passes",
@@ -10,6 +12,16 @@ ENDINGS = {
     "interrupted": "on being interrupted",
 }
 CARDS = {"fresh": "freshly placed cards", "held-out": "held-out cards", "training": "the deck's own fixed cards"}
+CAUSE_NAMES = {
+    "commanded": "training",
+    "motor_error": "motor error",
+    "stops": "lost at the stops",
+    "decay": "decay",
+    "creep": "creep",
+    "faults": "faults",
+    "reset": "resets",
+}
+STEP_HEADINGS, STEP_NUMBERS = ("", "Step", "Starts", "Trials", "Result"), ("", "Starts", "Trials")
 _UNITS = (("days", 86_400), ("h", 3600), ("min", 60), ("s", 1))
 
 
@@ -34,3 +46,44 @@ def percent(share: float) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
+
+
+def amount(value: float, signed: bool = False) -> str:
+    """A quantity to three figures, with a true minus sign."""
+    text = f"{value:+,.0f}" if abs(value) >= 999.5 else f"{value:+.3g}"
+    return (text if signed and value else text.lstrip("+") if value else "0").replace("-", "−")
+
+
+def _result(step: dict[str, Any]) -> str:
+    """What came of one of a summary's steps."""
+    if "accuracy" in step:
+        result = f"{percent(step['accuracy'])} right on {CARDS[step['cards']]}"
+        if "matched_accuracy" in step:
+            result += f"; {percent(step['matched_accuracy'])} with the best relabelling"
+        return result + (f"; {percent(step['undecided'])} undecided" if step["undecided"] else "")
+    if "ended_by" in step:
+        return f"{presses(step)}; stopped {ENDINGS[step['ended_by']]}"
+    if "answer" in step:
+        return f"answered {step['answer']}" + ("; button held" if step.get("corrections") else "")
+    return span(step["end_s"] - step["start_s"]) if step["kind"] == "wait" else ""
+
+
+def presses(step: dict[str, Any]) -> str:
+    return counted(step["corrections"], "correction" if step["rule"] == "error-correction" else "pulse")
+
+
+def step_rows(steps: list[dict[str, Any]], most: int) -> list[tuple[object, ...]]:
+    """A summary's steps under `STEP_HEADINGS`. Those in the middle are left out of a long list."""
+    rows: list[tuple[object, ...]] = [
+        (
+            number,
+            step["kind"] if step["name"] == step["kind"] else f"{step['kind']}: {step['name']}",
+            span(step["start_s"]),
+            f"{step['trials']:,}" if "trials" in step else "",
+            _result(step),
+        )
+        for number, step in enumerate(steps, 1)
+    ]
+    if len(rows) > most:
+        rows[most // 2 : -most // 2] = [("...", f"{len(rows) - most:,} more", "", "", "")]
+    return rows

@@ -1,0 +1,72 @@
+"""`mark1 export`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from mark1.cli.plot import Runs
+from mark1.errors import InputError, plain
+
+
+def export(
+    runs: Runs,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="A new folder. [default: new, in exports/]")] = None,
+    tables: Annotated[bool, typer.Option("--tables", help="For many runs, write each one's tables too.")] = False,
+) -> None:
+    """Write a run's trials, weights, ledger and wiring as CSV, or a summary row for each of many runs.
+
+    A folder of runs stands for all that are in it. One that cannot be opened gets a row with its error.
+    """
+    from mark1.api.entry import load
+    from mark1.results.folder import check_free, unused
+
+    found = [run for path in runs for run in _runs_in(path)]
+    if found == runs and len(runs) == 1:
+        run = load(runs[0])
+        folder = run.export(out or unused(Path("exports"), run.record.name))
+        print(plain(f"Wrote {folder}: {', '.join(sorted(file.name for file in folder.iterdir()))}"))
+    else:
+        check_free(folder := out or unused(Path("exports"), "runs"))
+        _export_many(found, folder, tables)
+
+
+def _export_many(paths: list[Path], folder: Path, tables: bool) -> None:
+    from mark1.api.entry import load
+    from mark1.cli.terminal import progress_bar
+    from mark1.lab.wording import counted
+    from mark1.results.export import columns, write_csv
+    from mark1.results.folder import file_name, new_folder
+
+    rows: list[dict[str, Any]] = []
+    with new_folder(folder) as draft, progress_bar() as progress:
+        for number, path in enumerate(paths, 1):
+            progress("Exporting", number - 1, len(paths))
+            try:
+                run = load(path)
+                row = run.summary_row()
+            except InputError as error:
+                rows.append({"run": str(path), "error": str(error)})
+                continue
+            rows.append({"run": str(path), "error": None} | row)
+            if tables:
+                run.export(draft / f"{number}-{file_name(path.resolve().name)}")
+        table = columns(rows)
+        table["error"] = table.pop("error")  # the last column
+        write_csv(draft / "summary.csv", table)
+    errors = list(filter(None, table["error"]))
+    for error_text in errors:
+        print(error_text, file=sys.stderr)
+    failed = f", of which {len(errors):,} could not be opened" if errors else ""
+    print(plain(f"Wrote {folder / 'summary.csv'}: {counted(len(rows), 'run')}{failed}."))
+
+
+def _runs_in(path: Path) -> list[Path]:
+    """The path itself, unless it is a folder that only holds runs: then each folder in it, a run or not."""
+    from mark1.results.storage import ARRAYS, INDEX, is_run
+
+    if not path.is_dir() or is_run(path) or (path / ARRAYS).exists():
+        return [path]
+    inside = [each for each in sorted(path.iterdir()) if each.is_dir() and not each.name.startswith((".", "__MACOSX"))]
+    return [run for each in inside for run in _runs_in(each)] if any(path.glob(f"*/**/{INDEX}")) else [path]

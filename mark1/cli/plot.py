@@ -1,0 +1,85 @@
+"""`mark1 plot`."""
+
+import re
+import textwrap
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from mark1.errors import InputError, plain, quoted
+from mark1.figures.perceptron import FIGURES
+
+Runs = Annotated[list[Path], typer.Argument(metavar="RUN...", help="Folders that `mark1 run` wrote.")]
+MOST_UNITS = 10_000
+
+
+def _text(metavar: str, about: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=about)
+
+
+def plot(
+    runs: Runs,
+    figure: Annotated[str | None, _text("NAME", "One of those listed above.", "--figure", "-f")] = None,
+    out: Annotated[
+        Path | None, _text("FILE", "PNG, SVG, PDF or GIF. [default: a new name here]", "--out", "-o")
+    ] = None,
+    style: Annotated[str, _text("NAME", "slide (16:9, large type) or paper.")] = "slide",
+    units: Annotated[str | None, _text("LIST", "Single out potentiometers, as 3,17,40-45.")] = None,
+    since: Annotated[str | None, _text("TIME", "Start at this machine time, as 10min.", "--since", "--from")] = None,
+    until: Annotated[str | None, _text("TIME", "End at this machine time.", "--until", "--to")] = None,
+    log_time: Annotated[bool, typer.Option("--log-time", help="Make time logarithmic.")] = False,
+    linear_time: Annotated[bool, typer.Option("--linear-time", help="Do not squeeze long waits.")] = False,
+    step: Annotated[str | None, _text("STEP", "The step to show, by its name or its number from 1.")] = None,
+    trial: Annotated[int | None, _text("N", "The trial of that step, from 1.")] = None,
+    deck: Annotated[str | None, _text("NAME", "The deck to show.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace FILE if it exists.")] = False,
+) -> None:
+    from mark1.api.entry import load
+    from mark1.figures.plotting import chosen
+    from mark1.results.folder import file_name
+
+    first, *others = map(load, runs)
+    name, drawing = chosen(first, figure)
+    if out is None:
+        folder = runs[0].resolve().parent if runs[0].is_file() else runs[0].resolve()
+        out = _unused(f"{'runs' if others else file_name(folder.name)}-{name}", ".gif" if drawing.animated else ".png")
+    elif out.is_file() and not force:
+        raise InputError(f"{plain(str(out))} already exists. Choose a new name, or give --force to replace it.")
+    options = {"units": None if units is None else _numbers(units), "since": since, "until": until, "deck": deck}
+    options |= {"log_time": log_time or None, "linear_time": linear_time or None, "step": step, "trial": trial}
+    given = {option: value for option, value in options.items() if value is not None}
+    first.plot(out, name, beside=others, style=style.lower(), replace=force, **given)
+    print(plain(f"Wrote {out}"))
+
+
+def _unused(stem: str, ending: str) -> Path:
+    path, number = Path(stem + ending), 1
+    while path.exists():
+        path = Path(f"{stem}-{(number := number + 1)}{ending}")
+    return path
+
+
+def _numbers(text: str) -> list[int]:
+    numbers: list[int] = []
+    for part in re.split(r"[,\s]+", text.strip(", ")):
+        match = re.fullmatch(r"w?(\d{1,9})(?:-w?(\d{1,9}))?", part)
+        run = range(int(match[1]), int(match[2] or match[1]) + 1) if match else range(0)
+        if not run or len(numbers) + len(run) > MOST_UNITS:
+            raise InputError(f"--units: {quoted(text)} is not a list such as 3,17,40-45, of at most {MOST_UNITS:,}.")
+        numbers += run
+    return numbers
+
+
+def _help() -> str:
+    text = "Draw a figure of a stored run, or the drift of several.\n\nEach model's first figure is its default."
+    for model, figures in {"mark1": FIGURES}.items():
+        lines = (
+            textwrap.fill(f"{name:<12}{drawing.about}", 76, initial_indent="  ", subsequent_indent=" " * 14)
+            for name, drawing in figures.items()
+        )
+        text += f"\n\n\b\nFigures of model {model}:\n" + "\n".join(lines)  # \b keeps the lines as they are
+    return text
+
+
+plot.__doc__ = _help()

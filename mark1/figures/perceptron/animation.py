@@ -1,0 +1,155 @@
+"""The panel in motion: the retina, the dials and the lamps. Each frame is one instant of the run itself."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import EllipseCollection, LineCollection
+from matplotlib.patches import Patch
+
+from mark1.arrays import Bools, Ints
+from mark1.errors import InputError
+from mark1.figures.palette import BLUE, FAINT, GREEN, GREY, INK, PAPER, RED, SIGNED
+from mark1.figures.perceptron import tiles
+from mark1.figures.perceptron.choices import evenly
+from mark1.figures.perceptron.clock import Clock, Time
+from mark1.figures.sheet import Sheet
+from mark1.figures.text import literal
+from mark1.lab.close_up import Projector
+from mark1.lab.events import Instant, answer_name
+from mark1.lab.outcome import Outcome
+from mark1.lab.wording import amount, span
+
+CORRECTIONS, OTHERS, WAITING = 14, 10, 30  # the most trials with and without a pulse, and frames of waiting
+DIALS, LAMPS = 512, 32
+SWEEP = np.radians(140)  # of a needle, each way
+
+
+def draw(sheet: Sheet, run: Outcome, *, since: Time = None, until: Time = None) -> Iterator[float]:
+    clock = Clock([run], since, until)
+    frames = list(_frames(run, clock))
+    if not frames:
+        raise InputError("there is no trial and no sample in that range of time. Give a wider one.")
+    reach = max(float(abs(instant.weights).max()) for instant, _ in frames) or 1
+    panel = Panel(sheet, run, reach)
+    for number, (instant, seconds) in enumerate(frames, 1):
+        panel.show(instant, float(clock.place(np.array(instant.time_s))))
+        yield 2.0 if number == len(frames) else seconds
+
+
+def _frames(run: Outcome, clock: Clock) -> Iterator[tuple[Instant, float]]:
+    """Some trials, early corrections above all, and some moments of the waits; each with the seconds it stands."""
+    rows, steps = run.record.group("trials"), run.record.summary["steps"]
+    inside = np.arange(
+        np.searchsorted(rows["time_s"], clock.start), np.searchsorted(rows["time_s"], clock.end, "right")
+    )
+    corrected = inside[rows["corrected"][inside] > 0]
+    if len(corrected) > CORRECTIONS:
+        corrected = corrected[np.geomspace(3, len(corrected) + 2, CORRECTIONS).round().astype(int) - 3]
+    trials = np.union1d(corrected, evenly(inside, OTHERS))
+    ended = np.searchsorted([step["end_s"] for step in steps], run.times).clip(max=len(steps) - 1)
+    idle = np.array(["trials" not in step for step in steps])[ended]
+    samples = evenly(np.flatnonzero(idle & (clock.start <= run.times) & (run.times <= clock.end)), WAITING)
+
+    projector = Projector(run.setup)
+    for _, row, sample in sorted(
+        [(rows["time_s"][n], n, -1) for n in trials] + [(run.times[n], -1, n) for n in samples]
+    ):
+        if row < 0:
+            yield Instant(run.times[sample], int(ended[sample]), 0, run.weights[sample]), 0.12
+            continue
+        seen = projector.trial((int(rows["step"][row]), int(rows["trial"][row])), moments=5)
+        yield next(event.instant for event in seen.events if event.kind == "read"), 0.6
+        if held := [instant for instant in seen.instants if instant.directions is not None]:
+            yield from ((held[n], 0.1) for n in evenly(np.arange(len(held)), 5)[1:-1])
+            yield seen.events[-1].instant, 0.5
+
+
+class Panel:
+    """Everything that moves is marked as animated."""
+
+    def __init__(self, sheet: Sheet, run: Outcome, reach: float) -> None:
+        self.run, self.reach, self.em = run, reach, sheet.em
+        count = run.weights.shape[1]
+        self.shafts: Ints = evenly(np.arange(count), DIALS)
+        about = f"Chosen moments of the run. A dial's full swing is ±{amount(reach)} s of motor travel"
+        sheet.heading(run.title, about)
+        sheet.key(
+            {
+                "weight below 0": Patch(color="#6BACD1"),
+                "above 0": Patch(color="#E58368"),
+                "its A-unit fires": Patch(facecolor=PAPER, edgecolor=INK, linewidth=0.14 * sheet.em),
+            }
+        )
+        eye, rack, lamps = sheet.panels((1,), (1, 2.5, 0.75), left=0, right=0, top=2, bottom=3, gap=(1.5, 0))
+        some = f"{len(self.shafts)} of {count:,}" if count > DIALS else f"{count}"
+        for axes, name in ((eye, "Retina"), (rack, f"{some} potentiometers"), (lamps, "R-units")):
+            axes.set_axis_off()
+            box = axes.get_position()
+            sheet.text(box.x0 + box.width / 2, box.y1 + 0.015, name, ha="center", size="small", color=GREY)
+        retina = run.setup.scenario.machine.retina
+        self.shape = retina.rows, retina.columns
+        self.picture = eye.imshow(np.zeros((*self.shape, 3)), animated=True)
+        self.centres, self.faces = _discs(rack, len(self.shafts))
+        self.needles = LineCollection([], colors=INK, capstyle="round", animated=True, zorder=3)
+        self.needles.set_linewidth(sheet.em * min(0.25, 1.6 / len(self.shafts) ** 0.5))
+        rack.add_collection(self.needles, autolim=False)
+        centres, self.lamps = _discs(lamps, min(LAMPS, run.setup.parts.sets.r_units), least=4)
+        moving: dict[str, Any] = {"ha": "center", "va": "center_baseline", "animated": True, "zorder": 3}
+        size = sheet.em * min(1.3, 3 / len(centres) ** 0.5)
+        self.digits = [lamps.text(x, y, "", size=size, weight="bold", **moving) for x, y in centres]
+        self.card, self.doing, self.answer = (
+            sheet.text(x, 0.115, "", size="small", **moving) for x in (0.13, 0.52, 0.89)
+        )
+        bar = sheet.add_axes((0.02, 0.062, 0.96, 0.008), xlim=(0, 1), facecolor=FAINT, xticks=[], yticks=[])
+        bar.spines[:].set_visible(False)
+        (self.progress,) = bar.plot([], [], color=BLUE, linewidth=sheet.em, solid_capstyle="butt", animated=True)
+
+    def show(self, now: Instant, progress: float) -> None:
+        run, cells = self.run, self.shape[0] * self.shape[1]
+        light = np.zeros(cells, np.uint8) if now.light is None else now.light
+        self.picture.set_data(tiles.retina(light, light > 0 if now.lit is None else now.lit).reshape(*self.shape, 3))
+
+        turned = now.weights[self.shafts] / self.reach
+        tips = self.centres + 0.36 * np.column_stack([np.sin(SWEEP * turned), -np.cos(SWEEP * turned)])
+        self.needles.set_segments(list(np.stack([self.centres, tips], axis=1)))
+        firing: Bools = np.isin(run.a_unit[self.shafts], [] if now.active is None else now.active)
+        self.faces.set(
+            facecolor=matplotlib.colormaps[SIGNED](0.5 + 0.36 * turned),
+            edgecolor=np.where(firing, INK, "#C9CED4").tolist(),
+            linewidth=self.em * np.where(firing, 0.13, 0.04),
+        )
+
+        states = np.zeros(len(self.digits), int) if now.lamps is None else now.lamps[:LAMPS].astype(int)
+        self.lamps.set(facecolor=[(FAINT, tiles.LIT, tiles.DARK)[state] for state in states], edgecolor=GREY)
+        for digit, state in zip(self.digits, states, strict=True):
+            digit.set(text="" if now.lamps is None else "?10"[state], color=PAPER if state < 0 else INK)
+
+        self.card.set_text("" if now.shown is None else f"card: {literal(run.classes[now.shown], 16)}")
+        label = literal(run.setup.tasks[now.step].label, 24)
+        trial = "" if now.light is None else f", trial {now.trial + 1:,}"
+        pressed = now.directions is not None
+        self.doing.set(text=f"{span(now.time_s)}  ·  {label}{trial}{': button held' * pressed}")
+        self.doing.set_fontweight("bold" if pressed else "normal")
+        right = now.answer == now.shown
+        words = "" if now.answer is None else literal(answer_name(now.answer, run.classes), 14)
+        sign = "" if now.shown is None else "✓ " if right else "✗ "
+        self.answer.set(text=sign + words, color=GREEN if right else RED, fontweight="bold")
+        self.progress.set_data([0, progress], [0, 0])
+
+
+def _discs(axes: Axes, count: int, least: int = 1) -> tuple[Any, EllipseCollection]:
+    """Discs in the grid that best fills the panel, and their centres. There is room for `least` rows."""
+    shape = axes.bbox.width / axes.bbox.height
+    columns = min(range(1, count + 1), key=lambda across: max(across / shape, -(-count // across), least))
+    rows = -(-count // columns)
+    centres = np.column_stack(np.divmod(np.arange(count), columns)[::-1]).astype(float)
+    spare = max(0, least - rows) / 2
+    axes.set(xlim=(-0.5, columns - 0.5), ylim=(rows - 0.5 + spare, -0.5 - spare), aspect="equal")
+    discs = EllipseCollection(
+        0.84, 0.84, 0, units="xy", offsets=centres, offset_transform=axes.transData, animated=True
+    )
+    axes.add_collection(discs, autolim=False)
+    return centres, discs

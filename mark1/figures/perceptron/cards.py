@@ -1,0 +1,42 @@
+"""The cards as the retina sees them."""
+
+import numpy as np
+from matplotlib.patches import Patch
+
+from mark1.figures.perceptron import tiles
+from mark1.figures.perceptron.choices import deck_name, evenly
+from mark1.figures.sheet import Sheet
+from mark1.lab import hindsight
+from mark1.lab.outcome import Outcome
+from mark1.machine.perceptron import Perceptron
+from mark1.scenario import limits
+
+IN_ROWS, MOST = 4, 128  # classes: up to the first, each has a row of showings
+
+
+def draw(sheet: Sheet, run: Outcome, *, deck: str | None = None) -> None:
+    setup, name = run.setup, deck_name(run, deck)
+    pack = setup.library.named(run.decks[name], testing=False)
+    classes = np.unique(pack.classes)
+    members = [np.flatnonzero(pack.classes == number) for number in evenly(classes, MOST)]
+    room = 2 * len(classes) + 2 if len(classes) <= IN_ROWS else 1
+    each = min(room, *map(len, members)) if pack.finite else room
+    cards = np.concatenate([np.resize(evenly(own, each), each) for own in members])
+    light = pack.light(cards, limits.STEPS, 0)
+    machine = Perceptron(setup.scenario.machine, setup.parts, setup.start.weights)
+    lit = machine.photocells.lit(light, hindsight.steady_gain(setup, machine, 0))
+
+    retina = setup.scenario.machine.retina
+    which = f"{'Some cards' if each > 1 else 'A card'} of {'each class' if len(classes) <= MOST else 'some classes'}"
+    placed = "" if pack.finite else ", placed at random as in a trial"
+    about = f"{which}, with its code, on {retina.rows}×{retina.columns} photocells{placed}"
+    sheet.heading(f"{run.title}: {'the cards' if name == 'cards' else f'the deck {name}'}", about)
+    sheet.key({"S-unit on": Patch(color=tiles.LIT), "light below the threshold": Patch(color="#5C646D")})
+    (axes,) = sheet.panels(left=0, right=0, top=0.3, bottom=0.3)
+    labels = [
+        "" if place % each else run.classes[number] + (f" = {code}" if len(code) <= 8 else "")
+        for place, number in enumerate(pack.classes[cards])
+        for code in [setup.parts.codes[number]]
+    ]
+    pictures = tiles.retina(light, lit).reshape(len(cards), retina.rows, retina.columns, 3)
+    tiles.lay_out(sheet, axes, pictures, [label.replace("\n", " ") for label in labels], each if each > 1 else None)

@@ -1,0 +1,69 @@
+"""What a figure's options pick out of a run. Steps and trials count from 1, as `mark1 run` prints them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mark1.arrays import Floats, Ints
+from mark1.errors import InputError, quoted, suggest
+from mark1.lab.outcome import Outcome
+from mark1.lab.wording import span
+
+Step = int | str | None  # a number, or a name
+Units = Sequence[int] | int | None
+WEIGHT = "weight (s of motor travel)"
+
+
+def step_number(run: Outcome, step: int | str) -> int:
+    """The step's place in the summary. A name means the last step that has it."""
+    steps = run.record.summary["steps"]
+    names = {entry["name"]: number for number, entry in enumerate(steps)}
+    if step in names:
+        return names[step]
+    if not (str(step).isdecimal() and len(str(step)) < 10):
+        raise InputError(f"there is no step {quoted(step)}. {suggest(str(step), names)}")
+    if not 1 <= int(step) <= len(steps):
+        raise InputError(f"there is no step {step}. They are numbered from 1 to {len(steps)}.")
+    return int(step) - 1
+
+
+def sample_after(run: Outcome, step: Step) -> int:
+    """The sample at the end of a step, or of the run."""
+    if step is None:
+        return len(run.times) - 1
+    return int(np.searchsorted(run.record.arrays["samples/step"], step_number(run, step) + 1))
+
+
+def moment(run: Outcome, sample: int) -> str:
+    """A sample at the end of a step, in words."""
+    done = int(run.record.arrays["samples/step"][sample])
+    after = f"after step {done}, {run.setup.tasks[done - 1].label}" if done else "at the start"
+    return f"{after}, at {span(run.times[sample])}"
+
+
+def shafts(run: Outcome, units: Units) -> Ints:
+    """The potentiometers that were asked for, if any were."""
+    count = run.weights.shape[1]
+    asked = dict.fromkeys([] if units is None else np.ravel(units).tolist())
+    for unit in asked:
+        if not isinstance(unit, int) or not 0 <= unit < count:
+            raise InputError(f"there is no potentiometer {quoted(unit)}. They are numbered from 0 to {count - 1}.")
+    return np.array(list(asked), np.intp)
+
+
+def widest(weights: Floats) -> Floats:
+    """The weights at the last of the samples where they are largest."""
+    row: Floats = weights[len(weights) - 1 - np.einsum("ij,ij->i", weights, weights)[::-1].argmax()]
+    return row
+
+
+def evenly(items: Ints, most: int) -> Ints:
+    """At most so many, evenly spaced, with the first and the last."""
+    return items[np.linspace(0, len(items) - 1, min(most, len(items))).round().astype(int)]
+
+
+def deck_name(run: Outcome, deck: str | None) -> str:
+    """The deck that was asked for, or the first."""
+    if deck is not None and deck not in run.decks:
+        raise InputError(f"there is no deck {quoted(deck)}. {suggest(deck, run.decks)}")
+    return deck or next(iter(run.decks))

@@ -1,0 +1,134 @@
+"""Weight drift: the trajectories and their envelope, and under them what it all did to accuracy."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from mark1.arrays import Floats, Ints
+from mark1.errors import InputError
+from mark1.figures.palette import BLUE, GREY, RED, SERIES, colour, dashes
+from mark1.figures.perceptron import accuracy, stops
+from mark1.figures.perceptron.choices import WEIGHT, Units, evenly, shafts, widest
+from mark1.figures.perceptron.clock import Clock, Time
+from mark1.figures.perceptron.lanes import timed_panels
+from mark1.figures.sheet import Sheet
+from mark1.lab.outcome import Outcome
+
+LINES = 64  # more would be a smear
+MOST_NAMED = 4 * len(SERIES)  # as many as have a look of their own
+TONES = LinearSegmentedColormap.from_list("tones", ["#003F66", BLUE, "#A9B0B8", RED, "#8A3200"])
+ENVELOPE = "#E9EDF2"
+
+
+def draw(
+    sheet: Sheet,
+    *runs: Outcome,
+    units: Units = None,
+    since: Time = None,
+    until: Time = None,
+    log_time: bool = False,
+    linear_time: bool = False,
+) -> None:
+    clock = Clock(runs, since, until, log_time, linear_time)
+    chosen = [shafts(run, units) for run in runs][0]
+    if max(len(chosen), len(runs)) > MOST_NAMED:
+        raise InputError(f"one figure can tell {MOST_NAMED} runs or units apart. Give fewer.")
+    if len(runs) == 1:
+        _one(sheet, clock, runs[0], chosen)
+    else:
+        _several(sheet, clock, runs, chosen)
+
+
+def _one(sheet: Sheet, clock: Clock, run: Outcome, chosen: Ints) -> None:
+    samples, count = clock.visible(run.times), run.weights.shape[1]
+    times, weights = run.times[samples], run.weights[samples]
+    peak = widest(weights)
+    drawn = evenly(peak.argsort(kind="stable"), LINES)
+    which = f"{len(drawn)} of the {count:,} weights, evenly by rank" if len(drawn) < count else "Every weight"
+    tint = "" if len(chosen) else "; blue and red tell which way each one went"
+    sheet.heading(f"{run.title}: weight drift", which + tint)
+    singled = [(f"w{unit}", Line2D([], [], color=colour(n), linestyle=dashes(n))) for n, unit in enumerate(chosen)]
+    band = ("range of all weights", Patch(color=ENVELOPE))
+    sheet.key([*singled, band, *accuracy.deck_key(run), *accuracy.test_key(run)])
+    above, below = timed_panels(sheet, clock, run, (3, 1))
+
+    above.fill_between(times, weights.min(axis=1), weights.max(axis=1), color=ENVELOPE, linewidth=0)
+    tones: Any = GREY if len(chosen) else TONES(0.5 + peak[drawn] / (2 * abs(peak).max() or 1))
+    width = sheet.em * (0.14 if count <= 12 else 0.065)
+    _lines(above, times, weights[:, drawn], colors=tones, linewidths=width, alpha=0.25 if len(chosen) else 0.8)
+    for number, unit in enumerate(chosen):
+        above.plot(times, weights[:, unit], color=colour(number), linestyle=dashes(number))
+    above.set_ylabel(WEIGHT)
+    stops.mark(above, [run], weights.min(), weights.max())
+
+    accuracy.scale(below, run)
+    accuracy.curves(below, run, times, samples)
+    accuracy.tests(below, run, np.array([(s["start_s"] + s["end_s"]) / 2 for s in run.record.summary["steps"]]))
+
+
+def _several(sheet: Sheet, clock: Clock, runs: Sequence[Outcome], chosen: Ints) -> None:
+    titles = {run.title for run in runs}
+    what = "The chosen weights" if len(chosen) else "Each run's highest and lowest weight, with its middle half shaded"
+    sheet.heading(f"{titles.pop()}: weight drift" if len(titles) == 1 else "Weight drift", what)
+    looks: list[dict[str, Any]] = [{"color": colour(n), "linestyle": dashes(n)} for n in range(len(runs))]
+    sheet.key([(label, Line2D([], [], **look)) for label, look in zip(labels(runs), looks, strict=True)])
+    above, below = timed_panels(sheet, clock, None, (2.4, 1))
+    low = high = 0.0
+    for run, look in zip(runs, looks, strict=True):
+        samples = clock.visible(run.times)
+        times, weights = run.times[samples], run.weights[samples]
+        if len(chosen):
+            lines = weights[:, chosen]
+        else:
+            lines = np.column_stack([weights.min(axis=1), weights.max(axis=1)])
+            middle = np.quantile(weights, [0.25, 0.75], axis=1)
+            above.fill_between(times, *middle, color=look["color"], alpha=0.5 / len(runs), linewidth=0)
+        above.plot(times, lines, linewidth=0.11 * sheet.em, **look)
+        below.plot(times, next(iter(run.accuracy_at(samples).values())), linewidth=0.11 * sheet.em, **look)
+        low, high = min(low, lines.min()), max(high, lines.max())
+    above.set_ylabel(WEIGHT)
+    stops.mark(above, runs, low, high)
+    accuracy.scale(below, runs[0] if len({len(run.classes) for run in runs}) == 1 else None)
+
+
+def _lines(axes: Axes, times: Floats, weights: Floats, **look: Any) -> None:
+    """A point in the middle of a level stretch is left out, which is most of them."""
+    level = np.diff(weights, axis=0) == 0
+    needed = np.pad(~(level[1:] & level[:-1]), ((1, 1), (0, 0)), constant_values=True)[: len(times)]
+    paths = [np.column_stack([times[keep], own[keep]]) for own, keep in zip(weights.T, needed.T, strict=True)]
+    axes.add_collection(LineCollection(paths, **look), autolim=False)
+
+
+def labels(runs: Sequence[Outcome]) -> list[str]:
+    """What sets each run apart: its scenario's name, or else the settings in which they differ."""
+    names = [run.record.name for run in runs]
+    if len(set(names)) == len(runs):
+        return names
+    settings = [dict(_flat(run.record.scenario.resolved())) for run in runs]
+    keys = dict.fromkeys(key for each in settings for key in each)
+    differing = [key for key in keys if len({str(each.get(key)) for each in settings}) > 1][:2]
+    if len(set(names)) > 1:
+        return [f"{number}: {run.record.name}, seed {run.setup.seed}" for number, run in enumerate(runs, 1)]
+    told = [", ".join(f"{key[-1]} {_shown(each.get(key))}" for key in differing) for each in settings]
+    return told if len(set(told)) == len(runs) else [f"run {n} {own}".strip() for n, own in enumerate(told, 1)]
+
+
+def _shown(value: object) -> str:
+    return "none" if value is None else f"{value:.3g}" if isinstance(value, float) else str(value)
+
+
+def _flat(settings: Any, key: tuple[Any, ...] = ()) -> Iterator[tuple[tuple[Any, ...], Any]]:
+    if isinstance(settings, dict):
+        for name, inner in settings.items():
+            yield from _flat(inner, (*key, name))
+    elif isinstance(settings, list | tuple) and any(isinstance(item, dict) for item in settings):
+        for place, inner in enumerate(settings):
+            yield from _flat(inner, (*key, place))
+    else:
+        yield key, settings

@@ -1,0 +1,79 @@
+"""Panels against machine time, under a strip that shows the steps and the faults."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from mark1.arrays import Floats
+from mark1.figures.palette import GREY, INK, PAPER, RED
+from mark1.figures.perceptron.clock import COLUMNS, Clock, shade
+from mark1.figures.sheet import Sheet
+from mark1.figures.text import literal
+from mark1.lab.outcome import Outcome
+from mark1.lab.wording import span
+
+TINTS = {"train": "#C6DEF0", "test": "#FBE3AE", "show": "#C3E8DB", "wait": "#E3E6EA"}
+STEP_LANE, FAULT_LANE = 1.4, 0.85  # ems
+
+
+def timed_panels(
+    sheet: Sheet, clock: Clock, run: Outcome | None, heights: Sequence[float], right: float = 1.5
+) -> list[Axes]:
+    """Panels that share the clock. Without a run there is no strip."""
+    lanes = _happenings(run) if run else {}
+    tall = STEP_LANE + FAULT_LANE * len(lanes) if run else 0
+    left = max([3.8, *(0.38 * len(name) + 0.3 for name in lanes)])
+    panels = sheet.panels(heights, left=left, right=right, top=0.5 + tall + 0.3 * bool(run))
+    clock.apply(panels)
+    for axes in panels:
+        axes.yaxis.set_label_coords(-2.8 / (axes.get_position().width * sheet.ems[0]), 0.5)
+    if run:
+        box = panels[0].get_position()
+        strip = sheet.add_axes((box.x0, box.y1 + 0.3 / sheet.ems[1], box.width, tall / sheet.ems[1]))
+        strip.set_axis_off()
+        _steps(sheet, strip, clock, run, 1 - STEP_LANE / tall)
+        for number, (name, spans) in enumerate(lanes.items()):
+            middle = 1 - (STEP_LANE + FAULT_LANE * (number + 0.6)) / tall
+            colour, half = INK if name in ("set", "reset") else RED, 0.22 / tall
+            shade(strip, _merged(clock.place(spans)), colour, middle - half, middle + half, 0.08 * sheet.em)
+            strip.text(-0.008, middle, name, size=0.65 * sheet.em, color=GREY, ha="right", va="center")
+    return panels
+
+
+def _steps(sheet: Sheet, strip: Axes, clock: Clock, run: Outcome, low: float) -> None:
+    steps = [step for step in run.record.summary["steps"] if step["end_s"] > step["start_s"]]
+    spans = clock.place(np.array([(step["start_s"], step["end_s"]) for step in steps]).reshape(-1, 2)).clip(0, 1)
+    for kind, tint in TINTS.items():
+        shade(strip, _merged(spans[[step["kind"] == kind for step in steps]]), tint, low)
+    letters = np.diff(spans)[:, 0] * strip.get_position().width * sheet.ems[0] / 0.42
+    for number in np.flatnonzero(letters > 3.8):
+        step, kind = steps[number], steps[number]["kind"]
+        detail = span(step["end_s"] - step["start_s"]) if kind == "wait" else step["name"]
+        choices = [kind] if detail == kind else [f"{kind}{' ' if kind == 'wait' else ': '}{detail}", detail, kind]
+        label = next((choice for choice in choices if len(choice) <= letters[number]), "")
+        middle = float(spans[number].mean()), (low + 1) / 2
+        strip.text(*middle, literal(label, 100), size=0.72 * sheet.em, ha="center", va="center_baseline")
+    strip.vlines(spans[letters > 1].ravel(), low, 1, color=PAPER, linewidth=0.08 * sheet.em)
+    strip.set(xlim=(0, 1), ylim=(0, 1))
+
+
+def _happenings(run: Outcome) -> dict[str, Floats]:
+    """When each kind of fault held, and when settings were changed or the weights reset."""
+    faults, lanes = run.faults, {}
+    ends = np.where(faults["kind"] == "jolt", faults["time_s"], np.nan_to_num(faults["repaired_s"], nan=run.times[-1]))
+    for kind in dict.fromkeys(faults["kind"]):
+        lanes[kind.replace("-", " ")] = np.column_stack([faults["time_s"], ends])[faults["kind"] == kind]
+    for kind in ("set", "reset"):
+        if times := [[step["start_s"]] * 2 for step in run.record.summary["steps"] if step["kind"] == kind]:
+            lanes[kind] = np.array(times)
+    return lanes
+
+
+def _merged(spans: Floats) -> Floats:
+    """Stretches in order of their starts, joined wherever no gap could be seen."""
+    if not len(spans):
+        return spans
+    reached = np.maximum.accumulate(spans[:, 1])
+    gaps = spans[1:, 0] - reached[:-1] > 0.5 / COLUMNS
+    return np.column_stack([spans[np.append(True, gaps), 0], reached[np.append(gaps, True)]])

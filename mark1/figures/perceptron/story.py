@@ -1,0 +1,158 @@
+"""What happened in a run of the Mark I, in sentences made from its numbers."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from mark1.figures.page import Grid
+from mark1.figures.report import Story
+from mark1.lab.outcome import Outcome
+from mark1.lab.wording import (
+    CARDS,
+    CAUSE_NAMES,
+    ENDINGS,
+    STEP_HEADINGS,
+    STEP_NUMBERS,
+    amount,
+    counted,
+    percent,
+    presses,
+    span,
+    step_rows,
+)
+from mark1.scenario.parameters import parameters
+
+TOLD_ONE_BY_ONE, ROWS = 12, 200  # steps
+TWIN_TRIALS = 20_000  # the twin is a second run, so a longer one has it only on request
+RULES = {"error-correction": "error correction", "forced": "forced learning", "spontaneous": "spontaneous learning"}
+
+
+def story(run: Outcome) -> Story:
+    summary, scenario = run.record.summary, run.record.scenario
+    steps = summary["steps"]
+    worn = bool(summary["faults"]) or any(run.ledger[cause].any() for cause in ("stops", "decay", "creep"))
+    twinned = worn and sum(step.get("trials", 0) for step in steps) <= TWIN_TRIALS
+    shown = {
+        "drift": True,
+        "learning": True,
+        "ledger": worn,
+        "twin": twinned,
+        "histogram": bool(run.ledger["stops"].any()),
+        "confusion": len(run.classes) > 2 and any("accuracy" in step for step in steps),
+        "cards": True,
+    }
+    paragraphs = [_machine(run), _steps(run), _faults(run), _movement(run), _twin(run) if twinned else ""]
+    sections = ("machine", "operator", "training")
+    return Story(
+        f"A simulation of the Mark I Perceptron: scenario {run.record.name}, seed {summary['seed']}",
+        [paragraph for paragraph in paragraphs if paragraph],
+        [name for name, wanted in shown.items() if wanted],
+        Grid(STEP_HEADINGS, step_rows(steps, ROWS), STEP_NUMBERS),
+        [each for name in sections for each in parameters(getattr(scenario, name), (name,))],
+    )
+
+
+def _listed(words: list[str]) -> str:
+    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else words[0]
+
+
+def _machine(run: Outcome) -> str:
+    summary, retina, names = run.record.summary, run.record.scenario.machine.retina, run.classes
+    classes = _listed(names) if 1 < len(names) <= 6 else counted(len(names), "class")
+    text = (
+        f"A machine of {retina.rows}×{retina.columns} photocells, {counted(summary['a_units'], 'A-unit')} and "
+        f"{counted(summary['r_units'], 'R-unit')} ran for {span(summary['machine_time_s'])} of machine time, "
+        f"with cards of {classes}."
+    )
+    if summary["beyond_mark1"]:
+        text += f" It goes beyond the Mark I: {'; '.join(summary['beyond_mark1'])}."
+    return text + " The run was interrupted before its end." * summary["interrupted"]
+
+
+def _steps(run: Outcome) -> str:
+    steps = run.record.summary["steps"]
+    if len(steps) <= TOLD_ONE_BY_ONE:
+        return " ".join(filter(None, map(_sentence, steps)))
+    text = f"The operator went through {len(steps):,} steps."
+    if taught := [step for step in steps if "corrections" in step]:
+        trials, pulses = (sum(step[key] for step in taught) for key in ("trials", "corrections"))
+        text += f" Training took {counted(trials, 'trial')} in all, with {counted(pulses, 'pulse')} of the button."
+    if waited := sum(step["end_s"] - step["start_s"] for step in steps if step["kind"] == "wait"):
+        text += f" The machine stood idle for {span(waited)}."
+    tests: dict[str, list[float]] = {}
+    for step in steps:
+        if "accuracy" in step:
+            tests.setdefault(step["name"], []).append(step["accuracy"])
+    for name, scores in list(tests.items())[:TOLD_ONE_BY_ONE]:
+        which = "The test" + f" “{name}”" * (name != "test")
+        text += f" {which} scored {percent(scores[-1])}"
+        several = (
+            f" the last of {len(scores):,} times, and from {percent(min(scores))} to {percent(max(scores))} in all"
+        )
+        text += several * (len(scores) > 1) + "."
+    return text
+
+
+def _sentence(step: dict[str, Any]) -> str:
+    named, took = f" “{step['name']}”" * (step["name"] != step["kind"]), span(step["end_s"] - step["start_s"])
+    if "ended_by" in step:
+        return (
+            f"Training{named} by {RULES[step['rule']]} took {counted(step['trials'], 'trial')} and {presses(step)} "
+            f"in {took}, and stopped {ENDINGS[step['ended_by']]}."
+        )
+    if "accuracy" in step:
+        return (
+            f"In the test{named}, {counted(step['trials'], 'showing')} of {CARDS[step['cards']]} were {_score(step)}."
+        )
+    if "answer" in step:
+        return f"Shown one card, it answered {step['answer']}{', and the button was held' * bool(step.get('corrections'))}."
+    return {
+        "wait": f"The machine was left alone for {took}.",
+        "set": "A setting was changed.",
+        "fault": f"A fault ({step['name'].replace('-', ' ')}) was put in.",
+        "repair": "Repairs were made.",
+        "reset": "The weights were turned back to their start.",
+    }.get(step["kind"], "")
+
+
+def _score(test: dict[str, Any]) -> str:
+    text = f"{percent(test['accuracy'])} right" + f" and {percent(test['undecided'])} undecided" * bool(
+        test["undecided"]
+    )
+    if "matched_accuracy" in test:
+        text += f" ({percent(test['matched_accuracy'])} under the best relabelling)"
+    return text
+
+
+def _faults(run: Outcome) -> str:
+    summary = run.record.summary
+    if not summary["faults"]:
+        return ""
+    kinds = [f"{kind.replace('-', ' ')}: {count:,}" for kind, count in Counter(run.faults["kind"]).most_common()]
+    return f"{counted(summary['faults'], 'fault')} struck ({'; '.join(kinds)}), with {counted(summary['repairs'], 'repair')}."
+
+
+def _movement(run: Outcome) -> str:
+    sizes = {cause: float(abs(movement).mean()) for cause, movement in run.ledger.items() if movement.any()}
+    if not sizes:
+        return "No weight moved." if (run.weights == run.weights[0]).all() else "The weights ended where they began."
+    causes = [
+        f"{CAUSE_NAMES[cause]} {amount(size)}" for cause, size in sorted(sizes.items(), key=lambda pair: -pair[1])
+    ]
+    last = run.weights[-1]
+    return (
+        f"The weights, in seconds of motor travel, ended between {amount(last.min(), True)} and "
+        f"{amount(last.max(), True)}, on average {amount(abs(last - run.weights[0]).mean())} from where they began. "
+        f"The mean size of each cause of that was: {'; '.join(causes)}."
+    )
+
+
+def _twin(run: Outcome) -> str:
+    twin, deck = run.twin, next(iter(run.decks))
+    own = run.accuracy_at(twin["sample"][-1:])[deck][0]
+    angle = twin["angle_deg"][-1]
+    return (
+        f"A twin with perfect parts and no faults, given the same cards, ends {percent(twin['accuracy'][deck][-1])} "
+        f"right on a fixed sample of test cards, where this machine is {percent(own)} right."
+    ) + f" Their weights point {angle:.0f}° apart." * bool(np.isfinite(angle))

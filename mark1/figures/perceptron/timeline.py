@@ -1,0 +1,138 @@
+"""One trial in close-up: what the operator does, and what the photocells, the sums and the motors do meanwhile."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from mark1.arrays import Floats
+from mark1.errors import InputError
+from mark1.figures.palette import BLUE, FAINT, GREY, ORANGE, RED, colour
+from mark1.figures.perceptron.choices import Step, evenly, step_number
+from mark1.figures.perceptron.clock import shade
+from mark1.figures.perceptron.lanes import TINTS
+from mark1.figures.sheet import Sheet
+from mark1.lab.close_up import CloseUp, Projector
+from mark1.lab.events import answer_name
+from mark1.lab.outcome import Outcome
+from mark1.lab.snapshot import Place
+from mark1.lab.wording import counted, span
+
+PHASES = {
+    "change": ("card goes up", TINTS["wait"]),
+    "expose": ("light", TINTS["test"]),
+    "press": ("button held", TINTS["train"]),
+}
+EARLY = 2000  # the default trial is looked for among so many, since the run is played again up to it
+
+
+def draw(sheet: Sheet, run: Outcome, *, step: Step = None, trial: int | None = None) -> None:
+    place = _place(run, step, trial)
+    seen = Projector(run.setup).trial(place, moments=40)
+    began = seen.events[0].instant.time_s
+    times = np.array([instant.time_s for instant in seen.instants]) - began
+    reading = next(event.instant for event in seen.events if event.kind == "read")
+    assert reading.answer is not None and reading.sums is not None and reading.active is not None
+    card = "a card" if reading.shown is None else run.classes[reading.shown]
+    mistaken = "" if reading.told in (None, reading.shown) else f", taken for {run.classes[reading.told or 0]}"
+    about = (
+        f"Step {place[0] + 1}, trial {place[1] + 1:,}: shown {card}{mistaken}; "
+        f"{len(reading.active):,} A-units fired; the answer was {answer_name(reading.answer, run.classes)}"
+    )
+    sheet.heading(f"{run.title}: one trial", about)
+    panels = sheet.panels((0.3, 0.8, 1.2, 1.2), top=1.3, left=4.2, gap=(0, 0.8))
+    operator, cells, sums, motors = panels
+    settings = run.setup.settings_at(place[0])
+    for axes in panels:
+        axes.set_xlim(0, 1.12 * times[-1])
+        axes.tick_params(bottom=axes is motors, labelbottom=axes is motors)
+        axes.yaxis.set_label_coords(-0.065, 0.5)
+        axes.locator_params("y", nbins=4)
+    _events(sheet, panels, seen, began)
+    operator.set_axis_off()
+
+    cells.plot(times, seen.gains, color=ORANGE)
+    cells.axhline(settings.retina.threshold, color=GREY, dashes=(4, 3), linewidth=0.06 * sheet.em)
+    _note(cells, settings.retina.threshold, "the S-unit's threshold, for a cell in full light")
+    cells.set(ylabel="photocell", ylim=(-0.08, 1.12), yticks=[0, 1])
+
+    unread = np.full(len(reading.sums), np.nan)
+    totals = np.array([unread if instant.sums is None else instant.sums for instant in seen.instants])
+    _sums(sheet, sums, times, totals, settings.response.dead_zone * (settings.response.decision == "sign"))
+
+    moved = np.array([instant.weights for instant in seen.instants]) - seen.instants[0].weights
+    driven = np.unique([n for instant in seen.instants if instant.motors for n in instant.motors[0]]).astype(int)
+    for shaft in evenly(driven[moved[-1, driven].argsort()], 60):
+        motors.plot(times, moved[:, shaft], color=RED if moved[-1, shaft] > 0 else BLUE, lw=0.06 * sheet.em, alpha=0.7)
+    _note(motors, 0, f"{counted(len(driven), 'motor')} driven")
+    motors.axhline(0, color=GREY, linewidth=0.04 * sheet.em)
+    reach = 1.15 * float(abs(moved[:, driven]).max(initial=0)) or 1
+    motors.set(
+        ylabel="travel (s)", ylim=(-reach, reach), xlabel=f"seconds into the trial, which began at {span(began)}"
+    )
+
+
+def _place(run: Outcome, step: Step, trial: int | None) -> Place:
+    """The trial that was asked for. By default, an early one that was answered wrongly and corrected."""
+    steps, rows = run.record.summary["steps"], run.record.group("trials")
+    showing = [number for number, entry in enumerate(steps) if "trials" in entry]
+    if not showing:
+        raise InputError("no card was shown in this run, so it has no trial to draw.")
+    number = showing[0] if step is None else step_number(run, step)
+    if number not in showing:
+        raise InputError(f"step {number + 1} showed no cards. The first that did is step {showing[0] + 1}.")
+    if trial is None:
+        own = np.flatnonzero(rows["step"] == number)[:EARLY]
+        best = own[(rows["corrected"][own].clip(0, 1) * (1 + (rows["answer"][own] >= 0))).argmax()]
+        return number, int(rows["trial"][best])
+    if not 1 <= trial <= steps[number]["trials"]:
+        raise InputError(
+            f"there is no trial {trial}. Those of step {number + 1} go from 1 to {steps[number]['trials']}."
+        )
+    return number, trial - 1
+
+
+def _events(sheet: Sheet, panels: list[Axes], seen: CloseUp, began: float) -> None:
+    operator = panels[0]
+    own = [event for event in seen.events if event.kind in (*PHASES, "read", "release")]
+    own = [event for n, event in enumerate(own) if not n or event.kind != own[n - 1].kind]
+    times = [event.instant.time_s - began for event in own]
+    small: dict[str, Any] = {"size": 0.72 * sheet.em, "ha": "center"}
+    for event, start, end in zip(own, times, times[1:], strict=False):
+        if event.kind in PHASES:
+            words, tint = PHASES[event.kind]
+            shade(operator, np.array([[start, end]]), tint)
+            if (end - start) / times[-1] > 0.009 * len(words):
+                operator.text((start + end) / 2, 0.5, words, va="center_baseline", **small)
+    for event in seen.events:
+        time, fault = event.instant.time_s - began, event.kind in ("fault", "repair")
+        if event.kind in ("expose", "read", "release") or fault:
+            for axes in panels[1:]:
+                axes.axvline(time, color=RED if fault else FAINT, linewidth=0.06 * sheet.em, zorder=0)
+        if event.kind == "read":
+            operator.text(time, 1.1, "lamps read", va="bottom", **small)
+        elif fault:
+            words = f"{event.text.split(':')[0].replace('-', ' ')}{' mended' * (event.kind == 'repair')} "
+            where = panels[2].get_xaxis_transform()
+            panels[2].text(
+                time, 0.5, words, size="xx-small", color=RED, rotation=90, ha="right", va="center", transform=where
+            )
+
+
+def _sums(sheet: Sheet, axes: Axes, times: Floats, totals: Floats, dead_zone: float) -> None:
+    """Those of up to eight R-units, the ones that changed most."""
+    first = totals[~np.isnan(totals[:, 0])][0]
+    for unit in np.sort(np.argsort(-abs(totals[-1] - first), kind="stable")[:8]):
+        axes.plot(
+            times, totals[:, unit], color=colour(unit), marker="o", markevery=[-1], ms=0.3 * sheet.em, label=f"R{unit}"
+        )
+    axes.legend(loc="upper left", ncols=4, fontsize="x-small", borderpad=0, columnspacing=0.8, handlelength=1)
+    axes.axhspan(-dead_zone, dead_zone, color=FAINT, linewidth=0)
+    axes.axhline(0, color=GREY, linewidth=0.04 * sheet.em)
+    reach = 1.2 * max(float(np.nanmax(abs(totals))), dead_zone, 0.5)
+    axes.set(ylabel="sum (s)", ylim=(-reach, reach))
+
+
+def _note(axes: Axes, height: float, words: str) -> None:
+    where = axes.get_yaxis_transform()
+    axes.annotate(words, (0.008, height), (0, 2), where, "offset points", size="x-small", color=GREY, va="bottom")

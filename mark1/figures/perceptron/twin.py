@@ -1,0 +1,50 @@
+"""The machine beside its ideal twin: how far apart their weights are, and both accuracies."""
+
+import numpy as np
+from matplotlib.lines import Line2D
+
+from mark1.figures.palette import BLUE, GREEN, INK
+from mark1.figures.perceptron import accuracy
+from mark1.figures.perceptron.choices import deck_name
+from mark1.figures.perceptron.clock import Clock, Time
+from mark1.figures.perceptron.lanes import timed_panels
+from mark1.figures.sheet import Sheet
+from mark1.lab.outcome import Outcome
+
+
+def draw(
+    sheet: Sheet,
+    run: Outcome,
+    *,
+    deck: str | None = None,
+    since: Time = None,
+    until: Time = None,
+    log_time: bool = False,
+    linear_time: bool = False,
+) -> None:
+    clock, name = Clock([run], since, until, log_time, linear_time), deck_name(run, deck)
+    twin = run.twin
+    rows = clock.visible(twin["times"])
+    times = twin["times"][rows]
+    about = "The twin has the same wiring, cards and trials, with perfect parts and no faults"
+    sheet.heading(f"{run.title}: against an ideal twin", about)
+    on = f" on {name}" * (name != "cards")
+    ideal = Line2D([], [], color=GREEN, dashes=(2.5, 1.5))
+    sheet.key(
+        {
+            "between their weights": Line2D([], [], color=BLUE),
+            f"this machine{on}": Line2D([], [], color=INK),
+            "its twin": ideal,
+        }
+    )
+    distance, angle, scores = timed_panels(sheet, clock, run, (1, 1, 1.25))
+    for axes, measure, label in ((distance, "distance", "distance (s)"), (angle, "angle_deg", "angle (°)")):
+        values = twin[measure][rows]
+        axes.plot(times, values, color=BLUE)
+        top = float(np.nan_to_num(values).max()) or 1
+        axes.set(ylabel=label, ylim=(-0.04 * top, 1.12 * top))
+        axes.locator_params("y", nbins=3)
+        axes.grid(axis="y")
+    accuracy.scale(scores, run)
+    scores.plot(times, run.accuracy_at(twin["sample"][rows])[name], color=INK)
+    scores.plot(times, twin["accuracy"][name][rows], color=GREEN, dashes=(2.5, 1.5))
