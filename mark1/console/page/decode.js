@@ -1,0 +1,31 @@
+// From what frames.py sends to typed arrays. The bits are the same as there.
+
+export const [FIRING, UP, DOWN, PULLED, STUCK, REVERSED] = [1, 2, 4, 8, 16, 32];
+export const [LIT, FAULTY] = [1, 2];
+
+export function bytes(text) {
+  if (text === null) return null;
+  const raw = atob(text);
+  const array = new Uint8Array(raw.length);
+  for (let at = 0; at < raw.length; at++) array[at] = raw.charCodeAt(at);
+  return array;
+}
+
+const floats = (text) => (text === null ? null : new Float32Array(bytes(text).buffer));
+export const largest = (weights) => weights.reduce((most, weight) => Math.max(most, Math.abs(weight)), 0);
+
+export const decodeFrame = (frame) => ({
+  ...frame,
+  light: bytes(frame.light),
+  cells: bytes(frame.cells),
+  dials: bytes(frame.dials),
+  weights: floats(frame.weights),
+  twin: frame.withTwin ? floats(frame.twin) : null,
+});
+
+function decodeReading(reading) {
+  const weights = floats(reading.weights);
+  return { weights, scores: reading.scores, largest: largest(weights) };
+}
+
+export const decodeSample = (sample) => ({ ...sample, real: decodeReading(sample.real), twin: sample.twin && decodeReading(sample.twin) });

@@ -1,0 +1,61 @@
+// The inspector: the arithmetic of the chosen A-unit or R-unit, for the card that is up.
+
+import { DOWN, FIRING, LIT, PULLED, REVERSED, STUCK, UP } from "./decode.js";
+import { $, make, span, write } from "./dom.js";
+import { state } from "./state.js";
+import { count, signed } from "./words.js";
+
+const TERMS = 6; // of a sum, written out
+const row = (...content) => make("p", {}, ...content);
+const sum = (...content) => make("p", { className: "sum" }, ...content);
+const term = (weight, digits) => span(weight < 0 ? "down" : "up", signed(weight, digits));
+
+export function drawInspector() {
+  const { chosen } = state;
+  $("inspector").hidden = !chosen;
+  $("learning").hidden = Boolean(chosen);
+  if (!chosen) return;
+  const ofDial = chosen.dial !== undefined;
+  for (const button of $("inspector").querySelectorAll("[data-live]")) button.hidden = !ofDial;
+  write($("inspected"), ofDial ? `A-unit ${state.layout.aUnit[chosen.dial]}` : `R-unit ${chosen.rUnit}`);
+  write($("working"), ...(ofDial ? aUnit(chosen.dial) : rUnit(chosen.rUnit)));
+}
+
+function aUnit(dial) {
+  const { layout, frame } = state;
+  const bits = frame.dials[dial];
+  const states = [[STUCK, "stuck"], [REVERSED, "reversed"], [UP, "driven up"], [DOWN, "driven down"]];
+  const motor = states.find(([bit]) => bits & bit)?.[1];
+  const weight = row(
+    "Its weight ", term(frame.weights[dial], 2), ` ${bits & FIRING ? "is added to" : "does not reach"} R${layout.rUnit[dial]}.`,
+    motor ? ` Motor ${motor}.` : "", frame.twin ? span("twin", ` Twin ${signed(frame.twin[dial], 2)}`) : "");
+  if (layout.aUnit[dial] >= layout.aUnits) return [sum("Always on: a bias"), weight];
+  const [plus, minus] = [layout.excitatory[dial], layout.inhibitory[dial]];
+  const [more, fewer] = [plus, minus].map((cells) => cells.filter((cell) => frame.cells[cell] & LIT).length);
+  const threshold = frame.thresholds[dial] ?? frame.thresholds[0];
+  const outcome = bits & PULLED ? "pulled out" : frame.firing === null ? "not yet read" : bits & FIRING ? "it fires" : "silent";
+  const net = String(more - fewer).replace("-", "−");
+  return [
+    row("Lit: ", span("up", `${more} of ${plus.length} excitatory`), ", ", span("down", `${fewer} of ${minus.length} inhibitory`), " wires"),
+    sum(span("up", more), " − ", span("down", fewer), ` = ${net} ${more - fewer >= threshold ? "≥" : "<"} threshold ${threshold}: ${outcome}`),
+    weight,
+  ];
+}
+
+function rUnit(unit) {
+  const { layout, frame } = state;
+  if (!frame.sums) return [row("It adds up the weights of its firing A-units."), row("No card has been read.")];
+  const terms = [...frame.weights].filter((_, dial) => layout.rUnit[dial] === unit && frame.dials[dial] & FIRING);
+  terms.sort((one, other) => Math.abs(other) - Math.abs(one));
+  const written = terms.slice(0, TERMS).flatMap((weight) => [term(weight, 1), " "]);
+  const sampled = layout.potentiometers > layout.aUnit.length;
+  const more = sampled ? "and others" : terms.length > TERMS ? `and ${count(terms.length - TERMS)} smaller` : "";
+  const [total, lamp] = [frame.sums[unit], frame.lamps[unit]];
+  const bySign = [`< ${signed(-frame.deadZone)}`, frame.deadZone ? `within ±${frame.deadZone}` : "a tie", `> ${signed(frame.deadZone)}`];
+  const reason = (layout.largest ? ["not the largest", "a tie", "the largest"] : bySign)[lamp + 1];
+  return [
+    row(sampled ? "The weights of its firing A-units:" : `Its firing A-units (${count(terms.length)}) have the weights`),
+    row(...written, more),
+    sum("Sum ", term(total, 2), `${/^[<>]/.test(reason) ? " " : ", "}${reason}: ${["lamp 0", "undecided", "lamp 1"][lamp + 1]}`),
+  ];
+}

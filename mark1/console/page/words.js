@@ -1,0 +1,20 @@
+// Numbers as the panel writes them.
+
+export const count = (number) => number.toLocaleString("en");
+
+export function signed(number, digits = 1) {
+  const text = Math.abs(number).toFixed(digits);
+  return (Number(text) === 0 ? "" : number < 0 ? "−" : "+") + text;
+}
+
+/** A share that is never rounded to all or nothing. */
+export const percent = (share) => `${share > 0 && share < 1 ? Math.min(99, Math.max(1, Math.round(100 * share))) : 100 * share}%`;
+
+export function clock(seconds) {
+  const tenths = Math.floor(seconds * 10 + 1e-6);
+  const two = (number) => String(Math.floor(number)).padStart(2, "0");
+  const [days, hours, minutes] = [Math.floor(tenths / 864000), (tenths / 36000) % 24, (tenths / 600) % 60];
+  if (days > 99) return `${count(days)} d`;
+  if (days) return `${days} d ${two(hours)}:${two(minutes)}`;
+  return `${Math.floor(hours)}:${two(minutes)}:${two((tenths / 10) % 60)}.${tenths % 10}`;
+}
