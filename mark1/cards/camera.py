@@ -61,7 +61,7 @@ class Camera:
 
     def overhang(self, figures: Figures, vary: Vary) -> float:
         """The furthest, in cells, that a placement can put any of the figures past the retina's edge."""
-        x, y = figures.corners().T[:, :, None]
+        x, y = figures.corners.T[:, :, None]
         if not x.size:
             return 0.0
         angles = np.radians(np.linspace(*vary.rotate, 1 if vary.rotate[0] == vary.rotate[1] else 73))

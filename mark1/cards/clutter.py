@@ -8,7 +8,13 @@ from mark1.cards.fitting import box
 
 TOUCHING = np.ones((3, 3))
 SPECK = 0.12  # of the largest mark's length
+MANY = 4  # parallel lines: an E has three
 DOTS = 4  # more specks than this are dirt, and none of them is the dot of an i
+
+
+def middle(picture: Array) -> tuple[slice, ...]:
+    """The central two thirds each way."""
+    return tuple(slice(side // 6, side - side // 6) for side in picture.shape)
 
 
 def without_ruling(contrast: Array, floor: float) -> Array:
@@ -29,18 +35,19 @@ def without_ruling(contrast: Array, floor: float) -> Array:
     usual = np.quantile(contrast[lines], 0.9)
     if stronger > 1.8 * usual:
         rest[contrast < 1.2 * usual] = 0  # the short lines in the page's corners too
-    return rest if stronger > (0.5 if count >= 4 else 1.5) * usual else contrast
+    return rest if stronger > (0.5 if count >= MANY else 1.5) * usual else contrast
 
 
 def _ruled(marked: Bools) -> Bools:
     """The thin parts of lines that run most of the way from left to right. They may slope or bend a little."""
     width = marked.shape[1]
-    if marked.any(axis=0).mean() < 0.7:
+    if marked.any(axis=0).mean() < 0.6:
         return np.zeros_like(marked)
     runs, _ = ndimage.label(_opened(ndimage.maximum_filter(marked, (3, 3)), (1, width // 30 | 1)), TOUCHING)
-    long = [False] + [columns.stop - columns.start > 0.7 * width for _, columns in ndimage.find_objects(runs)]
+    spans = np.array([0] + [(columns.stop - columns.start) / width for _, columns in ndimage.find_objects(runs)])
+    long = spans > (0.6 if (spans > 0.6).sum() >= MANY else 0.9)
     thin = marked & ~_opened(marked, (max(5, max(marked.shape) // 60) | 1, 1))
-    lines: Bools = np.array(long)[runs] & thin
+    lines: Bools = long[runs] & thin
     return lines
 
 
@@ -60,14 +67,16 @@ def figure(marked: Bools, photograph: bool) -> Bools:
     edges = np.array([(y.start, y.stop, x.start, x.stop) for y, x in ndimage.find_objects(groups)])
     top, bottom, left, right = edges.T
     length = np.maximum(bottom - top, right - left)
-    middle = groups[height // 6 : -height // 6, width // 6 : -width // 6]
     at_edge = (top <= 1) | (left <= 1) | (bottom >= height - 1) | (right >= width - 1)
-    stray = photograph & at_edge & ~np.isin(np.arange(1, count + 1), middle)
+    central, whole = (np.bincount(part.ravel(), minlength=count + 1)[1:] for part in (groups[middle(groups)], groups))
+    stray = photograph & at_edge & (central < whole / 4)
     if (stray | (length < SPECK * length.max())).all():
         stray[:] = False
     large = ~stray & (length >= SPECK * length[~stray].max())
     small = ~stray & ~large
-    if 0 < small.sum() <= DOTS:
+    if small.sum() > DOTS:
+        large &= length >= 3 * SPECK * length[large].max()  # specks that lie close together
+    elif small.any():
         rows, columns = box(np.append(False, large)[groups])
         gap = np.max([rows.start - bottom, top - rows.stop, columns.start - right, left - columns.stop], axis=0)
         large |= small & (gap < 0.4 * length[large].max()) & (length >= length[large].max() / 40)
@@ -99,7 +108,7 @@ def _corners(region: Bools) -> Floats | None:
     outside, _ = ndimage.label(np.pad(~region, 1, constant_values=True))
     y, x = np.nonzero(outside[1:-1, 1:-1] != outside[0, 0])
     at = [np.argmin(x + y), np.argmin(x - y), np.argmax(x + y), np.argmax(x - y)]
-    corners: Floats = np.stack([x[at], y[at]], axis=1) + 0.5
+    corners: Floats = np.stack([x[at], y[at]], axis=1).astype(float) + 0.5
     area = abs(x[at] @ np.roll(y[at], 1) - y[at] @ np.roll(x[at], 1)) / 2
     four_sided = 0.97 * area < len(x) < 1.06 * area
-    return corners if four_sided and 0.1 < area / region.size < 0.95 and region.sum() > 0.8 * area else None
+    return corners if four_sided and 0.1 < area / region.size < 0.95 and region.sum() > 0.7 * area else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -25,6 +26,7 @@ class Figures:
     def __len__(self) -> int:
         return len(self.light)
 
+    @cached_property
     def corners(self) -> Floats:
         """The (x, y) points, in cells from the centre, that bound the lit part of all the figures."""
         lit: Array = self.light.max(axis=0) >= 128

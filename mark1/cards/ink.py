@@ -28,16 +28,11 @@ def colour(grey: Array, stated: Ink) -> Ink:
         return stated
     low, high = grey.min(), grey.max()
     darker, middle, lighter = np.quantile(border(grey), (0.1, 0.5, 0.9))
-    if min(grey.shape) >= SMALL:
-        grey = _calmed(grey)
-        drawn = _two_toned(grey)
-        if not drawn or lighter - darker > (high - low) / 4:  # the border may be in shadow, but no shadow is pen-thin
-            dark, light = _pen_work(grey), _pen_work(1 - grey)
-            if max(dark, light) > 2 * min(dark, light):
-                return "dark" if dark > light else "light"
-        if not drawn and (step := _step_inward(grey)):
-            return "dark" if step < 0 else "light"
-    return "dark" if middle > (low + high) / 2 else "light"
+    plain_border = min(lighter - low, high - darker) < (high - low) / 10
+    if min(grey.shape) < SMALL or plain_border or _drawn(_calmed(grey)):
+        return "dark" if middle > (low + high) / 2 else "light"
+    # A photograph's border may be in shadow, or on the desk. It takes a dark one and plainly light marks to mean chalk.
+    return "light" if middle < 0.5 and _marks_are_light(grey) else "dark"
 
 
 def stretched(grey: Array, ink: Ink) -> Array:
@@ -57,8 +52,7 @@ def find(grey: Array, ink: Ink) -> Array:
     grey = grey if ink == "dark" else 1 - grey
     grey = _calmed(grey)
     paper = _paper(grey)
-    drawn = _two_toned(grey) and ((_grain(grey) == 0 and grey.min() < grey.max() / 3) or not _pen_work(grey))
-    if drawn:  # what is dark is ink, even if it is broad and runs off the edge
+    if drawn := _drawn(grey):  # what is dark is ink, even if it is broad and runs off the edge
         paper = np.where(paper < grey.max() - np.ptp(grey) / 5, grey.max(), paper)
     contrast = (paper - grey) / np.maximum(paper, max(paper.max() / 2, 0.1))
     contrast -= min(np.quantile(contrast[::4, ::4], 0.4), 0.15) * (not drawn)  # grain makes all paper seem a bit dark
@@ -78,15 +72,12 @@ def _calmed(grey: Array) -> Array:
     return calmed
 
 
-def _step_inward(grey: Array) -> float:
-    """Coming in from the border, how much lighter it gets across the first sharp edge that encloses something."""
-    steep = ndimage.morphological_gradient(grey, size=5)
-    flat, _ = ndimage.label(steep < max(FAINTEST, steep.max() / 5))
-    outside = np.isin(flat, border(flat)) & (flat > 0)
-    inside = ~outside & (flat > 0)
-    reach = max(grey.shape) // 25
-    near = [side & ndimage.maximum_filter(other, reach) for side, other in ((inside, outside), (outside, inside))]
-    return float(grey[near[0]].mean() - grey[near[1]].mean()) if near[0].any() and near[1].any() else 0.0
+def _marks_are_light(grey: Array) -> bool:
+    """A median keeps the edge of a shadow and wipes out marks, so what it changes is the marks."""
+    step = max(1, max(grey.shape) // 48)
+    coarse = ndimage.uniform_filter(grey, step)[::step, ::step]
+    marks = (coarse - ndimage.median_filter(coarse, 15, mode="nearest"))[clutter.middle(coarse)] ** 3
+    return bool(marks[marks > 0].sum() > -3 * marks[marks < 0].sum())
 
 
 def _grain(grey: Array) -> float:
@@ -94,20 +85,17 @@ def _grain(grey: Array) -> float:
     return float(np.median(abs(grey[::4, 3::2] - grey[::4, :-3:2])) * 1.05)
 
 
-def _two_toned(grey: Array) -> bool:
-    """Whether every flat area is either paper or ink, with no shadow between the two."""
+def _drawn(grey: Array) -> bool:
+    """Whether every flat area is either paper or ink. A faint pen beside a hard shadow only seems so."""
     low, span = grey.min(), np.ptp(grey)
-    between = abs(grey - low - span / 2) < 0.3 * span
-    return bool(ndimage.minimum_filter(between, 5).mean() < 0.005)
-
-
-def _pen_work(grey: Array) -> float:
-    """How much thin dark line there is, or 0 if it is shorter than half the picture."""
+    if ndimage.minimum_filter(abs(grey - low - span / 2) < 0.3 * span, 5).mean() > 0.005:
+        return False
+    if span > 0.7 and not _grain(grey):
+        return True
     side = max(grey.shape)
-    lines = _closed(grey, max(3, side // 40)) - grey
-    strong = lines > max(FAINTEST, 6 * _grain(grey), lines.max() / 4, np.ptp(grey) / 10)
-    length = (np.count_nonzero(np.diff(strong, axis=0)) + np.count_nonzero(np.diff(strong, axis=1))) / 2
-    return float(np.square(lines[strong]).sum()) if length > side / 2 else 0.0
+    lines = _closed(grey, max(side // 30, min(side // 8, 12))) - grey
+    pen = lines > max(FAINTEST, 6 * _grain(grey), lines.max() / 4, span / 10)
+    return bool(np.count_nonzero(np.diff(pen, axis=0)) + np.count_nonzero(np.diff(pen, axis=1)) < side / 2)
 
 
 def _closed(grey: Array, width: int) -> Array:
@@ -127,7 +115,8 @@ def _paper(grey: Array) -> Array:
     while (level != (level := np.maximum(coarse, ndimage.minimum_filter(level, 3)))).any():
         pass
     pools = ndimage.maximum_filter(np.where(level - coarse > 0.05, level, 0), 3)
-    return np.maximum(paper, pools.repeat(step, 0).repeat(step, 1)[: len(paper), : paper.shape[1]])
+    paper = np.maximum(paper, pools.repeat(step, 0).repeat(step, 1)[: len(paper), : paper.shape[1]])
+    return paper
 
 
 def _pen_contrast(contrast: Array, floor: float) -> float:

@@ -1,13 +1,13 @@
 """The library: all of a scenario's cards, from which each step's deck is dealt."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, reduce
+from functools import cache, cached_property, lru_cache, reduce
 
 import numpy as np
 
 from mark1.arrays import Bools, Ints
-from mark1.cards import figures, hold_out, shapes
+from mark1.cards import figures, hold_out, shapes, typefaces
 from mark1.cards.camera import Camera
 from mark1.cards.deck import Deck, Kind, Pile
 from mark1.cards.figures import Figures
@@ -18,7 +18,9 @@ from mark1.scenario import cards as settings
 from mark1.scenario import limits
 from mark1.scenario.cards import Look, Source, Vary, class_number
 from mark1.scenario.experiment import Experiment
+from mark1.scenario.machine import Retina
 from mark1.scenario.plan import Task
+from mark1.scenario.values import spelling
 
 UNNOTICED = 0.25  # cells of overhang that no photocell's reading could show
 NO_CLASS = -1  # of a card that is shown by hand and not taught
@@ -40,6 +42,11 @@ def some(names: list[str]) -> str:
     return ", ".join(names[:4]) + (f" and {len(names) - 4} more" if len(names) > 4 else "")
 
 
+@lru_cache(maxsize=256)  # a sweep draws the same ones for every seed
+def _built_in(name: str, typeface: str, size: float, retina: Retina) -> Figures:
+    return figures.from_outline(typefaces.built_in(typeface, name) if typeface else shapes.outline(name), size, retina)
+
+
 class Library:
     def __init__(self, scenario: Experiment, stock: Stock) -> None:
         self.scenario, self.stock = scenario, stock
@@ -59,7 +66,7 @@ class Library:
             piles = list(self._piles(show, self.look(show), show.vary, taught, task.key))
             if sum(len(pile.figures) for pile in piles) > 1:
                 raise InputError("shows one card. Give one picture, or one typeface.", task.key)
-            if taught != NO_CLASS and self._held(piles[0]).any():
+            if taught != NO_CLASS and self.held(piles[0]).any():
                 raise InputError("teaches a picture that is held out for tests. Teach another.", task.key)
             return Deck(piles, self.camera, self.scenario.seed, "fresh", self._cut_off({"the card shown": piles}))
         showing = task.step.train or task.step.test
@@ -82,21 +89,37 @@ class Library:
         """The marks of the pictures that are kept for tests."""
         if not (share := self.scenario.cards.hold_out):
             return hold_out.NONE
-        piles = [pile for _, pile in self._gather(Request("")) if pile.marks is not None]
+        piles = self.piles("")
         by_class = [
             np.concatenate([hold_out.NONE, *(p.marks[p.classes == number] for p in piles if p.marks is not None)])
             for number in range(len(self.classes))
         ]
         return hold_out.choose(by_class, share, self.scenario.seed, self.stock.trained_before)
 
-    def _held(self, pile: Pile) -> Bools:
-        return np.zeros(len(pile.classes), bool) if pile.marks is None else np.isin(pile.marks, self.held_out)
+    def held(self, pile: Pile) -> Bools:
+        """Which of a pile's figures are kept for tests."""
+        return np.full(len(pile.classes), pile.for_tests) if pile.marks is None else np.isin(pile.marks, self.held_out)
+
+    def piles(self, deck: str) -> list[Pile]:
+        """All of a deck's figures, held out or not."""
+        return [pile for _, pile in self._gather(Request(deck, self.scenario.cards.placing))]
+
+    def taught(self, tasks: Sequence[Task]) -> Ints:
+        """The marks of the pictures that these steps, or earlier runs, may have taught the machine."""
+        marks = [self.stock.trained_before]
+        for deck in {task.step.train.deck for task in tasks if task.step.train}:
+            marks += [pile.marks for pile in self.piles(deck) if pile.marks is not None]
+            marks += [self.supply.dataset_marks] if self.scenario.cards.dataset else []
+        for show in (task.step.show for task in tasks):
+            if show and show.images and show.teach is not None:
+                marks.append(self.supply.pictures(show.images, self.look(show)).marks)
+        return np.setdiff1d(np.concatenate(marks), self.held_out)
 
     def _dealt(self, request: Request) -> Deck:
         labelled = list(self._gather(request))
         if not labelled:
             raise InputError("has no cards to show. Give each class a source, such as {letter: E}.")
-        held = [self._held(pile) | pile.for_tests for _, pile in labelled]
+        held = [self.held(pile) for _, pile in labelled]
         classes = np.concatenate([pile.classes for _, pile in labelled])
         tested = np.unique(classes[np.concatenate(held)])  # the classes that have held-out pictures
         by_label: dict[str, list[Pile]] = {}
@@ -113,10 +136,12 @@ class Library:
         elif request.testing and (len(tested) or (self.scenario.cards.hold_out and not request.deck)):
             names = some([f"class {quoted(self.classes[number])}" for number in untested])
             notes.append(f"No pictures could be held out of {names}, so tests show the training cards there.")
+        elif request.testing and not request.deck and (self.scenario.cards.dataset or self.supply.files):
+            notes.append("Tests show the same pictures as training. For a test on new ones, give hold_out: 25%.")
         return Deck(self._fixed(piles, request), self.camera, self.scenario.seed, kind, notes)
 
     def _gather(self, request: Request) -> Iterator[tuple[str, Pile]]:
-        """All of a deck's figures, held out or not, each pile with what messages call it."""
+        """Each pile, with what messages call it."""
         cards = self.scenario.cards
         changes = self.scenario.decks[request.deck] if request.deck else settings.Deck.model_construct()
         for part in ("only", "classes"):
@@ -180,8 +205,10 @@ class Library:
             yield Pile(stack, np.full(len(stack), number), vary, source.dots or 0.0, marks)
 
     def _drawing(self, name: str, typeface: str, size: float) -> Figures:
+        if not typeface or spelling(typeface) in typefaces.BUILT_IN:
+            return _built_in(name, spelling(typeface), size, self.camera.retina)
         if (name, typeface, size) not in self._drawn:
-            outline = self.supply.letter(name, typeface) if typeface else shapes.outline(name)
+            outline = self.supply.letter(name, typeface)
             self._drawn[name, typeface, size] = figures.from_outline(outline, size, self.camera.retina)
         return self._drawn[name, typeface, size]
 

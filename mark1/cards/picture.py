@@ -49,9 +49,9 @@ def card_from_bytes(data: bytes, retina: Retina, look: Look = USUAL, name: str =
 def to_card(page: Page, retina: Retina, look: Look) -> Light:
     stated = page.ink or look.ink
     if look.fit == "auto" and page.grey.size == (retina.columns, retina.rows):
-        return fitting.as_light(ink.stretched(page.small, ink.colour(page.small, stated)))
+        return cell_for_cell(page, look)
     colour: ink.Ink = "dark"
-    if (sheet := _sheet(page, stated)) and ((strength := ink.find(sheet.small, colour)) >= 0.5).any():
+    if (sheet := _sheet(page, stated)) and _lies_within(strength := ink.find(sheet.small, colour)):
         page = sheet
     else:
         colour = ink.colour(page.small, stated)
@@ -59,6 +59,11 @@ def to_card(page: Page, retina: Retina, look: Look) -> Light:
     if look.fit == "page":
         return fitting.page(strength, retina)
     return fitting.figure(_closer(page, strength, colour), retina, look.picture_size)
+
+
+def cell_for_cell(page: Page, look: Look) -> Light:
+    """A small picture's own pixels, with the figure lit."""
+    return fitting.as_light(ink.stretched(page.small, ink.colour(page.small, page.ink or look.ink)))
 
 
 def _sheet(page: Page, stated: ink.Ink) -> Page | None:
@@ -72,6 +77,10 @@ def _sheet(page: Page, stated: ink.Ink) -> Page | None:
     size = round((top + bottom) / 2), round((left + right) / 2)
     grey = page.grey.transform(size, Image.Transform.QUAD, corners.ravel().tolist(), Image.Resampling.BILINEAR)
     return Page(grey, "dark")
+
+
+def _lies_within(strength: Array) -> bool:
+    return bool(strength.max() >= 0.5 > ink.border(strength).max())
 
 
 def _closer(page: Page, strength: Array, colour: ink.Ink) -> Array:

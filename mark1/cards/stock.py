@@ -7,14 +7,18 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from mark1.arrays import Array, Ints
+from mark1.errors import InputError
 
 TRAINED_BEFORE = "trained-before"
 Reporter = Callable[[str, int, int], None]  # what is being done, how much of it is, and out of how much
 
 
 class Stock:
-    def __init__(self, arrays: Mapping[str, Array] | None = None, progress: Reporter = lambda *_: None) -> None:
+    def __init__(
+        self, arrays: Mapping[str, Array] | None = None, progress: Reporter = lambda *_: None, sealed: bool = False
+    ) -> None:
         self.arrays, self.progress = dict(arrays or {}), progress
+        self.sealed = sealed  # a stored run may be someone else's, and must not make this computer read its own files
 
     @property
     def trained_before(self) -> Ints:
@@ -26,6 +30,8 @@ class Stock:
         prefix = f"{what[0]}-{hashlib.sha256(json.dumps(what).encode()).hexdigest()[:16]}/"
         found = {name.removeprefix(prefix): array for name, array in self.arrays.items() if name.startswith(prefix)}
         if not found:
+            if self.sealed:
+                raise InputError("is not among the cards that the stored run keeps.")
             found = dict(read())
             self.arrays |= {prefix + name: array for name, array in found.items()}
         return found

@@ -10,17 +10,17 @@ import numpy as np
 from mark1.arrays import Array, Bools, Ints, Light
 from mark1.cards import dataset, listing, typefaces
 from mark1.cards.stock import Stock
-from mark1.errors import InputError, blaming, quoted, suggest
+from mark1.errors import InputError, blaming, plain, quoted, suggest
 from mark1.scenario import limits
 from mark1.scenario.cards import ClassSource, Look
 from mark1.scenario.experiment import Experiment
-from mark1.scenario.values import spelling
 
 
 @dataclass(frozen=True)
 class Pictures:
     light: Light  # pictures × rows × columns
     marks: Ints  # the same for the same picture, whatever its file is called and however it is fitted
+    files: Array  # their names, without their folders
 
 
 def mark(pixels: bytes) -> int:
@@ -31,6 +31,8 @@ class Supply:
     def __init__(self, scenario: Experiment, stock: Stock) -> None:
         self.cards, self.retina, self.stock = scenario.cards, scenario.machine.retina, stock
         self.start = Path(scenario.relative_to)
+        self.files: dict[int, str] = {}  # the name of each picture read so far, by its mark
+        self.blank: dict[str, None] = {}  # the names of those in which no figure was found
 
     def sources(self) -> dict[str, tuple[ClassSource, ...]]:
         """Each class's sources. The classes of a data set have none of their own."""
@@ -72,14 +74,16 @@ class Supply:
                 page = picture.open_page(path, listing.shown(path, self.start))
                 light[number], marks[number] = picture.to_card(page, retina, look), mark(page.small.tobytes())
                 del page  # before the next one is opened
-            return {"light": light, "marks": marks}
+            return {"light": light, "marks": marks, "files": np.array([plain(path.name) for path in paths])}
 
         what = "pictures", typed, look.ink, look.fit, look.picture_size, retina.rows, retina.columns
-        return Pictures(**self.stock.get(what, read))
+        found = Pictures(**self.stock.get(what, read))
+        self.files |= zip(found.marks.tolist(), found.files.tolist(), strict=True)
+        self.blank |= dict.fromkeys(found.files[~found.light.any(axis=(1, 2))].tolist())
+        return found
 
     def letter(self, letter: str, typeface: str) -> Bools:
-        if spelling(typeface) in typefaces.BUILT_IN:
-            return typefaces.built_in(spelling(typeface), letter)
+        """Its outline in a font file."""
 
         def draw() -> dict[str, Array]:
             from mark1.cards.typefaces.font_file import FontFile

@@ -1,15 +1,36 @@
 """`mark1 check`."""
 
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
 from mark1.cli import options
+from mark1.errors import InputError
 
 
-def check(scenario: options.Scenario, seed: options.Seed = None, assignments: options.Assignments = None) -> None:
+def check(
+    scenario: options.Scenario,
+    seed: options.Seed = None,
+    assignments: options.Assignments = None,
+    sheet: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save a contact sheet of the cards, as .png, .svg or .pdf.")
+    ] = None,
+) -> None:
     """Check a scenario without running it, and show what the machine would see."""
     from mark1.api.entry import prepare
+    from mark1.api.perceptron import ReadyPerceptron
     from mark1.cli.terminal import progress_bar, say
     from mark1.cli.views import view
 
     with progress_bar() as progress:
         ready = prepare(scenario, seed, options.overrides(assignments), progress)
+    if sheet and not isinstance(ready, ReadyPerceptron):
+        raise InputError("--sheet draws the Mark I's cards, and a textbook model has none. Leave it out.")
     view(ready.model).preview(ready, full=True)
+    if sheet and isinstance(ready, ReadyPerceptron):
+        from mark1.figures.contact_sheet import contact_sheet
+        from mark1.figures.output import save
+
+        say(f"Saved the contact sheet as {save(contact_sheet(ready.setup), sheet)}")
     say("The scenario is ready to run.", "green")

@@ -1,5 +1,6 @@
 """The Mark I in the terminal: its cards as the retina sees them, and the summary of a run."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from mark1.lab import preview as seen
 from mark1.lab.wording import CARDS, ENDINGS, counted, percent, span
 
 CARDS_BEFORE_A_RUN = 6
+CARDS_A_CLASS = 3
 ROWS = 30  # of a summary's table
 
 
@@ -33,25 +35,42 @@ def preview(ready: ReadyPerceptron, full: bool) -> None:
         if name:
             say()
             say(f"Deck {name}", "bold")
-        screen().print(Columns([_panel(view, full) for view in views[: None if full else CARDS_BEFORE_A_RUN]]))
+        each = CARDS_A_CLASS if full and len(views) <= 10 else 1
+        print_cards(
+            (_title(view), view.lit[:each], f"{view.active_share:.0%} fire" if full else "")
+            for view in views[: None if full else CARDS_BEFORE_A_RUN]
+        )
         if not full and len(views) > CARDS_BEFORE_A_RUN:
             say(f"... and {len(views) - CARDS_BEFORE_A_RUN} more classes, which `mark1 check` shows.")
         if full:
             share = float(np.mean([view.active_share for view in views]))
             placing = "the same each time" if deck.finite else "placed afresh at each showing"
-            say(f"{counted(len(deck), 'card')}, {placing}; {percent(share)} of the A-units fire.")
+            tested = setup.test_decks[name]
+            held = f", and {len(tested):,} held out for tests" if tested.kind == "held-out" else ""
+            say(f"{counted(len(deck), 'card')}, {placing}{held}; {percent(share)} of the A-units fire.")
             notes += [*deck.notes, *seen.firing_note(share, setup)]
     if full:
         _beyond(setup.parts.beyond_mark1(machine))
         print_notes(dict.fromkeys(seen.card_notes(setup) + notes))
 
 
-def _panel(view: seen.ClassView, full: bool) -> Panel:
-    title = Text(f"{plain(view.name)} = {view.code}" if len(view.code) <= 8 else plain(view.name))
-    picture = Text(_picture(view.lit[0], screen().options.ascii_only), no_wrap=True)
-    subtitle = f"{view.active_share:.0%} fire" if full else None
-    width = max(picture.plain.find("\n"), 12) + 2
-    return Panel(picture, title=title, subtitle=subtitle, padding=0, width=max(width, min(title.cell_len + 6, 24)))
+def _title(view: seen.ClassView) -> str:
+    return f"{view.name} = {view.code}" if len(view.code) <= 8 else view.name
+
+
+def print_cards(panels: Iterable[tuple[str, Bools, str]]) -> None:
+    """Each panel is a title, a few cards' lit cells, and a word for below them."""
+    screen().print(Columns([_panel(*panel) for panel in panels]))
+
+
+def _panel(title: str, lit: Bools, below: str) -> Panel:
+    ascii_only = screen().options.ascii_only
+    fit = max(1, (screen().width - 1) // (lit.shape[2] * (2 if max(lit.shape[1:]) <= 8 else 1) + 1))
+    lines = zip(*(_picture(card, ascii_only).split("\n") for card in lit[:fit]), strict=True)
+    picture = Text("\n".join(map(("|" if ascii_only else "┊").join, lines)), no_wrap=True)
+    heading, width = Text(plain(title)), max(picture.plain.find("\n"), 12) + 2
+    subtitle = Text(plain(below)) if below else None
+    return Panel(picture, title=heading, subtitle=subtitle, padding=0, width=max(width, min(heading.cell_len + 6, 24)))
 
 
 def _picture(lit: Bools, ascii_only: bool) -> str:

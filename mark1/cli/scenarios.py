@@ -1,12 +1,13 @@
 """`mark1 list` and `mark1 new`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from mark1.cli import options
-from mark1.errors import InputError, plain
+from mark1.errors import InputError, plain, quoted
 
 
 def list_scenarios(as_json: options.Json = False) -> None:
@@ -33,16 +34,45 @@ def list_scenarios(as_json: options.Json = False) -> None:
 
 def new(
     name: Annotated[str, typer.Argument(metavar="NAME", help="The new file; .yaml is added if it is missing.")],
-    source: Annotated[str, typer.Option("--from", metavar="SCENARIO", help="The scenario to start from.")] = "e-vs-x",
+    source: Annotated[
+        str | None, typer.Option("--from", metavar="SCENARIO", help="The scenario to start from. [default: e-vs-x]")
+    ] = None,
+    pictures: Annotated[
+        Path | None,
+        typer.Option(metavar="FOLDER", help="Train on this folder: a subfolder of pictures for each class."),
+    ] = None,
 ) -> None:
     """Write a scenario file of your own to edit."""
+    from mark1.results.export import new_file
     from mark1.results.folder import writing
     from mark1.scenario.document import find
 
+    if source and pictures:
+        raise InputError("--from and --pictures are two ways to start. Give one.")
     path = Path(name if name.lower().endswith((".yaml", ".yml")) else f"{name}.yaml")
-    if path.exists():
-        raise InputError(f"{plain(str(path))} already exists. Choose a new name.")
-    text = find(source).read_bytes()
-    with writing(path), path.open("xb") as file:
+    with writing(path):
+        text = (
+            _for_pictures(path, pictures).encode(errors="replace")
+            if pictures
+            else find(source or "e-vs-x").read_bytes()
+        )
+    with new_file(path) as file:
         file.write(text)
-    print(plain(f"Wrote {path}. Edit it, then: mark1 run {path}"))
+    typed = f'"{path}"' if " " in str(path) else path
+    print(plain(f"Wrote {path}. See its cards with: mark1 check {typed}. Run it with: mark1 run {typed}"))
+
+
+def _for_pictures(path: Path, pictures: Path) -> str:
+    from mark1.cards import listing
+    from mark1.scenario import starter
+
+    typed = pictures.as_posix()
+    counts = {name: len(listing.pictures(Path(), f"{typed}/{name}")) for name in listing.classes(Path(), typed)}
+    if len(counts) < 2:
+        raise InputError(
+            f"{quoted(typed)} has one subfolder, and so one class. Make a subfolder for each of two or more."
+        )
+    folder = listing.locate(Path(), typed)
+    if not folder.is_absolute() or folder.is_relative_to(path.parent.resolve()):  # so that the two can move together
+        folder = Path(os.path.relpath(folder.resolve(), path.parent.resolve()))
+    return starter.for_pictures(path.stem, folder.as_posix(), counts)

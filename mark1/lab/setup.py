@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from mark1.cards.deck import Deck
 from mark1.cards.library import Library
-from mark1.cards.stock import Stock
+from mark1.cards.stock import TRAINED_BEFORE, Stock
 from mark1.errors import InputError, Key, blaming
 from mark1.lab import budget
 from mark1.lab.job import Job
@@ -32,17 +32,11 @@ class Setup:
     @classmethod
     def of(cls, scenario: Experiment, stock: Stock | None = None, earlier: Record[Experiment] | None = None) -> "Setup":
         """Get ready to run a scenario, with a new machine or with the one that an `earlier` run left."""
-        tasks = plan(scenario)
-        budget.check_memory(scenario, len(tasks), 1)
-        library = Library(scenario, stock or Stock())
-        codes = assign_codes(library.classes, library.codes, scenario.machine.response)
-        budget.check_memory(scenario, len(tasks), len(codes[0]))
-        jobs = jobs_of(tasks, library)
-        budget.check_length(scenario, tasks, jobs, len(codes[0]))
-        test_decks = {}
-        for name in [""] * library.has_cards + list(scenario.decks):
-            with blaming(("decks", name) if name else ("cards",)):
-                test_decks[name] = library.named(name, testing=True)
+        stock = stock or Stock()
+        if earlier:
+            before = cls.again(earlier)
+            stock.arrays[TRAINED_BEFORE] = before.library.taught(before.tasks[: len(earlier.summary["steps"])])
+        tasks, library, codes, jobs, test_decks = _arranged(scenario, stock)
         if earlier:
             _check_classes(dict(zip(library.classes, codes, strict=True)), earlier.summary["classes"])
             parts = Parts.restore(scenario.machine, codes, earlier.group("wiring"))
@@ -60,11 +54,10 @@ class Setup:
     @classmethod
     def again(cls, record: Record[Experiment]) -> "Setup":
         """The setup that a stored run had, from the run alone."""
-        scenario, tasks = record.scenario, plan(record.scenario)
-        library = Library(scenario, Stock(record.group("cards")))
-        parts = Parts.restore(scenario.machine, tuple(record.summary["classes"].values()), record.group("wiring"))
-        decks = {name: library.named(name, testing=True) for name in [""] * library.has_cards + list(scenario.decks)}
-        return cls(scenario, tasks, jobs_of(tasks, library), library, decks, parts, stored_snapshot(record, "first"))
+        scenario = record.scenario
+        tasks, library, codes, jobs, decks = _arranged(scenario, Stock(record.group("cards"), sealed=True))
+        parts = Parts.restore(scenario.machine, codes, record.group("wiring"))
+        return cls(scenario, tasks, jobs, library, decks, parts, stored_snapshot(record, "first"))
 
     @property
     def seed(self) -> int:
@@ -84,6 +77,24 @@ class Setup:
         for unit in fault.units or ():
             if not 0 <= unit < total:
                 raise InputError(f"there is no part {unit}. They are numbered from 0 to {total - 1}.", (*key, "units"))
+
+
+def _arranged(
+    scenario: Experiment, stock: Stock
+) -> tuple[list[Task], Library, tuple[str, ...], dict[int, Job], dict[str, Deck]]:
+    """The tasks, cards, codes, jobs and test decks, each made only when it is known to fit the limits."""
+    tasks = plan(scenario)
+    budget.check_memory(scenario, len(tasks), 1)
+    library = Library(scenario, stock)
+    codes = assign_codes(library.classes, library.codes, scenario.machine.response)
+    budget.check_memory(scenario, len(tasks), len(codes[0]))
+    jobs = jobs_of(tasks, library)
+    budget.check_length(scenario, tasks, jobs, len(codes[0]))
+    test_decks = {}
+    for name in [""] * library.has_cards + list(scenario.decks):
+        with blaming(("decks", name) if name else ("cards",)):
+            test_decks[name] = library.named(name, testing=True)
+    return tasks, library, codes, jobs, test_decks
 
 
 def jobs_of(tasks: list[Task], library: Library) -> dict[int, Job]:

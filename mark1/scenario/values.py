@@ -167,6 +167,10 @@ def or_none(parse: Callable[[Any], T]) -> Callable[[Any], T | None]:
     return lambda value: None if is_none(value) else parse(value)
 
 
+def optional(value: object) -> object:
+    return None if is_none(value) else value
+
+
 def accepts(*types: str) -> WithJsonSchema:
     """Tell editors which JSON types a value may be typed as."""
     return WithJsonSchema({"type": list(types)})
@@ -185,5 +189,5 @@ Lasting = Annotated[float, BeforeValidator(lasting), _AS_DURATION, _TIMED]  # a 
 Switch = Annotated[bool, BeforeValidator(switch), accepts("boolean", "string")]
 Text = Annotated[str, accepts("string", "number", "boolean", "null")]
 PathText = Annotated[str, AfterValidator(path)]
-OrNone = Annotated[T | None, BeforeValidator(or_none(lambda value: value))]
+OrNone = Annotated[T | None, BeforeValidator(optional)]
 Several = Annotated[tuple[T, ...], BeforeValidator(listed)]
