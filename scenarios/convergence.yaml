@@ -7,8 +7,9 @@ model: neuron
 
 data:
   generated: {points: 200, dimensions: 2, margin: 0.05}
+neuron: {bias: false}         # so that R and γ can be drawn on the page, with no third axis for the bias
 
 compare:
   bound: true
   margins: [0.4, 0.2, 0.1, 0.05, 0.025]
-  dimensions: [2, 10, 50, 250, 1000]
+  dimensions: [2, 10, 100, 1000]

@@ -92,7 +92,8 @@ class NeuronRun(TextbookRun, NeuronOutcome):
 
     @property
     def figures(self) -> Catalogue:
-        return CATALOGUES["neuron"]
+        figures = CATALOGUES["neuron"]
+        return {"updates": figures["updates"]} | figures if self.cycle else figures
 
     def tables(self) -> dict[str, Table]:
         compare = self.record.scenario.compare

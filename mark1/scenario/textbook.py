@@ -53,7 +53,7 @@ class NeuronComparisons(Section):
     bound: Switch = setting(False, "Try generated sets of each margin and dimension, against the bound.")
     margins: Several[Margin] = setting((0.4, 0.2, 0.1, 0.05, 0.025), "Their margins.", min_length=1, max_length=7)
     dimensions: Several[Annotated[Count, Field(le=2000)]] = setting(
-        (2, 10, 50, 250, 1000), "Their dimensions.", min_length=1, max_length=7
+        (2, 10, 100, 1000), "Their dimensions.", min_length=1, max_length=7
     )
     seeds: Whole = setting(5, "The sets generated for each margin and dimension.", ge=1, le=100)
 

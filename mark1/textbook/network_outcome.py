@@ -92,6 +92,11 @@ class NetworkOutcome(Outcome):
         """The networks of each of `compare.widths`, which are trained now."""
         return comparisons.widths(self.record.scenario, self.examples)
 
+    def alone(self, width: int, seed: int) -> Network:
+        """One of `widths`, trained only until it converges itself."""
+        settings = settled(self.record.scenario, self.examples, hidden=(width,), start=None)
+        return train(settings, self.examples, seed).network
+
     @cached_property
     def step_units(self) -> comparisons.Rivals:
         """The same network with step units, which is trained now."""

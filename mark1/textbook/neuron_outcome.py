@@ -42,7 +42,8 @@ def run_neuron(
         "bound": geometry.bound,
         "notes": _notes(settings, examples, training, geometry),
     }
-    return record_of(name, scenario, whole, results, training.arrays)
+    best = {} if geometry.direction is None else {"best_weights": geometry.direction}
+    return record_of(name, scenario, whole, results, training.arrays | best)
 
 
 def _notes(settings: Neuron, examples: Examples, training: Training, geometry: Geometry) -> list[str]:
@@ -84,6 +85,11 @@ class NeuronOutcome(Outcome):
     def last_weights(self) -> Floats:
         weights: Floats = self.record.arrays["passes/weights"][-1]
         return weights
+
+    @property
+    def best_weights(self) -> Floats | None:
+        """The unit vector with the best margin, the bias last; None if the examples are not separable."""
+        return self.record.arrays.get("best_weights")
 
     @cached_property
     def updates(self) -> dict[str, Array]:

@@ -1,17 +1,20 @@
 """Examples from a user's table: which column is the class, and which are inputs."""
 
+import unicodedata
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from mark1.errors import InputError, quoted, suggest
+from mark1.errors import InputError, plain, quoted, suggest
 from mark1.scenario.data import Data
 from mark1.scenario.values import spelling
+from mark1.textbook.cells import read_cells
 from mark1.textbook.examples import Examples, in_order
 from mark1.textbook.sheet import Sheet
 
 ROW_NAMES = ("", "id", "index", "rownames", "unnamed:_0")  # such a column would give sorted classes away
+LABEL_NAMES = ("class", "label", "target", "y")
 
 
 def read_table(path: Path, data: Data) -> Examples:
@@ -20,7 +23,7 @@ def read_table(path: Path, data: Data) -> Examples:
     sheet = Sheet(path, named)
     names = sheet.names
     notes = [] if sheet.headed else [f"{sheet.origin} has no header, so its columns are named 1 to {len(names)}."]
-    if named is None:
+    if named is None and spelling(names[-1]) not in LABEL_NAMES:
         notes.append(f"The classes are taken from the last column, {quoted(names[-1])}; label_column chooses another.")
     target = len(names) - 1 if named is None else _column(sheet, named, key)
     if data.columns:
@@ -39,16 +42,34 @@ def read_table(path: Path, data: Data) -> Examples:
             raise sheet.refusal(f"there is no column of inputs beside {quoted(names[target])}.")
     columns = tuple(names[n] for n in inputs)
     if data.value_column is not None:
-        numbers, _ = sheet.read([*inputs, target], None)
+        numbers, _ = read_cells(sheet, [*inputs, target], None)
         examples = Examples(numbers[:, :-1].copy(), numbers[:, -1].copy(), columns, ())
     else:
-        numbers, labels = sheet.read(inputs, target)
+        numbers, labels = read_cells(sheet, inputs, target)
+        tidy = {label: unicodedata.normalize("NFC", label) for label in set(labels)}
+        labels = [tidy[label] for label in labels]
+        notes += _look_alikes(set(labels))
+        if not sheet.headed and named is None and labels.count(labels[0]) == 1:
+            fix = f"If it is, give label_column: {plain(labels[0])}; if not, label_column: {len(names)}."
+            raise sheet.refusal(f"this row holds numbers, but may be the header. {fix}", sheet.skipped + 1)
         if data.only:
-            kept = {_class(name, in_order(set(labels))) for name in data.only}
+            kept = {_class(unicodedata.normalize("NFC", name), in_order(set(labels))) for name in data.only}
             numbers = numbers[np.array([label in kept for label in labels])]
             labels = [label for label in labels if label in kept]
         examples = Examples.labelled(numbers, labels, columns)
     return replace(examples, target=names[target], notes=tuple(notes))
+
+
+def _look_alikes(classes: set[str]) -> list[str]:
+    """A note on the first two classes that may be one, typed in two ways."""
+    seen: dict[str, str] = {}
+    for name in sorted(classes):
+        bare = spelling(unicodedata.normalize("NFKC", name)).rstrip(".")
+        if len(bare) > 1 and seen.setdefault(bare, name) != name:
+            return [
+                f"{quoted(seen[bare])} and {quoted(name)} are taken for two classes. If they are one, mend the table."
+            ]
+    return []
 
 
 def _column(sheet: Sheet, name: str, key: str) -> int:

@@ -8,8 +8,8 @@ from mark1.figures.sheet import Sheet
 from mark1.textbook.neuron_outcome import NeuronOutcome
 
 PANELS = (
-    ("margin", "dimensions", "Best margin γ", "{:g} inputs"),
-    ("dimensions", "margin", "Inputs", "γ = {:g}"),
+    ("margin", "dimensions", "Best margin γ", "Inputs"),
+    ("dimensions", "margin", "Inputs", "Margin γ"),
 )
 
 
@@ -29,7 +29,7 @@ def draw(sheet: Sheet, run: NeuronOutcome) -> None:
         for n, fixed in enumerate(np.unique(table[apart])):
             cells = [(table[apart] == fixed) & (table[across] == value) for value in values]
             updates, bounds = ([table[key][cell].max() for cell in cells] for key in ("updates", "bound"))
-            axes.plot(values, updates, color=colour(n), marker="o", lw=0.1 * sheet.em, label=naming.format(fixed))
+            axes.plot(values, updates, color=colour(n), marker="o", lw=0.1 * sheet.em, label=f"{fixed:g}")
             shade = INK if across == "margin" else colour(n)  # there, one line serves every dimension
             axes.plot(values, bounds, "--", color=shade, lw=0.1 * sheet.em, marker="_" if len(values) == 1 else "")
         axes.set(xscale="log", yscale="log", xlabel=label, ylim=(1, 1.6 * table["bound"].max()))
@@ -39,7 +39,10 @@ def draw(sheet: Sheet, run: NeuronOutcome) -> None:
         axes.legend(
             loc="lower left",
             bbox_to_anchor=(0, 1),
-            ncols=4,
+            ncols=7,
+            title=naming,
+            title_fontsize=0.75 * sheet.em,
+            alignment="left",
             borderpad=0,
             fontsize=0.7 * sheet.em,
             columnspacing=0.8,

@@ -1,14 +1,18 @@
 """The neuron's boundary: as it ended, update by update, and moving."""
 
+import textwrap
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
+from matplotlib.patches import Circle
 
 from mark1.arrays import Floats
 from mark1.errors import InputError
-from mark1.figures.palette import GREEN, GREY, INK, RED
+from mark1.figures.palette import GREEN, GREY, INK, PAPER, PINK, RED
 from mark1.figures.sheet import Sheet
 from mark1.figures.text import literal
 from mark1.figures.textbook import story
@@ -20,16 +24,22 @@ from mark1.textbook.neuron_training import listed
 STEPS = 8  # side by side
 ANIMATED = 40  # updates; of more, the first and the last half of this
 TWEENS = 4  # frames while the line tilts
-RING = {"marker": "o", "markerfacecolor": "none", "color": RED, "linestyle": "none", "zorder": 4}
-BEFORE = {"color": GREY, "linestyle": "--"}
+RING: dict[str, Any] = {"marker": "o", "markerfacecolor": "none", "color": RED, "linestyle": "none", "zorder": 4}
+TAG = {"boxstyle": "circle, pad=0.15", "color": PAPER}
+BEFORE: dict[str, Any] = {"color": GREY, "linestyle": "--"}
 
 
 def last(sheet: Sheet, run: NeuronOutcome) -> None:
     summary, examples, plane = run.record.summary, run.examples, _plane(run)
     places, weights = plane.flat(examples.inputs), plane.cut(run.last_weights)
     sheet.heading(summary["title"], captioned(story.ending(summary), plane, examples))
+    best = run.best_weights if len(examples.columns) <= 2 else None
+    radius = best is not None and not run.record.scenario.neuron.bias and len(examples.columns) == 2
     sheet.key(
-        [*class_key(sheet, examples), ("w·x + b = 0", Line2D([], [], color=INK))][: None if weights[:2].any() else -1]
+        class_key(sheet, examples)
+        + [("w·x + b = 0", Line2D([], [], color=INK))] * bool(weights[:2].any())
+        + [("the best margin, ±γ", Line2D([], [], color=GREY, linestyle=":"))] * (best is not None)
+        + [("radius R", Line2D([], [], color=PINK, lw=0.08 * sheet.em))] * radius
     )
     axes, side = sheet.panels(widths=(2.1, 1), gap=(1.5, 0))
     length = float(np.linalg.norm(weights[:2]))
@@ -40,13 +50,18 @@ def last(sheet: Sheet, run: NeuronOutcome) -> None:
     scatter(sheet, axes, places, examples.targets)
     boundary = Boundary(axes)
     boundary.move(weights)
+    if best is not None:
+        for edge in (-summary["margin"], summary["margin"]):
+            axes.plot(*boundary.ends(plane.cut(best) + np.array([0, 0, edge])).T, ":", color=GREY, lw=0.1 * sheet.em)
+    if radius:
+        axes.add_patch(Circle((0, 0), summary["radius"], fill=False, color=PINK, lw=0.08 * sheet.em))
     if true and len(ends := boundary.ends(weights)):
         base = foot if offset else ends.mean(axis=0)
         tip = base + weights[:2] / length * 0.2 * np.ptp(axes.get_ylim())
         arrow = {"arrowstyle": "<|-", "color": INK, "lw": 0.13 * sheet.em, "shrinkB": 0}
-        axes.annotate("w", base, tip, arrowprops=arrow, weight="bold", ha="center", va="center", zorder=5)
+        axes.annotate("w", base, tip, arrowprops=arrow, weight="bold", ha="center", va="center", zorder=5, bbox=TAG)
     if offset and weights[2]:
-        axes.plot([0, foot[0]], [0, foot[1]], color=GREEN, marker="|", markersize=0, zorder=2.5)
+        axes.plot([0, foot[0]], [0, foot[1]], color=GREEN, zorder=2.5)
 
     lines = [(f"w = {_short(run.last_weights[:-1])}", INK), (f"b = {summary['bias']:.4g}", INK)]
     if length:
@@ -89,7 +104,7 @@ def steps(sheet: Sheet, run: NeuronOutcome) -> None:
         boundary.move(plane.cut(run.weights[n + 1]))
         axes.plot(*boundary.ends(plane.cut(run.weights[n])).T, **BEFORE)
         axes.plot(*places[run.updates["example"][n] - 1], markersize=sheet.em * (2 if rows == 1 else 1.3), **RING)
-        axes.set_title(f"{n + 1:,}: the sum was {run.updates['sum'][n]:.3g}")
+        axes.set_title(f"{n + 1:,}: the sum was {run.updates['sum'][n]:.3g}".replace("-", "−"))
         change = f"from {_weights(run.weights[n], ', ')}\nto {_weights(run.weights[n + 1], ', ')}"
         axes.set_xlabel(change, size=sheet.em * min(0.8, 88 / columns / max(map(len, change.split("\n")))))
 
@@ -129,7 +144,7 @@ def animation(sheet: Sheet, run: NeuronOutcome) -> Iterator[float]:
             f"x = {_short(examples.inputs[row])}",
             f"is of class {literal(examples.classes[examples.targets[row]], 16)},",
         )
-        frame(old, heading, *mistake, f"but its sum is {run.updates['sum'][n]:.3g}")
+        frame(old, heading, *mistake, f"but its sum is {run.updates['sum'][n]:.3g}".replace("-", "−"))
         yield 1.0
         before.set_data(*boundary.ends(plane.cut(old)).T)
         correction = "add x to w" if examples.targets[row] else "take x from w"
@@ -139,9 +154,7 @@ def animation(sheet: Sheet, run: NeuronOutcome) -> Iterator[float]:
             yield 0.8 if share == 1 else 0.07
     for line in (ring, before):
         line.set_data([], [])
-    frame(
-        run.last_weights, *story.ending(summary).replace(" after ", " after\n").replace(" in 1", "\nin 1").split("\n")
-    )
+    frame(run.last_weights, *textwrap.wrap(story.ending(summary), 24))
     yield 3.0
 
 
@@ -157,10 +170,10 @@ def _count(run: NeuronOutcome) -> int:
 
 def _room(run: NeuronOutcome) -> float:
     """Around a few points, the line often passes outside them."""
-    return 0.4 if len(run.examples) <= 16 else 0.1
+    return 0.65 if len(run.examples) <= 16 else 0.1
 
 
-def _key(sheet: Sheet, run: NeuronOutcome) -> list[tuple[str, Line2D]]:
+def _key(sheet: Sheet, run: NeuronOutcome) -> list[tuple[str, Artist]]:
     marks = {
         "the mistake": Line2D([], [], markersize=sheet.em, **RING),
         "line before": Line2D([], [], **BEFORE),

@@ -41,8 +41,8 @@ def wires(sheet: Sheet, axes: Axes, network: Network, inputs: Sequence[str], out
         axes.add_collection(LineCollection(pairs, colors=np.where(weights.ravel() > 0, RED, BLUE), linewidths=widths))
         for (start, end), weight in zip(np.array(pairs), weights.ravel(), strict=True):
             if weights.size <= NUMBERED_WEIGHTS:
-                place = start + (end - start) * (0.3 if weights.shape[1] <= len(weights) else 0.74)
-                axes.text(*place, _number(weight), small, bbox={"color": PAPER, "pad": 0.1 * sheet.em})
+                x, y = start + (end - start) * 0.29
+                axes.text(x, y, _number(weight), small, bbox={"color": PAPER, "pad": 0.1 * sheet.em})
         numbered = weights.shape[1] <= NUMBERED_UNITS
         look = {"markersize": sheet.em * (2.9 if numbered else 1), "markerfacecolor": PAPER, "clip_on": False}
         axes.plot([n + 1] * weights.shape[1], heights[n + 1], "o", color=INK, zorder=4, **look)  # type: ignore[arg-type]

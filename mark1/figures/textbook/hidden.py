@@ -19,18 +19,16 @@ NAMED = 8  # points, up to which each is labelled with its inputs
 def draw(sheet: Sheet, run: NetworkOutcome) -> None:
     if not run.record.scenario.mlp.hidden:
         raise InputError("this network has no hidden layer. Draw its regions instead.")
-    _both(sheet, run.record.summary["title"], "The last hidden layer moves the examples", run.network, run.examples)
+    _both(sheet, run.record.summary["title"], "The last hidden layer", run.network, run.examples)
 
 
 def two_units(sheet: Sheet, run: NetworkOutcome) -> None:
     rivals = next((each for each in run.widths if each.width == 2), None)
     if rivals is None:
         raise InputError("this run does not try two hidden units. Put 2 among compare.widths, and run it again.")
-    what = (
-        f"Seed {rivals.seeds[rivals.best]}, the best of {len(rivals.seeds):,} random starts; "
-        f"{(rivals.scores == 1).sum():,} of them got every example right"
-    )
-    _both(sheet, "What two hidden units do to the examples", what, rivals.network(rivals.best), run.examples)
+    seed, learned = rivals.seeds[int(rivals.scores.argmax())], (rivals.scores == 1).sum()
+    what = f"{learned:,} of {len(rivals.seeds):,} random starts got every example right; this is seed {seed}"
+    _both(sheet, "What two hidden units do to the examples", what, run.alone(2, seed), run.examples)
 
 
 def _both(sheet: Sheet, title: str, what: str, network: Network, examples: Examples) -> None:

@@ -23,7 +23,7 @@ def draw(sheet: Sheet, run: NetworkOutcome) -> None:
     wired = "Wired by hand they compute XOR (biases are written in the units), but no gradient leads there"
     sheet.heading("Step units have no slope to learn by", wired if xor else "The same network, with each kind of unit")
     sheet.key({f"{kind} units": Line2D([], [], color=shade) for kind, shade in kinds.items()})
-    slopes, losses, *rest = sheet.panels(widths=(1, 1, 1.25)[: 2 + xor], right=2, top=2, gap=(4.5, 0))
+    slopes, losses, *rest = sheet.panels(widths=(1, 1, 1.25)[: 2 + xor], right=4.2, top=2, gap=(4.5, 0))
     sums = np.linspace(-6, 6, 400)
     for kind, shade in kinds.items():
         activate, slope = UNITS[kind]

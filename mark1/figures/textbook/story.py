@@ -108,7 +108,8 @@ def updates_grid(run: NeuronOutcome) -> Grid | None:
 def of_neuron(run: NeuronOutcome) -> Story:
     scenario, sentences = run.record.scenario, neuron_sentences(run)
     steps = ["updates"] * (run.record.summary["updates"] > 0 and len(run.examples.columns) <= 2)
-    figures = [*steps, "boundary"] if run.cycle else ["boundary", *steps]
+    line = ["boundary"] * bool(run.last_weights[:-1].any())
+    figures = steps + line if run.cycle else line + steps
     figures += ["weights", "mistakes"]
     if scenario.compare.gates:
         figures.append("gates")
