@@ -1,7 +1,6 @@
 """Every comparison by name, and what they give as data and as files."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +14,7 @@ from mark1.results.folder import new_folder
 from mark1.scenario.values import spelling
 from mark1.studies.record import experiments, kussul, limits, paper_1958
 from mark1.studies.record.row import Finding
+from mark1.studies.workers import shared_out
 
 COMPARISONS: dict[str, Callable[[], Finding]] = {
     "figure-4": paper_1958.figure_4,
@@ -43,8 +43,7 @@ WITH_MNIST = {"kussul-mnist": kussul.table, "kussul-128000": kussul.largest}
 
 def reproduce(names: Sequence[str] = (), mnist: Path | None = None, progress: Reporter = silent) -> dict[str, Finding]:
     """With no names: all that need no MNIST, and with `mnist`, Kussul's table too."""
-    digits = mnist or Path("mnist.npz")
-    known = COMPARISONS | {name: partial(compare, digits) for name, compare in WITH_MNIST.items()}
+    digits, known = mnist or Path("mnist.npz"), [*COMPARISONS, *WITH_MNIST]
     chosen = list(dict.fromkeys(spelling(name).replace("_", "-") for name in names))
     chosen = chosen or [*COMPARISONS, *(["kussul-mnist"] if mnist else [])]
     for name in chosen:
@@ -53,10 +52,17 @@ def reproduce(names: Sequence[str] = (), mnist: Path | None = None, progress: Re
     if WITH_MNIST.keys() & chosen:
         _check_mnist(digits)
     found = {}
-    for number, name in enumerate(chosen):
-        progress(name, number, len(chosen))
-        found[name] = known[name]()
-    return found
+    with shared_out(_compare, [name for name in chosen if name in COMPARISONS]) as results:
+        for name, finding in results:
+            found[name] = finding
+            progress("comparing", len(found), len(chosen))
+    for name in (name for name in chosen if name in WITH_MNIST):  # these share out their own runs
+        found[name] = WITH_MNIST[name](digits, progress)
+    return {name: found[name] for name in chosen}
+
+
+def _compare(name: str) -> tuple[str, Finding]:
+    return name, COMPARISONS[name]()
 
 
 def _check_mnist(path: Path) -> None:

@@ -87,8 +87,8 @@ def second_typeface() -> Finding:
     ours = runs.mean()
     note = (
         f"Before it is taught, the second typeface scores {runs.said('accuracy: serif unseen')}, so that reading of "
-        "the caption fits no better. With every card misplaced by up to 0.1, 0.25 and 0.5 of a cell, the two score "
-        f"{ladder('second-typeface', 'shift', MISPLACED)}."
+        "the caption fits no better. With every card misplaced by up to a tenth of a cell, the two score "
+        f"{variant('second-typeface', shift=0.1).said()}."
     )
     what, source = "Letters, with a second typeface added", "US Navy photo caption, 24 June 1960"
     return Finding([Row(what, source, "documented", 0.85, ours, abs(ours.mean - 0.85) <= CLOSE, note)])
@@ -111,7 +111,7 @@ def aerial_pictures() -> Finding:
         "The pictures are ours, and so is taking few to mean ten of each class. Twenty and forty of each give "
         f"{ladder('aerial-pictures', 'copies', (20, 40))}."
     )
-    what, source = "Simplified aerial pictures", "Murray, Photogrammetric Engineering, 1961 (abstract)"
+    what, source = "Simplified aerial pictures", "Abstract of Murray, Photogrammetric Engineering, 1961"
     return Finding([Row(what, source, "documented", "learned from few examples", ours, ours.mean >= LEARNED, note)])
 
 

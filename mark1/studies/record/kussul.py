@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from mark1.api.run import Reporter
 from mark1.figures.studies.plate import Curve, Panel, Plate
 from mark1.studies.estimate import estimate
 from mark1.studies.record.row import Finding, Row
@@ -13,8 +14,11 @@ FITTED = (1000, 4000)
 CLOSE = 0.25
 
 
-def table(mnist: Path) -> Finding:
-    rows = {units: _row(mnist, units, 3) for units in TABLE if units <= 32_000}
+def table(mnist: Path, progress: Reporter) -> Finding:
+    sizes, rows = [units for units in TABLE if units <= 32_000], dict[int, Row]()
+    for units in sizes:
+        progress(f"MNIST, {units:,} A-units", len(rows), len(sizes))
+        rows[units] = _row(mnist, units, 3)
     curve = Curve("paper", list(TABLE.items()), [(units, row.ours.mean) for units, row in rows.items()])
     panel = Panel("", "A-units", "Errors in 10,000 digits", [curve], (0, 2000), logarithmic=True)
     subtitle = "Beyond the Mark I, which had 512 A-units. Means of three wirings; 1,000 and 4,000 are fitted"
@@ -22,7 +26,8 @@ def table(mnist: Path) -> Finding:
     return Finding(list(rows.values()), {"kussul": plate})
 
 
-def largest(mnist: Path) -> Finding:
+def largest(mnist: Path, progress: Reporter) -> Finding:
+    progress(f"MNIST, {max(TABLE):,} A-units", 0, 1)
     return Finding([_row(mnist, max(TABLE), 1)])
 
 

@@ -80,7 +80,7 @@ def figure_6() -> Finding:
         (0, 1),
         np.linspace(0, 1, 11),
         "θ = {2}",
-        label_at=0.22,
+        label_at=0.62,
     )
     panel = Panel("Half of the retina lit; x = 10, y = 0", "C, the share of lit cells in common", "Pc", curves)
     title = "Stimuli that overlap fire the same units"
@@ -88,7 +88,7 @@ def figure_6() -> Finding:
 
 
 def figure_11() -> Finding:
-    rows, stimuli = [], np.geomspace(1, 100_000, 150)
+    rows, stimuli = [], np.geomspace(1, 10_000, 150)
     for units, printed in LIMITS_OF_FIGURE_11.items():
         limit, what = FIGURE_11.limit(units), f"Limit of learning, {units} A-units a response"
         agrees, source = abs(limit - printed) <= CLOSE_TO_A_LIMIT, "Rosenblatt 1958, Fig. 11"

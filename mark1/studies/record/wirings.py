@@ -8,7 +8,7 @@ from mark1.lab.wording import percent
 from mark1.scenario import builtin
 from mark1.scenario.document import Document
 from mark1.studies.estimate import Estimate, estimate
-from mark1.studies.sweeps.entry import sweep
+from mark1.studies.sweep.entry import sweep
 
 WIRINGS, WIRINGS_FOR_A_NOTE = 12, 4
 

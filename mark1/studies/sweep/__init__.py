@@ -1,0 +1,1 @@
+"""Any scenario keys × seeds. Nothing here knows one model from another."""

@@ -1,0 +1,154 @@
+"""What a sweep will run: every combination of its keys' values, each checked before any is run."""
+
+import hashlib
+import itertools
+import json
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from numbers import Integral
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mark1.api.entry import prepare
+from mark1.api.run import Ready, Reporter
+from mark1.errors import InputError, plain, quoted
+from mark1.results import storage
+from mark1.scenario.document import Document, ScenarioSource
+from mark1.scenario.text import from_python
+from mark1.scenario.values import spelling
+from mark1.version import __version__
+
+MOST_RUNS = 100_000
+
+
+@dataclass(frozen=True)
+class Combination:
+    cells: dict[str, Any]  # each key's value, as the table shows it
+    overrides: dict[str, Any]
+    fingerprint: str  # of everything but the seed that decides a result
+
+
+@dataclass(frozen=True)
+class Grid:
+    name: str
+    title: str
+    source: dict[str, Any] | Path  # the scenario as it was when the sweep began, or a stored run
+    fixed: dict[str, Any]  # the overrides that every run has
+    combinations: list[Combination]
+    seeds: list[int]
+
+    @property
+    def keys(self) -> list[str]:
+        return list(self.combinations[0].cells)
+
+    @property
+    def short_keys(self) -> dict[str, str]:
+        """Each key's last word, where that is enough to tell them apart."""
+        words = [key.rsplit(".", 1)[-1] for key in self.keys]
+        return dict(zip(self.keys, words if len(set(words)) == len(words) else self.keys, strict=True))
+
+    def __len__(self) -> int:
+        return len(self.combinations) * len(self.seeds)
+
+
+def checked_grid(
+    scenario: ScenarioSource,
+    over: Mapping[str, Iterable[Any]],
+    seeds: int | Iterable[int],
+    overrides: Mapping[str, Any],
+    progress: Reporter,
+) -> Grid:
+    """A count of seeds starts at the scenario's own, so that the first run is the one that `mark1 run` gives."""
+    values = {key: _listed(key, given) for key, given in over.items()}
+    _check_keys([*overrides, *values])
+    if typed := next((key for key in values if spelling(key) == "seed"), None):
+        seeds = values.pop(typed)
+    chosen = None if isinstance(seeds, Integral) else [_seed(seed) for seed in _listed("seeds", seeds)]
+    count = len(chosen) if chosen else _seed(seeds)
+    combinations = math.prod(map(len, values.values()))
+    if not 1 <= combinations * count <= MOST_RUNS:
+        raise InputError(f"a sweep has from 1 to {MOST_RUNS:,} runs, and this would have {combinations * count:,}.")
+    if chosen and len(set(chosen)) < count:
+        raise InputError("a seed is given twice, and would count twice in the means. Remove one.")
+
+    source, checked = _frozen(scenario), dict[str, Combination]()
+    fixed = {key: from_python(value) for key, value in overrides.items()}
+    for number, picked in enumerate(itertools.product(*values.values())):
+        progress("checking", number, combinations)
+        own = dict(zip(values, picked, strict=True))
+        cells = {key: _cell(value) for key, value in own.items()}
+        try:
+            ready = prepare(scenario, chosen[0] if chosen else None, fixed | own)
+        except InputError as error:
+            raise blamed(error, cells) from None
+        if (mark := _fingerprint(ready)) in checked:
+            raise InputError(f"{label(cells)} is the same scenario as {label(checked[mark].cells)}. Remove one.")
+        checked[mark] = Combination(cells, fixed | own, mark)
+    last = ready.inputs()[0]
+    chosen = chosen or list(range(last.seed, last.seed + count))
+    return Grid(ready.name, last.title, source, fixed, list(checked.values()), chosen)
+
+
+def label(cells: Mapping[str, Any]) -> str:
+    return plain(", ".join(f"{key}={value}" for key, value in cells.items()))
+
+
+def blamed(error: InputError, cells: Mapping[str, Any]) -> InputError:
+    """The error, saying which combination gave it."""
+    return InputError(f"{error} (With {label(cells)}.)") if cells else error
+
+
+def _listed(key: str, given: Any) -> list[Any]:
+    if isinstance(given, str | Mapping) or not isinstance(given, Iterable):
+        raise InputError(f"{plain(key)}: expected a list of values to try, not {quoted(given)}.")
+    if not (values := [from_python(value) for value in itertools.islice(given, MOST_RUNS + 1)]):
+        raise InputError(f"{plain(key)}: has no values to try.")
+    return values
+
+
+def _seed(value: object) -> int:
+    if not re.fullmatch(r"\d{1,15}", str(value)):
+        raise InputError(f"seeds: {quoted(value)} is not a whole number of 0 or more.")
+    return int(str(value))
+
+
+def _check_keys(keys: Sequence[str]) -> None:
+    """Keys are laid on in order, so one that covers an earlier one would undo it unnoticed."""
+    for earlier, later in itertools.combinations(keys, 2):
+        if f"{spelling(earlier)}.".startswith(f"{spelling(later)}."):
+            raise InputError(f"{quoted(later)} would replace {quoted(earlier)}. Give one of them.")
+
+
+def _frozen(scenario: ScenarioSource) -> dict[str, Any] | Path:
+    """The scenario in a form that means the same in another folder, and after its file has been edited."""
+    if not isinstance(scenario, Mapping) and storage.is_run(Path(scenario)):
+        return Path(scenario).resolve()
+    document = Document.open(scenario)
+    document.override("relative_to", document.folder / str(document.get("relative_to") or "."))
+    document.override("title", document.get("title") or document.name)
+    tree: dict[str, Any] = from_python(document.tree)
+    return tree
+
+
+def _cell(value: Any) -> Any:
+    """A value for the table: a number if it is plainly one, and otherwise its text."""
+    if isinstance(value, list):
+        return f"[{', '.join(str(_cell(item)) for item in value)}]"
+    if isinstance(value, dict):
+        return f"{{{', '.join(f'{key}: {_cell(item)}' for key, item in value.items())}}}"
+    if re.fullmatch(r"-?(0|[1-9]\d{0,15})(\.\d+)?([eE][+-]?\d\d?)?", value):  # "011" is a code
+        return json.loads(value)
+    return value.lower() if value in ("True", "False") else value
+
+
+def _fingerprint(ready: Ready) -> str:
+    scenario, arrays = ready.inputs()
+    settings = {key: value for key, value in scenario.resolved().items() if key not in ("title", "about")}
+    digest = hashlib.sha256(json.dumps([__version__, settings]).encode())
+    for array in arrays:
+        digest.update(np.ascontiguousarray(array).data)
+    return digest.hexdigest()[:16]

@@ -1,0 +1,64 @@
+"""Where many runs are done: on this computer's cores, or on a Dask cluster. joblib drives both."""
+
+import signal
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
+from contextlib import closing, contextmanager
+from typing import Any, TypeVar
+
+from mark1.errors import InputError, plain, quoted
+
+T = TypeVar("T")
+CONNECTING = 5  # seconds for a scheduler to answer, and again for a first worker to join it
+
+
+@contextmanager
+def shared_out(
+    perform: Callable[[Any], T], orders: Sequence[Any], jobs: int | None = None, scheduler: str | None = None
+) -> Iterator[Iterator[T]]:
+    """Each order's result, as soon as it is ready. Leaving early stops the rest."""
+    if not orders or (jobs == 1 and not scheduler):
+        yield map(perform, orders)
+        return
+    import joblib
+
+    with _cluster(scheduler) if scheduler else _cores(min(jobs or joblib.cpu_count(), len(orders))):
+        parallel = joblib.Parallel(return_as="generator_unordered")
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", r".*\btasks (have been successfully executed|which were still)")
+            try:
+                with closing(parallel(map(joblib.delayed(perform), orders))) as coming:
+                    yield coming
+            except BrokenExecutor:
+                raise InputError("a worker was killed, perhaps for want of memory. Try fewer jobs.") from None
+
+
+def _cores(count: int) -> Any:
+    import joblib
+
+    # Ctrl-C reaches every process in a terminal. It is for the one that holds the results.
+    deaf = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
+    return joblib.parallel_config("loky", n_jobs=count, inner_max_num_threads=1, **deaf)
+
+
+@contextmanager
+def _cluster(scheduler: str) -> Iterator[None]:
+    import joblib
+
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError('a scheduler needs Dask. Install it with: pip install "mark1[cluster]"') from None
+    try:
+        client = Client(scheduler, timeout=CONNECTING)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError) as error:
+        message = f"no Dask scheduler answers at {quoted(scheduler)} ({plain(str(error))})."
+        raise InputError(f"{message} Give the address that `dask scheduler` printed.") from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=CONNECTING)
+        except TimeoutError:
+            raise InputError(f"the scheduler at {quoted(scheduler)} has no workers. Start some first.") from None
+        with joblib.parallel_config("dask", n_jobs=-1):
+            yield
