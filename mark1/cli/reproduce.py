@@ -2,6 +2,7 @@
 
 import sys
 from collections import Counter
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -29,7 +30,7 @@ def reproduce(
 ) -> None:
     """Compare the simulator with published results, and draw the figures of 1958 afresh."""
     from mark1.cli.terminal import print_json, progress_bar, say
-    from mark1.results.folder import check_free, unused
+    from mark1.results.folder import check_free, claimed, unused
     from mark1.studies.record import comparisons
 
     check_free(out or unused(Path("runs"), "reproduce"))
@@ -41,8 +42,8 @@ def reproduce(
         _print(findings)
         if not names and not mnist:
             say("Kussul's MNIST table was not run. Add it with --mnist mnist.npz")
-    folder = out or unused(Path("runs"), "reproduce")
-    comparisons.write(findings, folder, figures=not no_report)
+    with nullcontext(out) if out else claimed(Path("runs"), "reproduce") as folder:
+        comparisons.write(findings, folder, figures=not no_report)
     files = ", ".join(sorted(file.name for file in folder.iterdir()))
     print(plain(f"Saved in {folder}: {files}"), file=sys.stderr if as_json else sys.stdout)
 

@@ -3,6 +3,7 @@
 import math
 import re
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -39,21 +40,22 @@ def sweep(
 ) -> None:
     """Run a scenario for every combination of some settings, on many seeds."""
     from mark1.cli.terminal import print_json, progress_bar
-    from mark1.results.folder import unused
+    from mark1.results.folder import claimed
     from mark1.studies.sweep.entry import run_grid
     from mark1.studies.sweep.grid import checked_grid
     from mark1.studies.sweep.outcome import FIGURE, InterruptedSweep
 
     with progress_bar() as progress:
         grid = checked_grid(scenario, _values(over or []), seeds, options.overrides(assignments), progress)
-    folder = out or unused(Path("runs"), f"{grid.name}-sweep")
-    again = plain(f"give the same command with --out {folder}")
-    try:
-        with progress_bar() as progress:
-            done = run_grid(grid, jobs, scheduler, folder, keep_runs, progress)
-    except InterruptedSweep as stop:
-        print(f"Interrupted, with {len(stop.sweep):,} of {len(grid):,} runs kept. To resume, {again}", file=sys.stderr)
-        raise typer.Exit(130) from None
+    with nullcontext(out) if out else claimed(Path("runs"), f"{grid.name}-sweep") as folder:
+        again = plain(f"give the same command with --out {folder}")
+        try:
+            with progress_bar() as progress:
+                done = run_grid(grid, jobs, scheduler, folder, keep_runs, progress)
+        except InterruptedSweep as stop:
+            kept = f"{len(stop.sweep):,} of {len(grid):,} runs kept"
+            print(f"Interrupted, with {kept}. To resume, {again}", file=sys.stderr)
+            raise typer.Exit(130) from None
     try:
         measures = done.measures(measure or ())
         if not no_report:

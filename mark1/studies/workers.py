@@ -1,13 +1,15 @@
 """Where many runs are done: on this computer's cores, or on a Dask cluster. joblib drives both."""
 
+import importlib.metadata
 import signal
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import closing, contextmanager
 from typing import Any, TypeVar
 
 from mark1.errors import InputError, plain, quoted
+from mark1.version import __version__
 
 T = TypeVar("T")
 CONNECTING = 5  # seconds for a scheduler to answer, and again for a first worker to join it
@@ -47,7 +49,7 @@ def _cluster(scheduler: str) -> Iterator[None]:
     import joblib
 
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError:
         raise InputError('a scheduler needs Dask. Install it with: pip install "mark1[cluster]"') from None
     try:
@@ -60,5 +62,13 @@ def _cluster(scheduler: str) -> Iterator[None]:
             client.wait_for_workers(1, timeout=CONNECTING)
         except TimeoutError:
             raise InputError(f"the scheduler at {quoted(scheduler)} has no workers. Start some first.") from None
-        with joblib.parallel_config("dask", n_jobs=-1):
-            yield
+        versions = client.run(importlib.metadata.version, "mark1", on_error="return")
+        if others := [address for address, version in versions.items() if version != __version__]:
+            raise InputError(f"the worker at {plain(others[0])} does not have mark1 {__version__}. Install it there.")
+        try:
+            with joblib.parallel_config("dask", n_jobs=-1):
+                yield
+        except (CancelledError, KilledWorker, OSError) as error:
+            raise InputError(
+                f"the cluster at {quoted(scheduler)} failed ({plain(' '.join(str(error).split()))})."
+            ) from None

@@ -73,4 +73,6 @@ def run_grid(
         done = Sweep(grid, finished, kept)
         if folder and finished:
             done.write_tables(folder)
+            if orders:  # an earlier figure no longer shows the tables
+                (folder / FIGURE).unlink(missing_ok=True)
     return done

@@ -1,0 +1,115 @@
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import mark1
+from mark1.scenario import builtin
+from mark1.scenario.document import Document
+from mark1.studies.record import comparisons
+from mark1.studies.record.wirings import wirings
+
+RECORD = ["left-or-right", "e-vs-x", "e-vs-x-noise", "eight-letters", "alphabet", "second-typeface", "two-typefaces"]
+RECORD += ["aerial-pictures", "bars", "square-or-circle", "spontaneous"]
+
+
+@pytest.fixture(scope="module")
+def findings():
+    return comparisons.reproduce()
+
+
+@pytest.fixture(scope="module")
+def rows(findings):
+    return comparisons.as_data(findings)
+
+
+def test_the_record_is_set_against_theory_within_its_tolerances(rows):
+    counted = [row for row in rows if row["formula"] is not None]
+    assert len(counted) == 22
+    for row in counted:
+        assert row["ours"] == pytest.approx(row["formula"], abs=0.02)
+        assert row["formula"] == pytest.approx(row["published"], abs=0.02)
+    assert [row["verdict"] for row in rows if row["name"].startswith("figure")] == ["agrees"] * 25
+
+
+def test_every_simulated_dot_lies_on_its_curve(findings):
+    plates = [findings[name].plates[name] for name in ("figure-4", "figure-5", "figure-6")]
+    curves = [curve for plate in plates for panel in plate.panels for curve in panel.curves]
+    assert len(curves) == 18
+    for curve in curves:
+        x, y = np.array(curve.simulated).T
+        assert y == pytest.approx(np.interp(x, *np.array(curve.line).T), abs=0.02)
+
+
+def test_the_manual_holds_todays_table(findings):
+    page = (Path(__file__).parents[2] / "docs/validation.md").read_text(encoding="utf-8")
+    flowing = " ".join(page.split())
+    for finding in findings.values():
+        for row in finding.rows:
+            assert f"| {row.published_text()} | {row.ours_text()} | {row.verdict} |" in page
+            assert row.note in flowing
+
+
+def test_disagreements_are_reported_with_a_finding(rows):
+    disagreeing = {row["name"]: row["note"] for row in rows if row["verdict"] == "disagrees"}
+    assert {"second-typeface", "two-typefaces"} <= disagreeing.keys()
+    assert all(re.search(r"\d%", note) for note in disagreeing.values())
+
+
+@pytest.mark.parametrize("name", RECORD)
+def test_the_record_is_run_on_the_default_machine(name, rows):
+    document = Document.open(builtin.paths()[name])
+    assert document.get("machine") in (None, {"association": {"units": "240"}})
+    assert document.get("operator") is None
+    assert "assumption" in document.get("about")
+    assert name in {row["name"] for row in rows}
+
+
+def most(name, holds, **changes):
+    return wirings(name, 8, **changes).share(holds) >= 0.75
+
+
+def test_each_scenarios_own_claim_holds_on_most_seeds():
+    assert most("new-positions", lambda row: row["accuracy: left"] > 0.95 and row["accuracy: right"] < 0.7)
+    assert most("bars", lambda row: row["accuracy"] > 0.95)
+    assert most("bars", lambda row: row["accuracy"] < 0.7, wiring="direct")
+    assert most("xor-a-units", lambda row: row["accuracy"] == 1)
+    for name in ("parity", "connectedness"):
+        assert most(name, lambda row: row["accuracy"] == 1, window=None)
+        assert most(name, lambda row: row["verdict"] == "impossible", units=5000, train={"passes": 1})
+
+
+def test_the_command_prints_json_and_draws(command, tmp_path):
+    found = json.loads(command("reproduce", "Figure 6", "figure-11", "--json", "--out=here").stdout)
+    assert [row["name"] for row in found] == ["figure-6"] * 3 + ["figure-11"] * 3
+    assert {"source", "standing", "published", "ours", "low", "high", "verdict"} <= found[0].keys()
+    for name in ("figure-6.png", "figure-11.png"):
+        assert np.asarray(Image.open(tmp_path / "here" / name)).std() > 5
+    assert "already exists" in command("reproduce", "figure-11", "--out=here", status=2).stderr
+
+
+def test_the_command_prints_source_standing_and_verdict(command):
+    printed = command("reproduce", "xor", "--no-report").stdout
+    assert "Minsky and Papert, Perceptrons, 1969 [reported]" in printed
+    assert "agrees" in printed
+
+
+def test_a_wrong_name_or_data_set_is_refused(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(mark1.InputError, match='Did you mean "parity"'):
+        comparisons.reproduce(["parrity"])
+    for missing in (lambda: comparisons.reproduce(["kussul-mnist"]), lambda: mark1.run("kussul-mnist")):
+        with pytest.raises(mark1.InputError, match=r"https://\S+/mnist.npz"):
+            missing()
+    np.savez("other.npz", x_train=np.full((4, 28, 28), 255, np.uint8), y_train=[0, 1, 0, 1])
+    with pytest.raises(mark1.InputError, match="is not MNIST"):
+        comparisons.reproduce(mnist=Path("other.npz"))
+
+
+def test_kussuls_scenario_is_near_his_table(mnist):
+    run = mark1.run("kussul-mnist", overrides={"cards.dataset": mnist})
+    assert 10_000 * (1 - run.headline()["accuracy"]) == pytest.approx(451, rel=0.25)
+    assert run.summary["beyond_mark1"]

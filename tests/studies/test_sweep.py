@@ -1,0 +1,228 @@
+import csv
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+from PIL import Image
+from scipy import stats
+
+import mark1
+from mark1.studies.sweep import entry
+
+UNITS, RULE = "machine.association.units", "training.rule"
+SHORT = {"steps.0.train.trials": 40}
+OVER = {UNITS: [16, 64], RULE: ["forced", "error-correction"]}
+ARGUMENTS = ("e-vs-x", f"--over={UNITS}=16,64", f"--over={RULE}=forced, error-correction", "--seeds=3")
+ARGUMENTS += ("--set=steps.0.train.trials=40",)
+
+
+def small(over=OVER, seeds=3, **options):
+    return mark1.sweep("e-vs-x", over, seeds, **{"overrides": SHORT, "jobs": 1} | options)
+
+
+def read(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.fixture(scope="module")
+def reference(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("reference")
+    return small(out=folder), folder
+
+
+@pytest.fixture
+def performed(monkeypatch):
+    """The seeds of the runs that are really done."""
+    seeds, perform = [], entry.perform
+    monkeypatch.setattr(entry, "perform", lambda order: seeds.append(order.seed) or perform(order))
+    return seeds
+
+
+def test_each_row_is_the_run_that_it_names(reference):
+    rows = reference[0].rows
+    places = [(units, rule, seed) for units in OVER[UNITS] for rule in OVER[RULE] for seed in (1960, 1961, 1962)]
+    assert [(row[UNITS], row[RULE], row["seed"]) for row in rows] == places
+    for row in rows:
+        alone = mark1.run("e-vs-x", row["seed"], SHORT | {key: row[key] for key in OVER})
+        assert alone.headline().items() <= row.items()
+    assert len({row["accuracy"] for row in rows}) > 6
+
+
+def test_means_and_intervals_are_students(reference):
+    done, folder = reference
+    values = done.table["accuracy"][:3]
+    low, high = stats.t.interval(0.95, 2, np.mean(values), stats.sem(values))
+    first = read(folder / "means.csv")[0]
+    assert (first[UNITS], first[RULE], first["measure"], first["count"]) == ("16", "forced", "accuracy", "3")
+    assert [float(first[key]) for key in ("mean", "low", "high")] == pytest.approx([np.mean(values), low, high])
+
+
+def test_a_words_mean_is_its_share_of_the_runs():
+    done = mark1.sweep("parity", {"machine.association.window": [12, None]}, 2, jobs=1)
+    assert [own["verdict = impossible"].mean for _, own in done.estimates] == [1, 0]
+
+
+def test_the_command_on_two_processes_gives_the_same_files(command, tmp_path, reference):
+    printed = command("sweep", *ARGUMENTS, "--jobs=2", "--out=two").stdout
+    for name in ("sweep.csv", "means.csv"):
+        assert (tmp_path / "two" / name).read_bytes() == (reference[1] / name).read_bytes()
+    assert np.asarray(Image.open(tmp_path / "two/sweep.png")).std() > 5
+    assert "4 combinations × 3 seeds" in printed
+
+
+def test_a_dask_cluster_gives_the_same_table(command, tmp_path, reference):
+    from distributed import Client, LocalCluster
+
+    settings = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard": False}}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **settings) as cluster, Client(cluster) as client:
+        command(
+            "sweep", *ARGUMENTS, "--scheduler", cluster.scheduler_address, "--out=far", "--keep-runs", "--no-report"
+        )
+        done = client.run(lambda dask_worker: dask_worker.state.executed_count)
+    assert len(done) == 2
+    assert all(done.values())
+    assert (tmp_path / "far/sweep.csv").read_bytes() == (reference[1] / "sweep.csv").read_bytes()
+    assert len(list((tmp_path / "far/runs").iterdir())) == 12
+
+
+def test_an_interrupted_sweep_keeps_its_runs_and_resumes(tmp_path, reference, performed):
+    def stop_after_five(what, done, total):
+        if (what, done) == ("running", 5):
+            raise KeyboardInterrupt
+
+    with pytest.raises(mark1.InterruptedSweep) as stop:
+        small(out=tmp_path, progress=stop_after_five)
+    assert len(stop.value.sweep) == len(read(tmp_path / "sweep.csv")) == 5
+    journal = tmp_path / "finished.jsonl"
+    journal.write_bytes(journal.read_bytes()[:-20])  # as a power cut might leave it
+    small(out=tmp_path)
+    assert len(performed) == 5 + 8
+    assert (tmp_path / "sweep.csv").read_bytes() == (reference[1] / "sweep.csv").read_bytes()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="sends Ctrl-C to a process group")
+def test_ctrl_c_in_a_terminal_stops_the_workers_quietly(tmp_path):
+    arguments = [sys.executable, "-m", "mark1", "sweep", "e-vs-x", "--seeds=20000", "--jobs=2", "--out=o"]
+    with subprocess.Popen(arguments, cwd=tmp_path, stderr=subprocess.PIPE, text=True, start_new_session=True) as sweep:
+        try:
+            journal = tmp_path / "o/finished.jsonl"
+            while sweep.poll() is None and not (journal.exists() and journal.read_text().count("\n") > 20):
+                time.sleep(0.05)
+            os.killpg(sweep.pid, signal.SIGINT)
+            said = sweep.communicate(timeout=120)[1]
+        finally:
+            sweep.kill()
+    assert sweep.returncode == 130
+    assert "Traceback" not in said
+    assert "Warning" not in said
+    assert f"with {len(read(tmp_path / 'o/sweep.csv'))} of 20,000 runs kept" in said
+
+
+def test_a_sweep_can_grow_but_never_replaces_another(tmp_path, performed):
+    small({UNITS: [16]}, 2, out=tmp_path)
+    assert len(small({UNITS: [32, 16]}, 3, out=tmp_path)) == len(performed) == 6
+    before = (tmp_path / "sweep.csv").read_bytes()
+    for over, seeds, overrides in ({UNITS: [16]}, 3, SHORT), ({UNITS: [32, 16]}, 2, SHORT), ({UNITS: [32, 16]}, 3, {}):
+        with pytest.raises(mark1.InputError, match="holds a different sweep"):
+            small(over, seeds, overrides=overrides, out=tmp_path)
+    assert (tmp_path / "sweep.csv").read_bytes() == before
+
+
+def test_a_folder_of_other_files_is_left_alone(tmp_path):
+    (tmp_path / "sweep.csv").write_text("mine")
+    with pytest.raises(mark1.InputError, match="not an empty folder"):
+        small(out=tmp_path)
+    assert (tmp_path / "sweep.csv").read_text() == "mine"
+
+
+def test_files_are_found_beside_the_scenario_and_a_changed_one_stops_a_resume(tmp_path):
+    pictures = np.random.default_rng(0).integers(0, 256, (8, 20, 20), np.uint8)
+    np.savez(tmp_path / "set.npz", x_train=pictures, y_train=np.arange(8) % 2)
+    (tmp_path / "own.yaml").write_text("cards: {dataset: set.npz}\nsteps: [{train: {passes: 2}}, test]")
+    done = mark1.sweep(tmp_path / "own.yaml", seeds=2, jobs=1, out=tmp_path / "out", keep_runs=True)
+    assert [mark1.load(path).summary["title"] for path in done.runs] == ["own", "own"]
+    np.savez(tmp_path / "set.npz", x_train=pictures[::-1], y_train=np.arange(8) % 2)
+    with pytest.raises(mark1.InputError, match="holds a different sweep"):
+        mark1.sweep(tmp_path / "own.yaml", seeds=2, jobs=1, out=tmp_path / "out")
+
+
+def test_editing_the_file_in_mid_sweep_changes_nothing(tmp_path):
+    path, text = tmp_path / "own.yaml", "cards: {letters: EX}\nsteps: [{train: {trials: %d}}]"
+    path.write_text(text % 5)
+    done = mark1.sweep(path, seeds=3, jobs=1, progress=lambda what, *_: what == "running" and path.write_text(text % 9))
+    assert done.table["trials"] == [5, 5, 5]
+
+
+def test_whole_runs_are_kept_on_request_even_afterwards(tmp_path):
+    over = {"cards.vary.shift.x": [[-1, 0], [1, 0]]}  # alike in a file's name
+    assert small(over, 1, out=tmp_path).runs == []
+    kept = [mark1.load(path) for path in small(over, 1, out=tmp_path, keep_runs=True).runs]
+    assert [run.scenario["cards"]["vary"]["shift"]["x"] for run in kept] == [[-1, 0], [0, 1]]
+    assert kept[0].record.name == "e-vs-x"
+    again = mark1.sweep(small(over, 1, out=tmp_path, keep_runs=True).runs[0], seeds=1, jobs=1)
+    assert again.table["accuracy"] == [kept[0].headline()["accuracy"]]
+
+
+@pytest.mark.parametrize(
+    ("over", "options", "message"),
+    [
+        ({UNITS: [16, 32, "many"]}, {}, r'"many" is not a number.*With machine.association.units=many'),
+        ({RULE: ["error-correction", "forced"], "training.pulse": ["until-right"]}, {}, "needs error correction"),
+        ({"machine.association.unit": [1]}, {}, 'Did you mean "units"'),
+        ({"cards.vary.noise": ["10%", 0.1]}, {}, "the same scenario"),
+        ({UNITS: 16}, {}, "expected a list"),
+        ({UNITS: []}, {}, "no values"),
+        ({UNITS: [16], "machine": [{}]}, {}, "would replace"),
+        ({UNITS: range(1, 1000)}, {"seeds": 1000}, "999,000"),
+        ({}, {"seeds": 0}, "from 1 to"),
+        ({}, {"seeds": [1, 1]}, "given twice"),
+        ({}, {"seeds": [0.5]}, "not a whole number"),
+        ({}, {"jobs": 0}, "not a number of processes"),
+    ],
+)
+def test_a_bad_sweep_is_refused_before_anything_runs(tmp_path, performed, over, options, message):
+    with pytest.raises(mark1.InputError, match=message):
+        small(over, out=tmp_path / "out", **options)
+    assert performed == []
+    assert not (tmp_path / "out").exists()
+
+
+def test_values_on_the_command_line(command):
+    stops, faults = "machine.potentiometers.end_stops", "[],[{kind: dead-unit, count: 1, at: 0 s}]"
+    over = (f"--over={stops}=[-1, 1],none", f"--over=faults={faults}", "--over=seed=7")
+    rows = json.loads(command("sweep", "tiny", *over, "--set=steps.0.train.passes=5", "--jobs=1", "--json").stdout)
+    assert [(row[stops], row["seed"], row["faults (result)"]) for row in rows] == [
+        (value, 7, count) for value in ("[-1, 1]", "none") for count in (0, 1)
+    ]
+    assert "lacks a value" in command("sweep", "tiny", f"--over={UNITS}", status=2).stderr
+
+
+def test_users_text_stays_text(tmp_path):
+    overrides = SHORT | {"title": r"$\nothing$ <b>", "steps.1.test.name": "$5 to $^"}
+    small({"steps.0.train.name": ["=1+1", "../$x^$"]}, 2, overrides=overrides, out=tmp_path, keep_runs=True)
+    assert [row["steps.0.train.name"] for row in read(tmp_path / "sweep.csv")[::2]] == ["'=1+1", "../$x^$"]
+    assert len(list((tmp_path / "runs").iterdir())) == 4
+
+
+@pytest.mark.parametrize(
+    ("name", "key", "values"), [("and-gate", "neuron.rate", [0.5, 1]), ("xor-mlp", "mlp.rate", [0.5, 1])]
+)
+def test_the_textbook_models_sweep_too(tmp_path, name, key, values):
+    done = mark1.sweep(name, {key: values}, [3], jobs=1, out=tmp_path, keep_runs=True)
+    assert mark1.run(name, 3, {key: values[1]}).headline().items() <= done.rows[1].items()
+    assert mark1.load(done.runs[1]).headline().items() <= done.rows[1].items()
+
+
+def test_the_figure_shows_the_means_to_scale():
+    done = small({"cards.vary.noise": ["0%", "40%", "10%"]}, 2)
+    (axes,) = done.figure("accuracy").axes
+    means = [own["accuracy"].mean for _, own in done.estimates]
+    assert axes.lines[0].get_xydata().tolist() == [[0, means[0]], [0.1, means[2]], [0.4, means[1]]]
+    with pytest.raises(mark1.InputError, match='Did you mean "accuracy"'):
+        done.figure("acuracy")
