@@ -3,7 +3,7 @@ about: >-
   A trained machine loses a quarter of its A-units, three times over. What it knows is spread over all of them, so accuracy
   falls by degrees, and training the survivors wins most of it back. This is an exercise of ours, not an experiment on
   record.
-seed: 1960
+seed: 1958
 
 cards:
   letters: A-D

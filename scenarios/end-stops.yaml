@@ -1,7 +1,7 @@
 title: Against the end stops
 about: >-
   One machine is taught three times from zero. Forced learning drives the motors on every trial, and runs the shafts into
-  their stops. The gamma system keeps their total but not their spread. Error correction moves them only after a
+  their stops. The gamma system takes from some what it gives to others, and they get there too. Error correction moves them only after a
   mistake, and stays well clear. The stops are our assumption.
 seed: 1960
 

@@ -1,7 +1,7 @@
 title: Left overnight
 about: >-
-  Ten minutes of training, then sixteen hours alone. The weights decay toward zero while each shaft creeps its own way, and
-  by morning much is forgotten; ten more minutes bring it back. Decay is in Rosenblatt's theory of 1958. That the real
+  Half an hour of training, then sixteen hours alone. The weights decay toward zero while each shaft creeps its own way, and
+  by morning much is forgotten; ten minutes bring it back. Decay is in Rosenblatt's theory of 1958. That the real
   shafts decayed or crept, and how fast, are our assumptions.
 seed: 1960
 
@@ -18,7 +18,7 @@ cards:
   vary: {shift: 2}
 
 steps:
-  - train: {for: 10 min}
+  - train: {for: 30 min}
   - test: {name: evening, trials: 100}
   - wait: 16 h
   - test: {name: morning, trials: 100}

@@ -46,7 +46,12 @@ def plot(
         out = _unused(f"{'runs' if others else file_name(folder.name)}-{name}", ".gif" if drawing.animated else ".png")
     elif out.is_file() and not force:
         raise InputError(f"{plain(str(out))} already exists. Choose a new name, or give --force to replace it.")
-    options = {"units": None if units is None else _numbers(units), "since": since, "until": until, "deck": deck}
+    options: dict[str, Any] = {
+        "units": None if units is None else _numbers(units),
+        "since": since,
+        "until": until,
+        "deck": deck,
+    }
     options |= {"log_time": log_time or None, "linear_time": linear_time or None, "step": step, "trial": trial}
     given = {option: value for option, value in options.items() if value is not None}
     first.plot(out, name, beside=others, style=style.lower(), replace=force, **given)

@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterable
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 
 from mark1.errors import InputError, plain
@@ -47,11 +48,20 @@ def gif(sheet: Sheet, frames: Iterable[float]) -> bytes:
             canvas.restore_region(backdrop)  # type: ignore[no-untyped-call]
             for artist in sorted(moving, key=lambda artist: artist.get_zorder()):
                 sheet.draw_artist(artist)
-            pictures.append(sheet.picture().quantize(255, Image.Quantize.FASTOCTREE))
+            pictures.append(_indexed(sheet.picture()))
             milliseconds.append(max(20, 10 * round(100 * seconds)))
     file = io.BytesIO()
     pictures[0].save(file, "gif", save_all=True, append_images=pictures[1:], duration=milliseconds, loop=0)
     return file.getvalue()
+
+
+def _indexed(picture: Image.Image) -> Image.Image:
+    """The picture in 255 colours. Its white stays white, or the paper would flicker from frame to frame."""
+    indexed = picture.quantize(255, Image.Quantize.FASTOCTREE)
+    colours = np.reshape(indexed.getpalette() or [], (-1, 3))
+    colours[(colours >= 250).all(axis=1)] = 255
+    indexed.putpalette(colours.ravel().tolist())
+    return indexed
 
 
 def save_gif(sheet: Sheet, frames: Iterable[float], path: Path, *, replace: bool = False) -> Path:

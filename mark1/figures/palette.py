@@ -1,5 +1,10 @@
 """Colours that stay apart under the common kinds of colour blindness. The hues are Okabe and Ito's."""
 
+from typing import Literal, get_args
+
+Dashes = Literal["-", "--", ":", "-."]
+DASHES: tuple[Dashes, ...] = get_args(Dashes)
+
 BLUE, ORANGE, GREEN, PINK, SKY, RED, YELLOW = (
     "#0072B2",
     "#E69F00",
@@ -20,6 +25,6 @@ def colour(number: int) -> str:
     return SERIES[number % len(SERIES)]
 
 
-def dashes(number: int) -> str:
+def dashes(number: int) -> Dashes:
     """The line style that goes with `colour`: it changes each time that the colours start again."""
-    return ("-", "--", ":", "-.")[number // len(SERIES) % 4]
+    return DASHES[number // len(SERIES) % 4]

@@ -122,10 +122,12 @@ class Sheet(Figure):
             y -= tall + gap[1]
         return made
 
-    def scale_beside(self, axes: Axes, colours: ScalarMappable, label: str) -> None:
-        """A colour bar to the right of a panel, which should have left 5.5 ems there."""
+    def scale_beside(self, axes: Axes, colours: ScalarMappable, label: str, cut: bool = False) -> None:
+        """A colour bar in the 5.5 ems to the right of a panel. It has pointed ends if values are `cut` off there."""
         box, (width, _) = axes.get_position(original=True), self.ems
-        bar = self.colorbar(colours, self.add_axes((box.x1 + 1 / width, box.y0, 0.7 / width, box.height)), label=label)
+        room = self.add_axes((box.x1 + 1 / width, box.y0, 0.7 / width, box.height))
+        bar = self.colorbar(colours, room, label=label, extend="both" if cut else "neither")
+        room.locator_params("y", steps=[1, 2, 5, 10])
         bar.ax.spines[:].set_visible(False)
 
     def fit(self) -> None:
@@ -133,6 +135,12 @@ class Sheet(Figure):
         width, height = self.ems
         room = (MARGIN / width, STAMP / height, 1 - 2 * MARGIN / width, 1 - (self._top + STAMP) / height)
         self.set_layout_engine("constrained", rect=room)
+
+
+def label_side(axes: Axes, text: str) -> None:
+    """Name the vertical axis, with its unit on a second line if the panel is too short for one."""
+    em = axes.yaxis.label.get_fontproperties().get_size_in_points() * axes.figure.dpi / 72
+    axes.set_ylabel(text if 0.5 * len(text) * em < axes.bbox.height else text.replace(" (", "\n("), linespacing=1)
 
 
 @contextmanager

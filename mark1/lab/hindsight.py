@@ -17,6 +17,7 @@ from mark1.machine.potentiometers import wipers
 from mark1.scenario import limits
 
 CARDS = 400  # of each deck; the same ones at every sample
+BATCH = 2**18  # weights that are examined at once
 SEEING = ("dead-unit", "dead-photocell", "stuck-photocell", "dim-lamp")
 
 
@@ -79,22 +80,32 @@ class Exam:
 
     def score(self, machine: Perceptron, weights: Floats, steps_done: int) -> list[float]:
         """Each deck's accuracy, if the machine had these weights."""
+        return [float(each) for each in self.scores(machine, weights[None], steps_done)[:, 0]]
+
+    def scores(self, machine: Perceptron, weights: Floats, steps_done: int) -> Floats:
+        """The same for each row of weights: decks × rows."""
         gain = steady_gain(self.setup, machine, steps_done)
         if self._seen != (seen := (machine, machine.sight, gain)):
             self._seen, self._activities = seen, [machine.excite(light, gain) for light, _ in self.shown]
-        table, scores = live_weights(machine, weights), []
-        for activity, (_, classes) in zip(self._activities, self.shown, strict=True):
-            sums = activity.sums(0, len(classes), table)
-            scores.append(
-                matched_accuracy(lamp_counts(classes, machine.r_units.lamps(sums)))
-                if self.matching
-                else float(np.mean(machine.r_units.answers(sums) == classes))
-            )
-        return scores
+        new = np.append(True, (weights[1:] != weights[:-1]).any(axis=1))  # most samples find nothing moved
+        tables = np.hstack([live_weights(machine, row) for row in weights[new]])
+        scores = np.empty((len(self.shown), new.sum()))
+        for own, activity, (_, classes) in zip(scores, self._activities, self.shown, strict=True):
+            sums = activity.sums(0, len(classes), tables).reshape(-1, machine.sets.r_units)
+            if self.matching:
+                lamps = machine.r_units.lamps(sums).reshape(len(classes), len(own), -1).swapaxes(0, 1)
+                own[:] = [matched_accuracy(lamp_counts(classes, each)) for each in lamps]
+            else:
+                wanted = machine.r_units.signs[classes].repeat(len(own), axis=0)
+                own[:] = (machine.r_units.lamps(sums) == wanted).all(axis=1).reshape(len(classes), -1).mean(axis=0)
+        return scores[:, new.cumsum() - 1]
 
 
 def accuracy(setup: Setup, weights: Floats, samples: Mapping[str, Array], history: list[Any]) -> Floats:
-    """Each test deck's accuracy at each sample: decks × samples."""
-    exam, steps = Exam(setup), samples["step"]
-    moments = zip(machines(setup, steps, samples["changes"], history), weights, steps, strict=True)
-    return np.array([exam.score(*moment) for moment in moments]).T
+    """Each test deck's accuracy at each sample: decks × samples. Samples that find the same machine go together."""
+    exam, steps, changes, sets = Exam(setup), samples["step"], samples["changes"], setup.parts.sets
+    batches = np.arange(len(steps)) // max(1, BATCH // (max(CARDS, sets.a_units) * sets.r_units))
+    starts = np.flatnonzero(np.diff([steps, changes, batches], prepend=-1).any(axis=0))
+    found = machines(setup, steps[starts], changes[starts], history)
+    groups = zip(found, np.split(weights, starts[1:]), steps[starts], strict=True)
+    return np.hstack([exam.scores(*group) for group in groups])

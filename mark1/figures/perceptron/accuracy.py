@@ -3,14 +3,17 @@
 from typing import Any
 
 import numpy as np
+from matplotlib import rcParams
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from mark1.arrays import Array, Ints
 from mark1.figures.palette import GREEN, GREY, INK, ORANGE, PAPER, PINK, SKY, dashes
+from mark1.figures.sheet import label_side
 from mark1.lab.hindsight import is_matched
 from mark1.lab.outcome import Outcome
+from mark1.lab.wording import CARDS
 
 Key = list[tuple[str, Artist]]
 DECK_COLOURS = (INK, GREEN, ORANGE, SKY, PINK)  # blue and red are for weights
@@ -23,7 +26,9 @@ def deck_look(number: int) -> dict[str, Any]:
 
 def deck_key(run: Outcome) -> Key:
     names = list(run.decks)[:MOST_DECKS]
-    labels = ["accuracy"] if len(names) == 1 else ["all cards" if name == "cards" else name for name in names]
+    labels = ["all cards" if name == "cards" else name for name in names]
+    if len(names) == 1:
+        labels = [f"accuracy on {CARDS[run.setup.test_decks[run.decks[names[0]]].kind]}"]
     return [(label, Line2D([], [], **deck_look(number))) for number, label in enumerate(labels)]
 
 
@@ -32,11 +37,22 @@ def scale(axes: Axes, run: Outcome | None, ticks: tuple[int, ...] = (0, 50, 100)
     axes.set_ylim(-0.04, 1.06)
     axes.set_yticks([tick / 100 for tick in ticks], [str(tick) for tick in ticks])
     axes.grid(axis="y")
-    axes.set_ylabel("matched (%)" if run and is_matched(run.setup) else "right (%)")
+    label_side(axes, "matched (%)" if run and is_matched(run.setup) else "right (%)")
     if run and (count := len(run.classes)) > 1:
-        axes.axhline(1 / count, color=GREY, linestyle=(0, (4, 3)), linewidth=0.5 * Line2D([], []).get_linewidth())
-        words: dict[str, Any] = {"size": "x-small", "color": GREY, "ha": "right", "va": "bottom"}
-        axes.text(0.997, 1 / count + 0.01, f"chance, 1 in {count}", transform=axes.get_yaxis_transform(), **words)
+        axes.axhline(1 / count, color=GREY, linestyle=(0, (4, 3)), linewidth=0.5 * rcParams["lines.linewidth"])
+        words: dict[str, Any] = {
+            "size": "x-small",
+            "color": GREY,
+            "ha": "right",
+            "va": "top" if count < 3 else "bottom",
+        }
+        axes.text(
+            0.997,
+            1 / count + (-0.04 if count < 3 else 0.01),
+            f"chance, 1 in {count}",
+            transform=axes.get_yaxis_transform(),
+            **words,
+        )
 
 
 def curves(axes: Axes, run: Outcome, along: Array, samples: Ints) -> None:

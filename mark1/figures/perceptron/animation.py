@@ -96,12 +96,12 @@ class Panel:
         self.needles = LineCollection([], colors=INK, capstyle="round", animated=True, zorder=3)
         self.needles.set_linewidth(sheet.em * min(0.25, 1.6 / len(self.shafts) ** 0.5))
         rack.add_collection(self.needles, autolim=False)
-        centres, self.lamps = _discs(lamps, min(LAMPS, run.setup.parts.sets.r_units), least=4)
+        centres, self.lamps = _discs(lamps, lit := min(LAMPS, run.setup.parts.sets.r_units), -(-lit // 11))
         moving: dict[str, Any] = {"ha": "center", "va": "center_baseline", "animated": True, "zorder": 3}
-        size = sheet.em * min(1.3, 3 / len(centres) ** 0.5)
+        size = sheet.em * min(1.3, 2.4 / len(centres) ** 0.5)
         self.digits = [lamps.text(x, y, "", size=size, weight="bold", **moving) for x, y in centres]
         self.card, self.doing, self.answer = (
-            sheet.text(x, 0.115, "", size="small", **moving) for x in (0.13, 0.52, 0.89)
+            sheet.text(x, 0.115, "", size="small", **moving) for x in (0.13, 0.53, 0.915)
         )
         bar = sheet.add_axes((0.02, 0.062, 0.96, 0.008), xlim=(0, 1), facecolor=FAINT, xticks=[], yticks=[])
         bar.spines[:].set_visible(False)
@@ -117,7 +117,7 @@ class Panel:
         self.needles.set_segments(list(np.stack([self.centres, tips], axis=1)))
         firing: Bools = np.isin(run.a_unit[self.shafts], [] if now.active is None else now.active)
         self.faces.set(
-            facecolor=matplotlib.colormaps[SIGNED](0.5 + 0.36 * turned),
+            facecolor=matplotlib.colormaps[SIGNED](0.5 + 0.32 * np.sign(turned) * abs(turned) ** 0.7),
             edgecolor=np.where(firing, INK, "#C9CED4").tolist(),
             linewidth=self.em * np.where(firing, 0.13, 0.04),
         )
@@ -140,13 +140,13 @@ class Panel:
         self.progress.set_data([0, progress], [0, 0])
 
 
-def _discs(axes: Axes, count: int, least: int = 1) -> tuple[Any, EllipseCollection]:
-    """Discs in the grid that best fills the panel, and their centres. There is room for `least` rows."""
+def _discs(axes: Axes, count: int, columns: int | None = None) -> tuple[Any, EllipseCollection]:
+    """Discs and their centres. Unless `columns` is given, they stand in the grid that best fills the panel."""
     shape = axes.bbox.width / axes.bbox.height
-    columns = min(range(1, count + 1), key=lambda across: max(across / shape, -(-count // across), least))
+    columns = columns or min(range(1, count + 1), key=lambda across: max(across / shape, -(-count // across)))
     rows = -(-count // columns)
     centres = np.column_stack(np.divmod(np.arange(count), columns)[::-1]).astype(float)
-    spare = max(0, least - rows) / 2
+    spare = max(0, 4 - rows) / 2  # so that a few discs are not huge
     axes.set(xlim=(-0.5, columns - 0.5), ylim=(rows - 0.5 + spare, -0.5 - spare), aspect="equal")
     discs = EllipseCollection(
         0.84, 0.84, 0, units="xy", offsets=centres, offset_transform=axes.transData, animated=True

@@ -11,7 +11,7 @@ from mark1.lab.wording import span
 
 Step = int | str | None  # a number, or a name
 Units = Sequence[int] | int | None
-WEIGHT = "weight (s of motor travel)"
+WEIGHT = "weight (s of travel)"
 
 
 def step_number(run: Outcome, step: int | str) -> int:
@@ -59,7 +59,8 @@ def widest(weights: Floats) -> Floats:
 
 def evenly(items: Ints, most: int) -> Ints:
     """At most so many, evenly spaced, with the first and the last."""
-    return items[np.linspace(0, len(items) - 1, min(most, len(items))).round().astype(int)]
+    places: Ints = np.linspace(0, len(items) - 1, min(most, len(items))).round().astype(int)
+    return items[places]
 
 
 def deck_name(run: Outcome, deck: str | None) -> str:

@@ -30,12 +30,12 @@ ROUND = [  # the intervals that ticks may have
 DECADES = (0.01, 0.1, 1, 10, 60, 600, 3600, 21_600, 86_400, 604_800, 2_592_000, YEAR, 10 * YEAR, 100 * YEAR)
 WAITING = 0.55  # the most of the axis that waits take up, once they would take over `CROWDING` of it
 CROWDING = 0.75
-SHADE = "#F3F4F6"
+SHADE = "#F4F4F2"
 COLUMNS = 600  # samples closer together than the axis over this cannot be told apart
 
 
 class Clock:
-    """Linear, logarithmic, or by default linear with long waits squeezed, so that the work can be seen too."""
+    """Linear or logarithmic. By default long waits are squeezed, and a run that settles at once is logarithmic."""
 
     def __init__(
         self, runs: Sequence[Outcome], since: Time = None, until: Time = None, log: bool = False, linear: bool = False
@@ -47,13 +47,16 @@ class Clock:
         if self.start >= self.end and (since or until is not None):
             raise InputError(f"there is nothing in that range of time. The run goes from 0 s to {span(end)}.")
         self.end = self.end or 1.0
-        if log and not self.start:
-            self.start = min([self.end / 10, *(float(t) for run in runs for t in run.times[run.times > 0][:1])])
         self.waits = _waits(runs, self.start, self.end)
         waiting, whole = float(np.diff(self.waits).sum()), self.end - self.start
         self.squeeze = 1.0
         if not (log or linear) and CROWDING < waiting / whole < 1:
             self.squeeze = float(f"{waiting / (whole - waiting) * (1 - WAITING) / WAITING:.2g}")
+        elif not (linear or since or until):
+            self.log = log or all(map(_settles_at_once, runs))
+        if self.log and not self.start:
+            first = min([self.end, *(float(time) for run in runs for time in run.times[run.times > 0][:1])])
+            self.start = min(max(first, 1.0), self.end / 10)
         self._knots = np.array([self.start - whole, self.start, *self.waits.ravel(), self.end, self.end + whole])
         widths = np.diff(self._knots)
         widths[2:-1:2] /= self.squeeze
@@ -62,16 +65,15 @@ class Clock:
     def place(self, times: Array) -> Floats:
         """How far along the axis each time is, from 0 to 1."""
         if self.log:
-            places: Floats = np.log(np.maximum(times, self.start / 1e3) / self.start) / np.log(self.end / self.start)
-            return places
-        return np.interp(times, self._knots, self._places)
+            ratios = np.maximum(times, self.start / 1e3) / self.start
+            return np.asarray(np.log(ratios) / np.log(self.end / self.start))
+        return np.asarray(np.interp(times, self._knots, self._places))
 
     def time(self, places: Array) -> Floats:
         """The inverse of `place`."""
         if self.log:
-            times: Floats = self.start * (self.end / self.start) ** places
-            return times
-        return np.interp(places, self._places, self._knots)
+            return np.asarray(self.start * (self.end / self.start) ** places)
+        return np.asarray(np.interp(places, self._places, self._knots))
 
     def visible(self, times: Floats) -> Ints:
         """The samples worth drawing: those on the axis and one past each end, thinned where they are crowded."""
@@ -95,25 +97,29 @@ class Clock:
     def _ticks(self) -> tuple[list[float], list[str], str]:
         if self.log and self.end / self.start > 30:
             ticks = self._spaced([time for time in DECADES if self.start <= time <= self.end])
-            return ticks, list(map(span, ticks)), "machine time (logarithmic)"
+            return ticks, list(map(_label, ticks)), "machine time (logarithmic)"
         if self.squeeze == 1:
             ticks = _round_times(self.start, self.end, 8)
             unit = next((name for name, size in UNITS.items() if ticks[1] - ticks[0] >= size), "s")
             title = f"machine time ({unit}{', logarithmic' * self.log})"
-            return ticks, [f"{tick / UNITS[unit]:,.10g}" for tick in ticks], title
+            return ticks, [f"{abs(tick) / UNITS[unit]:,.10g}" for tick in ticks], title
         edges = [self.start, *self.waits.ravel(), self.end]
         wanted = [self.start, *(edges[2:-1:2] + edges[1:-1:2] if len(self.waits) < 8 else ())]
         for start, end in pairwise(edges) if len(self.waits) < 8 else [(self.start, self.end)]:
             room = int(10 * np.diff(self.place(np.array([start, end])))[0])
             wanted += _round_times(start, end, room) if room else ()
         ticks = self._spaced([*wanted, self.end])
-        return ticks, list(map(span, ticks)), f"machine time (the shaded waits are squeezed {self.squeeze:,.10g} times)"
+        return (
+            ticks,
+            list(map(_label, ticks)),
+            f"machine time (the shaded waits are squeezed {self.squeeze:,.10g} times)",
+        )
 
     def _spaced(self, wanted: list[float]) -> list[float]:
         """As many of the times, the first preferred, as have room for their labels and differ in them."""
         kept: dict[str, tuple[float, float]] = {}
         for time, place in zip(wanted, self.place(np.array(wanted)), strict=True):
-            label = span(time)
+            label = _label(time)
             if all(abs(place - at) > 0.006 * (len(label) + len(other)) + 0.015 for other, (_, at) in kept.items()):
                 kept.setdefault(label, (time, place))
         return sorted(time for time, _ in kept.values())
@@ -132,6 +138,21 @@ def shade(axes: Axes, spans: Floats, colour: str, low: float = 0, high: float = 
     corners = np.stack(np.broadcast_arrays(spans[:, [0, 0, 1, 1]], [low, high, high, low]), axis=-1)
     bars = PolyCollection(list(corners), color=colour, linewidth=edge, zorder=0, transform=axes.get_xaxis_transform())
     axes.add_collection(bars, autolim=False)
+
+
+def is_early(along: Array, done: Array) -> bool:
+    """Whether nearly all of something that adds up is done in the first sliver of the way."""
+    return bool(done[-1] > 0 and np.interp(0.02 * along[-1], along, done) >= 0.9 * done[-1])
+
+
+def _settles_at_once(run: Outcome) -> bool:
+    some = run.weights[:, :: -(-run.weights.shape[1] // 32)]
+    sampled = len(run.times) > 1 and run.times[1] < run.times[-1] / 1000  # or there would be nothing more to see
+    return sampled and is_early(run.times, abs(np.diff(some, axis=0, prepend=some[:1])).sum(axis=1).cumsum())
+
+
+def _label(time: float) -> str:
+    return span(round(time / 60) * 60 if time > 600 else time)
 
 
 def _seconds(time: Time, option: str, default: float) -> float:

@@ -17,13 +17,13 @@ from mark1.figures.perceptron import accuracy, stops
 from mark1.figures.perceptron.choices import WEIGHT, Units, evenly, shafts, widest
 from mark1.figures.perceptron.clock import Clock, Time
 from mark1.figures.perceptron.lanes import timed_panels
-from mark1.figures.sheet import Sheet
+from mark1.figures.sheet import Sheet, label_side
 from mark1.lab.outcome import Outcome
 
 LINES = 64  # more would be a smear
 MOST_NAMED = 4 * len(SERIES)  # as many as have a look of their own
 TONES = LinearSegmentedColormap.from_list("tones", ["#003F66", BLUE, "#A9B0B8", RED, "#8A3200"])
-ENVELOPE = "#E9EDF2"
+ENVELOPE = "#E4EBF4"
 
 
 def draw(
@@ -36,7 +36,7 @@ def draw(
     linear_time: bool = False,
 ) -> None:
     clock = Clock(runs, since, until, log_time, linear_time)
-    chosen = [shafts(run, units) for run in runs][0]
+    chosen = shafts(min(runs, key=lambda run: run.weights.shape[1]), units)
     if max(len(chosen), len(runs)) > MOST_NAMED:
         raise InputError(f"one figure can tell {MOST_NAMED} runs or units apart. Give fewer.")
     if len(runs) == 1:
@@ -48,10 +48,9 @@ def draw(
 def _one(sheet: Sheet, clock: Clock, run: Outcome, chosen: Ints) -> None:
     samples, count = clock.visible(run.times), run.weights.shape[1]
     times, weights = run.times[samples], run.weights[samples]
-    peak = widest(weights)
-    drawn = evenly(peak.argsort(kind="stable"), LINES)
+    drawn = evenly(widest(weights).argsort(kind="stable"), LINES)
     which = f"{len(drawn)} of the {count:,} weights, evenly by rank" if len(drawn) < count else "Every weight"
-    tint = "" if len(chosen) else "; blue and red tell which way each one went"
+    tint = "" if len(chosen) else ": blue if mostly below zero, red if above"
     sheet.heading(f"{run.title}: weight drift", which + tint)
     singled = [(f"w{unit}", Line2D([], [], color=colour(n), linestyle=dashes(n))) for n, unit in enumerate(chosen)]
     band = ("range of all weights", Patch(color=ENVELOPE))
@@ -59,12 +58,15 @@ def _one(sheet: Sheet, clock: Clock, run: Outcome, chosen: Ints) -> None:
     above, below = timed_panels(sheet, clock, run, (3, 1))
 
     above.fill_between(times, weights.min(axis=1), weights.max(axis=1), color=ENVELOPE, linewidth=0)
-    tones: Any = GREY if len(chosen) else TONES(0.5 + peak[drawn] / (2 * abs(peak).max() or 1))
+    usual = weights[:, drawn].mean(axis=0)
+    tones: Any = (
+        GREY if len(chosen) else TONES(0.5 + 0.5 * np.sign(usual) * (abs(usual) / (abs(usual).max() or 1)) ** 0.7)
+    )
     width = sheet.em * (0.14 if count <= 12 else 0.065)
     _lines(above, times, weights[:, drawn], colors=tones, linewidths=width, alpha=0.25 if len(chosen) else 0.8)
     for number, unit in enumerate(chosen):
         above.plot(times, weights[:, unit], color=colour(number), linestyle=dashes(number))
-    above.set_ylabel(WEIGHT)
+    label_side(above, WEIGHT)
     stops.mark(above, [run], weights.min(), weights.max())
 
     accuracy.scale(below, run)
@@ -92,7 +94,7 @@ def _several(sheet: Sheet, clock: Clock, runs: Sequence[Outcome], chosen: Ints) 
         above.plot(times, lines, linewidth=0.11 * sheet.em, **look)
         below.plot(times, next(iter(run.accuracy_at(samples).values())), linewidth=0.11 * sheet.em, **look)
         low, high = min(low, lines.min()), max(high, lines.max())
-    above.set_ylabel(WEIGHT)
+    label_side(above, WEIGHT)
     stops.mark(above, runs, low, high)
     accuracy.scale(below, runs[0] if len({len(run.classes) for run in runs}) == 1 else None)
 

@@ -37,7 +37,8 @@ def draw(
     times = clock.time((np.arange(2 * COLUMNS) + 0.5) / (2 * COLUMNS))
     nearest = np.interp(times, run.times, np.arange(len(run.times))).round().astype(int)
     table = run.weights[np.ix_(nearest, rows)].T
-    reach = float(abs(table).max()) or 1
+    peaks = abs(table).max(axis=1)
+    reach = float(np.quantile(peaks, 0.98, method="higher") or peaks.max() or 1)  # a few giants would pale the rest
     image = AxesImage(axes, cmap=SIGNED, origin="upper", extent=(0, 1, 0, 1), transform=axes.transAxes)
     image.set(data=table, clim=(-reach, reach))
     axes.add_image(image)
@@ -51,4 +52,4 @@ def draw(
         axes.set_yticks((starts + sizes / 2)[named], [f"R{unit}" for unit in r_units[named]])
         axes.hlines(starts[1:], clock.start, clock.end, color=INK, linewidth=0.05 * sheet.em)
         axes.set_ylabel("potentiometers, by R-unit")
-    sheet.scale_beside(axes, image, WEIGHT)
+    sheet.scale_beside(axes, image, WEIGHT, cut=bool(peaks.max() > reach))

@@ -11,7 +11,7 @@ from mark1.figures.perceptron.stops import NEAR
 from mark1.figures.sheet import Sheet
 from mark1.figures.text import literal
 from mark1.lab.outcome import Outcome
-from mark1.lab.wording import percent
+from mark1.lab.wording import amount, percent
 
 BINS, MOST = 60, 3
 
@@ -24,7 +24,7 @@ def draw(sheet: Sheet, run: Outcome, *, step: Step = None) -> None:
     finite = sorted({stop for pair in stops for stop in pair if np.isfinite(stop)})
     near = [stop for stop in finite if NEAR * abs(stop) <= abs(weights).max()]
     edges = _edges(np.append(weights, near))
-    where = " and ".join(f"{stop:+g}" if stop else "0" for stop in finite).replace("-", "−")
+    where = " and ".join(amount(stop, signed=True) for stop in finite)
     about = (
         f"End stop{'s' * (len(finite) > 1)} at {where}{'' if near else ', off the scale'}" if finite else "No end stops"
     )

@@ -14,11 +14,12 @@ from mark1.lab.outcome import Outcome
 from mark1.lab.wording import span
 
 TINTS = {"train": "#C6DEF0", "test": "#FBE3AE", "show": "#C3E8DB", "wait": "#E3E6EA"}
+LASTING = "#F0C3A0"  # from a fault to its repair
 STEP_LANE, FAULT_LANE = 1.4, 0.85  # ems
 
 
 def timed_panels(
-    sheet: Sheet, clock: Clock, run: Outcome | None, heights: Sequence[float], right: float = 1.5
+    sheet: Sheet, clock: Clock, run: Outcome | None, heights: Sequence[float], right: float = 2.2
 ) -> list[Axes]:
     """Panels that share the clock. Without a run there is no strip."""
     lanes = _happenings(run) if run else {}
@@ -36,7 +37,9 @@ def timed_panels(
         for number, (name, spans) in enumerate(lanes.items()):
             middle = 1 - (STEP_LANE + FAULT_LANE * (number + 0.6)) / tall
             colour, half = INK if name in ("set", "reset") else RED, 0.22 / tall
-            shade(strip, _merged(clock.place(spans)), colour, middle - half, middle + half, 0.08 * sheet.em)
+            places = clock.place(spans)
+            shade(strip, _merged(places), LASTING, middle - half, middle + half)
+            shade(strip, _merged(places[:, [0, 0]]), colour, middle - half, middle + half, 0.1 * sheet.em)
             strip.text(-0.008, middle, name, size=0.65 * sheet.em, color=GREY, ha="right", va="center")
     return panels
 
@@ -46,8 +49,8 @@ def _steps(sheet: Sheet, strip: Axes, clock: Clock, run: Outcome, low: float) ->
     spans = clock.place(np.array([(step["start_s"], step["end_s"]) for step in steps]).reshape(-1, 2)).clip(0, 1)
     for kind, tint in TINTS.items():
         shade(strip, _merged(spans[[step["kind"] == kind for step in steps]]), tint, low)
-    letters = np.diff(spans)[:, 0] * strip.get_position().width * sheet.ems[0] / 0.42
-    for number in np.flatnonzero(letters > 3.8):
+    letters = np.diff(spans)[:, 0] * strip.get_position().width * sheet.ems[0] / 0.45
+    for number in np.flatnonzero(letters >= 4):
         step, kind = steps[number], steps[number]["kind"]
         detail = span(step["end_s"] - step["start_s"]) if kind == "wait" else step["name"]
         choices = [kind] if detail == kind else [f"{kind}{' ' if kind == 'wait' else ': '}{detail}", detail, kind]
@@ -59,7 +62,7 @@ def _steps(sheet: Sheet, strip: Axes, clock: Clock, run: Outcome, low: float) ->
 
 
 def _happenings(run: Outcome) -> dict[str, Floats]:
-    """When each kind of fault held, and when settings were changed or the weights reset."""
+    """From when to when each kind of fault held, and when settings were changed or the weights reset."""
     faults, lanes = run.faults, {}
     ends = np.where(faults["kind"] == "jolt", faults["time_s"], np.nan_to_num(faults["repaired_s"], nan=run.times[-1]))
     for kind in dict.fromkeys(faults["kind"]):

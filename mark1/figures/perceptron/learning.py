@@ -4,11 +4,11 @@ import numpy as np
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from mark1.arrays import Floats
+from mark1.arrays import Bools, Floats
 from mark1.figures.palette import BLUE, FAINT
 from mark1.figures.perceptron import accuracy
-from mark1.figures.perceptron.clock import thinned
-from mark1.figures.sheet import Sheet
+from mark1.figures.perceptron.clock import is_early, thinned
+from mark1.figures.sheet import Sheet, label_side
 from mark1.lab.hindsight import is_matched
 from mark1.lab.outcome import Outcome
 from mark1.lab.wording import CARDS, counted, percent
@@ -24,47 +24,50 @@ def draw(sheet: Sheet, run: Outcome) -> None:
     total = int(taught[-1])
     along = taught[places["step"]] + places["trial"] * teaches[places["step"]]
     own_score = total >= 2 * SHORTEST and not is_matched(run.setup)
+    trials, right, corrected = _totals(run, teaches)
+    log = total >= 5000 and along[along > 0].min() <= SHORTEST and is_early(trials, corrected)
 
     sheet.heading(f"{run.title}: learning", _result(run, total))
-    decks = accuracy.deck_key(run)
-    sheet.key(
-        [("on a fixed sample of test cards", decks[0][1])] * (len(decks) == 1)
-        + decks * (len(decks) > 1)
-        + [("on the cards as they were taught", Line2D([], [], color=OWN_SCORE))] * own_score
-        + accuracy.test_key(run)
-    )
-    above, below = sheet.panels((3, 1), right=1.5)
+    taught_key = [("on the cards being taught", Line2D([], [], color=OWN_SCORE))] * own_score
+    sheet.key([*accuracy.deck_key(run), *taught_key, *accuracy.test_key(run)])
+    above, below = sheet.panels((3, 1), right=2.2)
     for axes in (above, below):
-        axes.set_xlim(-0.012 * max(total, 1), 1.012 * max(total, 1))
+        if log:
+            axes.set_xscale("function", functions=(np.arcsinh, np.sinh))
+        axes.set_xlim(-0.012 * (10 if log else max(total, 1)), 1.012 * max(total, 1))
         axes.yaxis.set_label_coords(-0.06, 0.5)
     above.set_xticks([])
     accuracy.scale(above, run, (0, 25, 50, 75, 100))
-    samples = thinned(along / max(total, 1))
+    samples = np.flatnonzero(~places["pressing"])  # a pulse belongs to no whole number of trials
+    samples = samples[thinned((np.arcsinh(along) / np.arcsinh(total) if log else along / max(total, 1))[samples])]
     accuracy.curves(above, run, along[samples], samples)
     accuracy.tests(above, run, taught[:-1])
-
-    trials, right, corrected = _totals(run, teaches)
     if own_score:
-        edges = np.unique(np.linspace(0, total, min(STRETCHES, total // SHORTEST) + 1).round())
+        evenly = np.linspace(0, total, min(STRETCHES, total // SHORTEST) + 1)
+        edges = np.unique(np.append(0, np.geomspace(SHORTEST, total, STRETCHES // 2) if log else evenly).round())
         shares = np.diff(np.interp(edges, trials, right)) / np.diff(edges)
         above.stairs(shares, edges, baseline=None, color=OWN_SCORE, linewidth=0.13 * sheet.em, zorder=1.5)
+
     scale = 1000 if corrected[-1] >= 2000 else 1
     below.plot(trials, corrected / scale, color=BLUE)
     below.fill_between(trials, corrected / scale, color=FAINT, alpha=0.5, linewidth=0)
-    below.set(xlabel="training trials", ylabel="pulses" + " (1,000s)" * (scale > 1))
-    below.set_ylim(0, 1.08 * max(1, corrected[-1] / scale))
-    below.yaxis.set_major_locator(MaxNLocator(3, integer=True))
+    label_side(below, "pulses" + " (1,000s)" * (scale > 1))
+    below.set(xlabel="training trials" + " (logarithmic)" * log, ylim=(0, 1.08 * max(1, corrected[-1] / scale)))
+    below.yaxis.set_major_locator(MaxNLocator(3, integer=True, steps=[1, 2, 5, 10]))
     below.xaxis.set_major_locator(MaxNLocator(7, integer=True, steps=[1, 2, 5, 10]))
+    if log:
+        below.set_xticks([0, *10 ** np.arange(1, len(str(total)))])
     below.xaxis.set_major_formatter("{x:,.0f}")
 
 
-def _totals(run: Outcome, teaches: Floats) -> list[Floats]:
-    """Trials, right answers and pulses so far, at up to a thousand places in the training."""
+def _totals(run: Outcome, teaches: Bools) -> list[Floats]:
+    """Trials, right answers and pulses so far, at about a thousand places, which are closest at the start."""
     columns = run.record.group("trials")
-    rows = np.flatnonzero(teaches[columns["step"]])
-    starts = np.arange(0, len(rows), -(-len(rows) // 1000) or 1)
-    parts = (np.add.reduceat(columns[name][rows], starts, dtype=float) for name in ("count", "right", "corrected"))
-    return [np.append(0, part.cumsum()) for part in parts]
+    rows = teaches[columns["step"]]
+    count = int(np.count_nonzero(rows))
+    starts = np.union1d(np.arange(0, count, count // 700 + 1), np.geomspace(1, count + 1, 300).astype(int) - 1)
+    names, starts = ("count", "right", "corrected"), starts[starts < count]
+    return [np.append(0, np.add.reduceat(columns[name][rows], starts, dtype=float).cumsum()) for name in names]
 
 
 def _result(run: Outcome, total: int) -> str:

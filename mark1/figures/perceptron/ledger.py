@@ -7,7 +7,7 @@ from mark1.figures.palette import BLUE, GREEN, GREY, INK, ORANGE, PINK, RED, SKY
 from mark1.figures.perceptron.choices import Units, shafts
 from mark1.figures.perceptron.clock import Clock, Time
 from mark1.figures.perceptron.lanes import timed_panels
-from mark1.figures.sheet import Sheet
+from mark1.figures.sheet import Sheet, label_side
 from mark1.lab.outcome import Outcome
 from mark1.lab.wording import CAUSE_NAMES, amount
 
@@ -33,12 +33,12 @@ def draw(
     about = (
         f"Potentiometer {chosen[0]}: its causes add up to its net movement"
         if signed
-        else f"The mean size of each cause over {moved['net'].shape[1]:,} weights. Causes can cancel, so they do not add up"
+        else f"Each cause's mean size over {moved['net'].shape[1]:,} weights. Causes can cancel, so sizes do not add up"
     )
     sheet.heading(f"{run.title}: why the weights moved", about)
     (axes,) = timed_panels(sheet, clock, run, (1,), right=11.5)
     axes.grid(axis="y")
-    axes.set_ylabel("movement since the start (s of motor travel)")
+    label_side(axes, "movement so far (s of travel)")
     lines: dict[str, Line2D] = {}
     for cause, curve in curves.items():
         (lines[cause],) = axes.plot(run.times[samples], curve, color=COLOURS.get(cause, INK))
@@ -46,9 +46,9 @@ def draw(
 
     ends = {cause: float(np.interp(clock.end, run.times[samples], curve)) for cause, curve in curves.items()}
     low, high = axes.get_ylim()
-    room = 1.25 * (high - low) / (axes.get_position().height * sheet.ems[1])
+    room = 1.15 * (high - low) / (axes.get_position().height * sheet.ems[1])
     order = sorted(ends, key=lambda cause: ends[cause])
-    for cause, height in zip(order, _apart([ends[cause] for cause in order], room, high), strict=True):
+    for cause, height in zip(order, _apart([ends[cause] for cause in order], room, high - room / 2), strict=True):
         words = f"{CAUSE_NAMES.get(cause, 'net movement')}  {amount(ends[cause], signed)}"
         leader = {"arrowstyle": "-", "color": lines[cause].get_color(), "linewidth": 0.1 * sheet.em, "relpos": (0, 0.5)}
         where = axes.get_yaxis_transform()

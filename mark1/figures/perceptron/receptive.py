@@ -3,6 +3,7 @@
 import numpy as np
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
+from matplotlib.patches import Patch
 
 from mark1.arrays import Floats
 from mark1.figures.palette import SIGNED
@@ -37,10 +38,12 @@ def draw(sheet: Sheet, run: Outcome, *, step: Step = None) -> None:
     sheet.heading(f"{run.title}: what the R-units look for", f"Weights {moment(run, sample)}{caveat}")
     reach = float(abs(fields).max()) or 1
     colours = ScalarMappable(Normalize(-reach, reach), SIGNED)
+    ends = colours.to_rgba(np.array([0.7, -0.7]) * reach)
+    sheet.key({"light here counts for the classes named": Patch(color=ends[0]), "against them": Patch(color=ends[1])})
     (axes,) = sheet.panels(left=0, right=6, top=0.3, bottom=0.8)
-    pictures = colours.to_rgba(fields.ravel())[:, :3].reshape(*fields.shape, 3)  # type: ignore[index]
+    pictures = colours.to_rgba(fields.ravel())[:, :3].reshape(*fields.shape, 3)
     tiles.lay_out(sheet, axes, pictures, [_label(run, unit) for unit in range(len(fields))])
-    sheet.scale_beside(axes, colours, "excitatory less inhibitory weight (s)")
+    sheet.scale_beside(axes, colours, "net weight (s of travel)")
 
 
 def _label(run: Outcome, unit: int) -> str:
@@ -48,4 +51,4 @@ def _label(run: Outcome, unit: int) -> str:
     codes = run.record.summary["classes"]
     names = [" ".join(name.split()) for name, code in codes.items() if code[unit] == "1"]
     joint = "" if all(len(name) == 1 for name in names) and len(names) > 4 else ", "
-    return f"R{unit}: red for {joint.join(names)}" if names else f"R{unit}"
+    return f"R{unit}: {joint.join(names)}" if names else f"R{unit}"

@@ -3,32 +3,36 @@
 from collections.abc import Sequence
 
 import numpy as np
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 
 from mark1.figures.palette import GREY, INK
 from mark1.lab.outcome import Outcome
+from mark1.lab.wording import amount
 
 NEAR = 0.45  # a stop is brought into view once the weights have gone this share of the way to it
 
 
 def mark(axes: Axes, runs: Sequence[Outcome], low: float, high: float) -> None:
     """Scale the panel to weights from `low` to `high`. A stop that is far beyond them is named at the edge."""
+    width = 0.45 * rcParams["lines.linewidth"]
     stops = {stop for run in runs for _, pair in _in_force(run) for stop in pair if np.isfinite(stop)}
     near = [stop for stop in stops if NEAR * abs(stop) <= max(-low, high)]
     low, high = min([low, 0, *near]), max([high, 0, *near])
     low, high = (low, high) if high > low else (-1, 1)
     axes.set_ylim(low - 0.11 * (high - low), high + 0.11 * (high - low))
+    axes.locator_params("y", nbins=7, steps=[1, 2, 5, 10])
     for run in runs:
         times, pairs = zip(*_in_force(run), strict=True)
         for side in np.array([*pairs, pairs[-1]]).T:
             line = np.where(np.isin(side, near), side, np.nan)
-            axes.plot([*times, max(run.times[-1], 1)], line, drawstyle="steps-post", color=INK, dashes=(3, 2), lw=0.8)
+            axes.plot([*times, max(run.times[-1], 1)], line, drawstyle="steps-post", color=INK, dashes=(3, 2), lw=width)
     for above in (False, True):
         side = [stop for stop in stops if (stop > 0) == above]
         if not side:
             continue
         stop = max(side, key=lambda stop: (stop in near, abs(stop) if stop in near else -abs(stop)))
-        words = f"end stop at {stop:+g}".replace("-", "−").replace("+0", "0" if not stop else "+0")
+        words = f"end stop at {amount(stop, signed=True)}"
         if stop in near:
             place, up = stop + (0.012 if above else -0.018) * (high - low), above
         else:

@@ -67,7 +67,7 @@ def _machine(run: Outcome) -> str:
     )
     if summary["beyond_mark1"]:
         text += f" It goes beyond the Mark I: {'; '.join(summary['beyond_mark1'])}."
-    return text + " The run was interrupted before its end." * summary["interrupted"]
+    return text + " The run was interrupted before its end." * bool(summary["interrupted"])
 
 
 def _steps(run: Outcome) -> str:
@@ -106,7 +106,8 @@ def _sentence(step: dict[str, Any]) -> str:
             f"In the test{named}, {counted(step['trials'], 'showing')} of {CARDS[step['cards']]} were {_score(step)}."
         )
     if "answer" in step:
-        return f"Shown one card, it answered {step['answer']}{', and the button was held' * bool(step.get('corrections'))}."
+        held = ", and the button was held" if step.get("corrections") else ""
+        return f"Shown one card, it answered {step['answer']}{held}."
     return {
         "wait": f"The machine was left alone for {took}.",
         "set": "A setting was changed.",
@@ -130,7 +131,8 @@ def _faults(run: Outcome) -> str:
     if not summary["faults"]:
         return ""
     kinds = [f"{kind.replace('-', ' ')}: {count:,}" for kind, count in Counter(run.faults["kind"]).most_common()]
-    return f"{counted(summary['faults'], 'fault')} struck ({'; '.join(kinds)}), with {counted(summary['repairs'], 'repair')}."
+    repairs = counted(summary["repairs"], "repair")
+    return f"{counted(summary['faults'], 'fault')} struck ({'; '.join(kinds)}), with {repairs}."
 
 
 def _movement(run: Outcome) -> str:
@@ -154,5 +156,5 @@ def _twin(run: Outcome) -> str:
     angle = twin["angle_deg"][-1]
     return (
         f"A twin with perfect parts and no faults, given the same cards, ends {percent(twin['accuracy'][deck][-1])} "
-        f"right on a fixed sample of test cards, where this machine is {percent(own)} right."
+        f"right on {CARDS[run.setup.test_decks[run.decks[deck]].kind]}, where this machine is {percent(own)} right."
     ) + f" Their weights point {angle:.0f}° apart." * bool(np.isfinite(angle))

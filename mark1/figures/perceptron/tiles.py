@@ -29,12 +29,12 @@ def lay_out(sheet: Sheet, axes: Axes, tiles: Floats, labels: Sequence[str], colu
     def cell_size(across: int) -> float:
         """In ems."""
         down = -(-count // across)
-        return min(box.width * width / across / (cells * 1.08), (box.height * height / down - caption) / rows)
+        return float(min(box.width * width / across / (cells * 1.08), (box.height * height / down - caption) / rows))
 
     columns = columns or max(range(1, count + 1), key=cell_size)
     cell = max(cell_size(columns), 0.2 / rows)
     pitch = np.array([cells * 1.08, rows + caption / cell])
-    letters = int(pitch[0] * cell / (0.55 * type_size))
+    letters = int(pitch[0] * cell / (0.62 * type_size))
     for number, (tile, label) in enumerate(zip(tiles, labels, strict=True)):
         x, y = pitch * divmod(number, columns)[::-1]
         axes.imshow(tile, extent=(x, x + cells, y + rows, y))

@@ -37,18 +37,19 @@ def draw(sheet: Sheet, run: Outcome, *, step: Step = None, trial: int | None = N
     mistaken = "" if reading.told in (None, reading.shown) else f", taken for {run.classes[reading.told or 0]}"
     about = (
         f"Step {place[0] + 1}, trial {place[1] + 1:,}: shown {card}{mistaken}; "
-        f"{len(reading.active):,} A-units fired; the answer was {answer_name(reading.answer, run.classes)}"
+        f"{counted(len(reading.active), 'A-unit')} fired; the answer: {answer_name(reading.answer, run.classes)}"
     )
     sheet.heading(f"{run.title}: one trial", about)
     panels = sheet.panels((0.3, 0.8, 1.2, 1.2), top=1.3, left=4.2, gap=(0, 0.8))
     operator, cells, sums, motors = panels
     settings = run.setup.settings_at(place[0])
     for axes in panels:
-        axes.set_xlim(0, 1.12 * times[-1])
+        axes.set_xlim(0, 1.02 * times[-1])
         axes.tick_params(bottom=axes is motors, labelbottom=axes is motors)
         axes.yaxis.set_label_coords(-0.065, 0.5)
         axes.locator_params("y", nbins=4)
     _events(sheet, panels, seen, began)
+    operator.set(ylim=(0, 1))
     operator.set_axis_off()
 
     cells.plot(times, seen.gains, color=ORANGE)
@@ -126,7 +127,7 @@ def _sums(sheet: Sheet, axes: Axes, times: Floats, totals: Floats, dead_zone: fl
         axes.plot(
             times, totals[:, unit], color=colour(unit), marker="o", markevery=[-1], ms=0.3 * sheet.em, label=f"R{unit}"
         )
-    axes.legend(loc="upper left", ncols=4, fontsize="x-small", borderpad=0, columnspacing=0.8, handlelength=1)
+    axes.legend(loc="upper left", ncols=8, fontsize="x-small", borderpad=0, columnspacing=0.8, handlelength=1)
     axes.axhspan(-dead_zone, dead_zone, color=FAINT, linewidth=0)
     axes.axhline(0, color=GREY, linewidth=0.04 * sheet.em)
     reach = 1.2 * max(float(np.nanmax(abs(totals))), dead_zone, 0.5)

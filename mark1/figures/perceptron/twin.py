@@ -8,7 +8,7 @@ from mark1.figures.perceptron import accuracy
 from mark1.figures.perceptron.choices import deck_name
 from mark1.figures.perceptron.clock import Clock, Time
 from mark1.figures.perceptron.lanes import timed_panels
-from mark1.figures.sheet import Sheet
+from mark1.figures.sheet import Sheet, label_side
 from mark1.lab.outcome import Outcome
 
 
@@ -40,9 +40,10 @@ def draw(
     distance, angle, scores = timed_panels(sheet, clock, run, (1, 1, 1.25))
     for axes, measure, label in ((distance, "distance", "distance (s)"), (angle, "angle_deg", "angle (°)")):
         values = twin[measure][rows]
-        axes.plot(times, values, color=BLUE)
+        axes.plot(times, values, color=BLUE, marker="o" if np.isfinite(values).sum() == 1 else "")
         top = float(np.nan_to_num(values).max()) or 1
-        axes.set(ylabel=label, ylim=(-0.04 * top, 1.12 * top))
+        axes.set_ylim(-0.04 * top, 1.12 * top)
+        label_side(axes, label)
         axes.locator_params("y", nbins=3)
         axes.grid(axis="y")
     accuracy.scale(scores, run)
