@@ -9,16 +9,21 @@ if TYPE_CHECKING:
     from mark1.api.entry import load, run
     from mark1.api.run import Interrupted, Run
     from mark1.errors import InputError
+    from mark1.studies.sweep.entry import sweep
+    from mark1.studies.sweep.outcome import InterruptedSweep, Sweep
 
-__all__ = ["InputError", "Interrupted", "Run", "__version__", "load", "run"]
+__all__ = ["InputError", "Interrupted", "InterruptedSweep", "Run", "Sweep", "__version__", "load", "run", "sweep"]
 
 # Each name is imported when it is first used, so that `mark1 --help` does not wait for NumPy.
 _HOMES = {
     "InputError": "errors",
     "Interrupted": "api.run",
+    "InterruptedSweep": "studies.sweep.outcome",
     "Run": "api.run",
+    "Sweep": "studies.sweep.outcome",
     "load": "api.entry",
     "run": "api.entry",
+    "sweep": "studies.sweep.entry",
 }
 
 

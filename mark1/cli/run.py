@@ -1,6 +1,7 @@
 """`mark1 run`."""
 
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -23,7 +24,7 @@ def run(
     from mark1.api.run import Interrupted, silent
     from mark1.cli.terminal import print_json, progress_bar, say
     from mark1.cli.views import view
-    from mark1.results.folder import check_free, unused
+    from mark1.results.folder import check_free, claimed, unused
 
     check_free(out or unused(Path("runs"), "run"))
     with progress_bar() as progress:
@@ -42,7 +43,8 @@ def run(
             result, interrupted = interruption.run, True
     if not as_json:
         view(ready.model).summarise(result)
-    folder = result.save(out or unused(Path("runs"), ready.name), report=not no_report)
+    with nullcontext(out) if out else claimed(Path("runs"), ready.name) as folder:
+        result.save(folder, report=not no_report)
     if as_json:
         print_json(result.summary)
         print(f"Saved in {folder}", file=sys.stderr)

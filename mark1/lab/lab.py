@@ -113,7 +113,7 @@ class Lab:
 
     def _show_cards(self, job: Job) -> Process:
         bench, progress, began = self.bench, self.progress, self.starts[-1]
-        self._watch(job.shortest, CLOSEST_SAMPLES, job.reinforces)
+        self._watch(job.shortest, job.longest, CLOSEST_SAMPLES, job.reinforces)
         tray = None
         while job.left(progress, bench.now - began) > 0:
             if self.place >= self._halt_at:
@@ -134,9 +134,9 @@ class Lab:
     def _do(self, task: Task) -> Process:
         step = task.step
         if step.wait is not None:
-            until = self.starts[-1 if task.since is None else task.since] + ticks(step.wait)
-            self._watch(max(0, until - self.bench.now), 1, False)
-            yield self.operator.pause(max(0, until - self.bench.now))
+            left = max(0, self.starts[-1 if task.since is None else task.since] + ticks(step.wait) - self.bench.now)
+            self._watch(left, left, 1, False)
+            yield self.operator.pause(left)
         elif step.set is not None:
             changes = ", ".join(f"{key} = {value}" for key, value in step.set.items())
             self.bench.set(task.conditions.machine, plain(changes) or "nothing")
@@ -147,11 +147,11 @@ class Lab:
         else:
             self.bench.reset()
 
-    def _watch(self, shortest: int, closest: int, reinforces: bool) -> None:
+    def _watch(self, shortest: int, longest: int, closest: int, reinforces: bool) -> None:
         """Start the probe, unless nothing can change before the step's end."""
         expected = self.setup.scenario.faults or any(damage.due for damage in self.workshop.broken.values())
         if reinforces or expected or self.bench.machine.shafts.moving:
-            self.probe.watch(shortest, closest)
+            self.probe.watch(shortest, longest, closest)
 
     def _end_step(self) -> None:
         number = self.progress.step

@@ -29,7 +29,7 @@ class Operator:
     def trial(self, job: Job, tray: Tray, ahead: int) -> Process:
         """Show a card, and reinforce if the rule says so. Up to `ahead` trials that need nothing may pass first."""
         progress = self.progress
-        clear = self._clear_trials(job, ahead)
+        clear = self._clear_trials(job, tray, ahead) if ahead else 0
         wrong = yield from (self.skip_ahead(job, tray, clear) if clear else self.show(job, tray))
         if job.reinforces and (wrong is not None or not job.only_mistakes):
             slot, pressed = progress.trial - tray.start, self.bench.now
@@ -98,11 +98,9 @@ class Operator:
                 return first // wrong.shape[1], wrong[first // wrong.shape[1]]
         return stop - start - 1, None
 
-    def _clear_trials(self, job: Job, ahead: int) -> int:
+    def _clear_trials(self, job: Job, tray: Tray, ahead: int) -> int:
         """How many readings to judge at once: they must all come before any other process's next event."""
-        if not ahead:
-            return 0
-        most = max(1, 2**17 // self.machine.work)  # what stays in the processor's cache
+        most = max(1, 2**17 // self.machine.work(self.bench.sight.of(tray)))  # what stays in the processor's cache
         if job.reinforces:  # cards judged beyond the next mistake are wasted, and so is a look at too few
             expected = max(self._usual_streak, self.progress.streak)
             most = min(most, int((expected * most / 2) ** 0.5) + 1) if job.only_mistakes else 1

@@ -25,34 +25,48 @@ class Sample:
 
 
 class Probe:
-    """Each step has a budget of its own, and keeps both its ends."""
+    """Each step has a budget of its own, and keeps both its ends. A quarter goes to its start, where most changes."""
 
     def __init__(self, bench: Bench, workshop: Workshop, budget: int) -> None:
         self.bench, self.workshop = bench, workshop
-        self._between = budget - 2
-        self._inside: list[Sample] = []
+        self._early_budget = (budget - 2) // 4
+        self._even_budget = budget - 2 - self._early_budget
+        self._early: list[Sample] = []
+        self._even: list[Sample] = []
         self._samples = [self._sample()]
 
-    def watch(self, shortest: int, closest: int) -> None:
-        """Sample the step that is beginning, which takes at least `shortest`, no more often than `closest`."""
-        if self._between and shortest:
-            spacing = max(closest, -(-shortest // (self._between * 2 // 3 + 2)))
-            self.bench.env.process(self._watch(self.bench.progress.step, spacing))
+    def watch(self, shortest: int, longest: int, closest: int) -> None:
+        """Sample the step that is beginning, no more often than `closest`."""
+        env, step = self.bench.env, self.bench.progress.step
+        if self._even_budget and shortest:
+            env.process(self._evenly(step, max(closest, -(-shortest // (self._even_budget * 2 // 3 + 2)))))
+        first = max(closest, min(TICKS_A_SECOND, longest // 1000))
+        if self._early_budget and first < longest // 32:
+            ever_rarer = np.geomspace(first, longest // 32, self._early_budget) // closest * closest
+            env.process(self._at(step, sorted({self.bench.now + int(offset) for offset in ever_rarer})))
 
     def end_step(self) -> None:
         end = self._sample()
-        self._samples += [*(sample for sample in self._inside if sample.time < end.time), end]
-        self._inside = []
+        inside = {sample.time: sample for sample in self._early + self._even if sample.time < end.time}
+        self._samples += [*(inside[time] for time in sorted(inside)), end]
+        self._early, self._even = [], []
 
-    def _watch(self, step: int, spacing: int) -> Process:
-        start = self.bench.now
-        while True:
-            yield Alarm(self.bench.env, start + (len(self._inside) + 1) * spacing - self.bench.now, PROBE)
+    def _at(self, step: int, times: list[int]) -> Process:
+        for time in times:
+            yield Alarm(self.bench.env, time - self.bench.now, PROBE)
             if self.bench.progress.step != step:
                 return
-            self._inside.append(self._sample())
-            if len(self._inside) > self._between:  # the step goes on: keep every second sample, and slow down
-                self._inside, spacing = self._inside[1::2], 2 * spacing
+            self._early.append(self._sample())
+
+    def _evenly(self, step: int, spacing: int) -> Process:
+        start = self.bench.now
+        while True:
+            yield Alarm(self.bench.env, start + (len(self._even) + 1) * spacing - self.bench.now, PROBE)
+            if self.bench.progress.step != step:
+                return
+            self._even.append(self._sample())
+            if len(self._even) > self._even_budget:  # the step goes on: keep every second sample, and slow down
+                self._even, spacing = self._even[1::2], 2 * spacing
 
     def _sample(self) -> Sample:
         now, machine, progress = self.bench.now, self.bench.machine, self.bench.progress

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +14,11 @@ from mark1.arrays import Array, Bools, Floats, Ints
 class Table:
     firing: Bools  # cards × units
     counts: Ints  # of each card's firing units
+
+    @property
+    def work(self) -> int:
+        """Roughly what one card's sums cost, in numbers handled."""
+        return len(self.firing.T)
 
     def units(self, card: int) -> Ints:
         firing: Bools = self.firing[card]
@@ -36,9 +42,11 @@ class Table:
 class Lists:
     """The same as a Table, as one run of unit numbers for each card."""
 
-    def __init__(self, firing: Ints, counts: Ints, width: int) -> None:
+    def __init__(self, firing: Ints, counts: Ints, width: int, matrices: dict[int, Any] | None = None) -> None:
         self.firing, self.counts, self.width = firing, counts, width
-        self.starts = np.concatenate([[0], counts.cumsum()])
+        self.starts = np.concatenate([[0], counts.cumsum()]).astype(firing.dtype)
+        self._matrices = {} if matrices is None else matrices  # a sparse one for each number of cards
+        self.work = 1 + 5 * len(firing) // len(counts)
 
     def units(self, card: int) -> Ints:
         return self.firing[self.starts[card] : self.starts[card + 1]]
@@ -50,16 +58,25 @@ class Lists:
         return table
 
     def sums(self, start: int, stop: int, weights: Floats) -> Floats:
-        sums = np.zeros((stop - start, weights.shape[1]))
-        some = self.counts[start:stop].nonzero()[0]
-        rows = weights.take(self.firing[self.starts[start] : self.starts[stop]], axis=0)
-        sums[some] = np.add.reduceat(rows, self.starts[start + some] - self.starts[start])
+        starts = self.starts[start : stop + 1]
+        if (cards := self._matrices.get(stop - start)) is None:
+            from scipy.sparse import csr_array
+
+            cards = self._matrices[stop - start] = csr_array((stop - start, self.width))
+        # Filling a matrix that is already there takes a tenth of the time of making one.
+        cards.indices, cards.indptr = self.firing[starts[0] : starts[-1]], starts - starts[0]
+        cards.data = np.ones(len(cards.indices))
+        sums: Floats = cards @ weights
         return sums
 
     def take(self, cards: Ints) -> "Lists":
         counts = self.counts[cards]
-        moved = (self.starts[cards] - (counts.cumsum() - counts)).repeat(counts)
-        return Lists(self.firing.take(np.arange(len(moved)) + moved), counts, self.width)
+        if (np.diff(cards) == 1).all():
+            firing = self.firing[self.starts[cards[0]] : self.starts[cards[-1] + 1]]
+        else:
+            moved = (self.starts[cards] - (counts.cumsum() - counts)).repeat(counts)
+            firing = self.firing.take(np.arange(len(moved)) + moved)
+        return Lists(firing, counts, self.width, self._matrices)
 
     def without(self, dead: Bools) -> "Lists":
         alive = ~dead[self.firing]

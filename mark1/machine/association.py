@@ -12,6 +12,8 @@ from mark1.machine.activity import Activity, gather
 from mark1.machine.plugboard import Plugboard
 from mark1.scenario.machine import Association
 
+CHUNK = 344  # cards at once. A power of two would make rows evict each other from the cache as they are transposed.
+
 
 class AssociationUnits:
     """The wired units, and after them any that are always on."""
@@ -39,10 +41,9 @@ class AssociationUnits:
         return activity if self.dead is None else activity.without(self.dead)
 
     def _chunks(self, lit: Bools) -> Iterator[Bools]:
-        step = max(64, min(4096, 2**18 // self.wired))
-        for start in range(0, len(lit), step):
-            net = self.plugboard.net(lit[start : start + step])
-            # Rows that lie a power of two apart evict each other from the cache, and transpose four times slower.
-            firing = np.ones((self.wired + self.always_on, net.shape[1] + 8), bool)[:, :-8]
+        for start in range(0, len(lit), CHUNK):
+            net = self.plugboard.net(lit[start : start + CHUNK])
+            firing = np.empty((self.wired + self.always_on, net.shape[1]), bool)
+            firing[self.wired :] = True
             np.greater_equal(net, self._thresholds, out=firing[: self.wired])
             yield firing

@@ -34,10 +34,9 @@ class Perceptron:
         self._dimming: list[float] = []
         self._wipers = self.sets.table(wipers(weights))
 
-    @property
-    def work(self) -> int:
+    def work(self, activity: Activity) -> int:
         """Roughly how many numbers are handled to find one card's sums."""
-        return 4 * len(self.sets) if self.shafts.moving else self.sets.a_units
+        return 4 * len(self.sets) if self.shafts.moving else activity.work
 
     def excite(self, light: Light, gain: float) -> Activity:
         """What sound A-units do for a batch of cards."""

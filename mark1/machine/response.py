@@ -62,11 +62,9 @@ class ResponseUnits:
         """The R-units that stand in the way of the wanted answer."""
         if not self.largest:
             return sums * wanted <= self.settings.dead_zone + TIE
-        right = wanted > 0
-        own = sums[right]
-        wrong: Bools = sums >= (own - handicap * abs(own) - TIE)[:, None]
-        wrong[right] = False
-        return wrong
+        rivals = wanted < 0
+        own = sums[~rivals]
+        return (sums >= (own - handicap * abs(own) - TIE)[:, None]) & rivals
 
 
 def lamp_text(lamps: Floats) -> str:

@@ -17,6 +17,7 @@ class SourceSets:
         self.r_unit: Ints
         if shared:  # all of R-unit 0's potentiometers, then all of R-unit 1's
             self.r_unit, self.a_unit = np.divmod(np.arange(r_units * self.a_units), self.a_units)
+            self._firsts = np.arange(r_units)[:, None] * self.a_units
         else:
             self.a_unit = np.arange(self.a_units)
             self.r_unit = np.concatenate([np.arange(wired) * r_units // wired, np.arange(self.always_on)])
@@ -36,15 +37,16 @@ class SourceSets:
     def sums(self, firing: Bools, weights: Floats) -> Floats:
         """Each R-unit's sum, where each card meets weights of its own: cards × R-units."""
         if self.shared:
-            return (weights.reshape(len(firing), self.r_units, -1) @ firing[:, :, None].astype(float))[..., 0]
-        sums: Floats = (weights * firing).dot(self._members)
+            sums: Floats = np.vecdot(weights.reshape(len(firing), self.r_units, -1), firing[:, None].astype(float))
+        else:
+            sums = (weights * firing).dot(self._members)
         return sums
 
     def alpha(self, active: Ints, directions: Floats) -> tuple[Ints, Floats]:
         """The motors to run, and their drive, when only those of active units do."""
         if self.shared:
             driven = directions.nonzero()[0]
-            return np.add.outer(driven * self.a_units, active).ravel(), directions[driven].repeat(len(active))
+            return (self._firsts.take(driven, axis=0) + active).ravel(), directions.take(driven).repeat(len(active))
         drive = directions.take(self.r_unit.take(active))
         running = drive.nonzero()[0]
         return active.take(running), drive.take(running)

@@ -80,6 +80,12 @@ def test_a_weeks_wait_does_not_crowd_out_the_samples_of_training():
     assert 100 <= len(run.times) - in_training <= 200
 
 
+def test_the_start_of_a_long_step_is_sampled_closely():
+    run = mark1.run("e-vs-x", overrides={"steps": [{"train": {"trials": 100_000}}]})
+    assert np.count_nonzero(run.times < 250) >= 20  # the first hundred trials
+    assert len(run.times) <= 200 and np.diff(run.times).max() < run.times[-1] / 90
+
+
 def test_accuracy_over_time_ends_where_a_test_would_find_it():
     steps = [{"train": {"until": "perfect"}}, {"fault": {"kind": "dead-unit", "share": "30%"}}, "test"]
     run = mark1.run("alphabet", overrides={"steps": steps})

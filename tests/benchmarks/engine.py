@@ -1,0 +1,100 @@
+"""The Mark I against scripts that ignore the hardware, and against itself on harder work."""
+
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+from sklearn.linear_model import Perceptron
+
+import mark1
+from tests.benchmarks import plain
+from tests.benchmarks.timing import faster, medians, process, within
+
+HERE = Path(__file__).parent
+
+
+def letters(trials=20_000, **changes):
+    overrides = {"machine.association.units": 512, "steps.0.train.trials": trials}
+    return lambda: mark1.run("e-vs-x", 0, overrides | {key.replace("__", "."): to for key, to in changes.items()})
+
+
+def fresh_cards():
+    times, (run, (accuracy, share)) = medians(letters(), lambda: plain.e_against_x(512, 20_000))
+    test = run.summary["steps"][-1]
+    assert min(test["accuracy"], accuracy) > 0.95 and abs(test["active_share"] - share) < 0.03
+    faster("20,000 freshly placed letters", *times, 5)
+
+
+def training_alone():
+    scenario = {
+        "machine": {"preset": "ideal", "response": {"coding": "one-hot", "source_sets": "shared"}},
+        "cards": {"letters": "A-H", "size": 14, "vary": {"shift": 3}, "copies": 2500},
+        "steps": [{"train": {"passes": 50}}],
+    }
+    setup = mark1.run(scenario | {"steps": [{"train": {"trials": 1}}]}).setup
+    deck = setup.jobs[0].deck
+    firing = np.ascontiguousarray(setup.parts.plugboard.net(deck.typical() >= 128).T >= 2, np.float32)
+    peer = Perceptron(fit_intercept=False, max_iter=50, tol=None)
+    times, (run, _) = medians(lambda: mark1.run(scenario), lambda: peer.fit(firing, deck.classes), rounds=3)
+    ours = (firing @ run.weights[-1].reshape(8, -1).T).argmax(axis=1)
+    assert len(firing) == 20_000 and abs((ours == deck.classes).mean() - peer.score(firing, deck.classes)) < 0.02
+    faster(f"50 passes over 20,000 cards ({run.summary['steps'][0]['corrections']:,} corrections)", *times, 2)
+
+
+def whole_process():
+    times, (_, theirs) = medians(process("-m", "mark1", "run", "e-vs-x", "--no-report"), process(HERE / "plain.py"))
+    assert float(theirs.split()[0]) > 0.95
+    faster("mark1 run e-vs-x --no-report, whole process", *times, 2)
+
+
+def mnist():
+    if not (path := os.environ.get("MARK1_MNIST")):
+        return print("MNIST is left out: set MARK1_MNIST to the path of an mnist.npz in the Keras layout.")
+    sides = [process(HERE / "digits.py", side, Path(path).resolve()) for side in ("mark1", "plain")]
+    times, printed = medians(*sides, rounds=1)
+    ours, theirs = map(json.loads, printed)
+    assert max(ours["errors"], theirs["errors"]) < 600
+    faster("MNIST, 16,000 A-units, ten passes", *times, 2)
+    return print(f"    mark1: {ours}; the script: {theirs}")
+
+
+def long_wait():
+    def wait(length):
+        return letters(machine__potentiometers__decay_time="8 h", steps=[{"train": {"trials": 10}}, {"wait": length}])
+
+    within("A year's wait with decay, against a second's", *medians(wait("1 year"), wait("1 s"), rounds=25)[0], 1.2)
+
+
+def everything_on():
+    kinds = "stuck-motor", "reversed-motor", "dead-unit", "dead-photocell", "stuck-photocell", "dim-lamp"
+    faults = [{"kind": kind, "about_every": "2 h", "lasts": "20 min"} for kind in kinds]
+    faults.append({"kind": "jolt", "about_every": "2 h", "size": 0.1})
+    worn = letters(
+        machine__potentiometers__decay_time="8 h", machine__potentiometers__creep_spread="0.1 / h", faults=faults
+    )
+    times, (run, _) = medians(worn, letters())
+    within(f"Decay, creep and {run.summary['faults']} faults, against none", *times, 3)
+
+
+def growth():
+    def copies(number):
+        return letters(cards__copies=number, steps=[{"train": {"passes": 2}}])
+
+    for what, large, usual in (
+        ("trials", letters(200_000), letters()),
+        ("A-units", letters(machine__association__units=5120), letters()),
+        ("cards", copies(50_000), copies(5000)),
+    ):
+        within(f"Ten times the {what}", *medians(large, usual, rounds=3)[0], 11)
+
+
+def million_trials():
+    job = "import mark1; mark1.run('e-vs-x', 0, {'machine.association.units': 512, 'steps.0.train.trials': 10**6})"
+    (seconds,), (peak,) = medians(process("-c", f"{job}; from tests.benchmarks.timing import *; print(peak())"), rounds=1)
+    print(f"A million trials: {seconds:.1f} s, {peak.strip()} MB at most (target 300 MB)")
+
+
+def main():
+    for pair in (fresh_cards, training_alone, whole_process, mnist, long_wait, everything_on, growth, million_trials):
+        pair()
