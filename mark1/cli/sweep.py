@@ -120,8 +120,8 @@ def _mean(found: "Estimate | None") -> str:
     """To the second digit of its interval."""
     if not found:
         return ""
-    if not found.sd or found.high is None:
+    if found.high is None or math.isclose(found.high, found.mean):
         return f"{found.mean:,.0f}" if abs(found.mean) >= 1000 else f"{found.mean:.4g}"
     reach = found.high - found.mean
-    places = min(6, max(0, 1 - math.floor(math.log10(reach or 1))))
+    places = min(6, max(0, 1 - math.floor(math.log10(reach))))
     return f"{found.mean:,.{places}f} ± {reach:,.{places}f}"

@@ -11,6 +11,7 @@ from mark1.scenario import builtin
 from mark1.scenario.document import Document
 from mark1.studies.record import comparisons
 from mark1.studies.record.wirings import wirings
+from tests.studies import manual
 
 RECORD = ["left-or-right", "e-vs-x", "e-vs-x-noise", "eight-letters", "alphabet", "second-typeface", "two-typefaces"]
 RECORD += ["aerial-pictures", "bars", "square-or-circle", "spontaneous"]
@@ -45,12 +46,9 @@ def test_every_simulated_dot_lies_on_its_curve(findings):
 
 
 def test_the_manual_holds_todays_table(findings):
-    page = (Path(__file__).parents[2] / "docs/validation.md").read_text(encoding="utf-8")
-    flowing = " ".join(page.split())
-    for finding in findings.values():
-        for row in finding.rows:
-            assert f"| {row.published_text()} | {row.ours_text()} | {row.verdict} |" in page
-            assert row.note in flowing
+    page = manual.PAGE.read_text(encoding="utf-8")
+    assert page.count("| agrees |") >= 30
+    assert page == manual.filled(page, findings), "rewrite it with: python -m tests.studies.manual"
 
 
 def test_disagreements_are_reported_with_a_finding(rows):

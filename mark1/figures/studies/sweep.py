@@ -63,12 +63,12 @@ class _Foot:
         places = np.log(places) if self.logarithmic else places
         self.places = dict(zip(values, places.tolist(), strict=True))
         self.span = float(np.ptp(places)) or 1.0
-        self._apart = min(0.012 * self.span, 0.08 * self.span / lines) if self.to_scale else 0.5 / lines
+        self.apart = min(0.012 * self.span, 0.08 * self.span / lines) if self.to_scale else 0.5 / lines
         self._middle = (lines - 1) / 2
 
     def at(self, value: Any, line: int) -> float:
         """Lines stand slightly apart, so that their intervals do not hide each other."""
-        return float(self.places[value] + (line - self._middle) * self._apart)
+        return float(self.places[value] + (line - self._middle) * self.apart)
 
     def mark(self, axes: Axes, letters: int) -> None:
         """Label as many of the values as there is room for, in a width of so many letters."""
@@ -106,7 +106,14 @@ def _panel(
         ]
         if dots:
             across, up, colours = zip(*dots, strict=True)
-            axes.scatter(across, up, c=colours, marker=".", alpha=0.3, linewidths=0)
+            scattered = across + foot.apart * (np.arange(len(dots)) * 0.618 % 1 - 0.5) / 2  # so that ties show
+            axes.scatter(scattered, up, c=colours, marker=".", alpha=0.4, linewidths=0)
+    # A wide interval of a count or a share can reach past what is possible. The view does not follow it there.
+    values = [value for value in runs.get(measure, (0, 1)) if isinstance(value, int | float)]
+    bottom, top = axes.get_ylim()
+    least, most = (0, 1 if max(values) <= 1 else np.inf) if min(values) >= 0 else (-np.inf, np.inf)
+    margin = 0.06 * (min(top, most) - max(bottom, least))
+    axes.set_ylim(max(bottom, least - margin), min(top, most + margin))
 
 
 def _places(table: Columns, keys: Sequence[str]) -> tuple[Sequence[Any], list[tuple[Any, ...]]]:

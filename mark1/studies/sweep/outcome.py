@@ -98,7 +98,8 @@ class Sweep:
             return list(dict.fromkeys(asked))
         shown: dict[tuple[Estimate | None, ...], str] = {}  # a measure that repeats another adds nothing
         for name, own in known.items():
-            if not shown or len({each and each.mean for each in own}) > 1 or any(each and each.sd for each in own):
+            ends = [each.mean + side * (each.sd or 0) for each in own if each for side in (-1, 1)]
+            if not shown or not math.isclose(min(ends), max(ends)):
                 shown.setdefault(tuple(own), name)
         return list(shown.values())[:USUAL_MEASURES]
 
