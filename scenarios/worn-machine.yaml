@@ -1,8 +1,8 @@
 title: A worn machine's working week
 about: >-
-  Five days of a test, a lesson and another test, while parts fail at random and are mended some hours later. Each
-  night takes something away, and each lesson trains around whatever is broken. We know of no record of how often the
-  real machine failed: every rate here is our assumption.
+  Five days with a lesson each, while parts fail at random and are mended some hours later. Faults cost accuracy
+  between lessons, and each lesson trains around whatever is broken. We know of no record of how often the real
+  machine failed: every rate here is our assumption.
 seed: 1960
 
 cards:
@@ -12,11 +12,13 @@ cards:
 steps:
   - repeat:
       times: 5
-      every: 1 day
       steps:
-        - test: {name: morning}
         - train: {for: 40 min}
         - test: {name: after the lesson}
+        - wait: 23 h
+        - test: {name: next morning}
+
+probe: {samples: 80}          # of each step
 
 faults:
   - {kind: stuck-motor, count: 20, about_every: 12 h, lasts: 8 h}

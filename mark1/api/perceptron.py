@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from mark1.api.classify import Reading, classify
 from mark1.api.interrupts import held_back
 from mark1.api.run import Interrupted, Ready, Reporter, Request, Run, silent
-from mark1.api.stored_machine import continued
+from mark1.api.stored_machine import setup_of
 from mark1.arrays import Array
-from mark1.cards.stock import Stock
 from mark1.figures.catalogue import Catalogue
 from mark1.figures.perceptron import FIGURES
 from mark1.figures.perceptron.story import story
@@ -24,7 +24,6 @@ from mark1.lab.write_up import write_up
 from mark1.results.export import Table, columns
 from mark1.results.record import Record
 from mark1.scenario.experiment import Experiment
-from mark1.scenario.reader import read
 from mark1.scenario.section import Scenario
 
 
@@ -69,11 +68,11 @@ class PerceptronRun(Run, Outcome):
         name, stored = request.document.name, request.stored
         if stored and not request.changed:
             return ReadyPerceptron(name, Setup.again(stored), stored)
-        scenario, earlier = read(request.document), None
-        assert isinstance(scenario, Experiment)
-        if scenario.machine.from_:
-            scenario, earlier = continued(scenario, request.document.get("machine"))
-        return ReadyPerceptron(name, Setup.of(scenario, Stock(stored.group("cards") if stored else None), earlier))
+        return ReadyPerceptron(name, setup_of(request.document, stored, request.progress))
+
+    def classify(self, cards: Any, *, ink: str | None = None) -> list[Reading]:
+        """Show new cards to the machine as the run left it: paths, Pillow images or arrays. A `Reading` for each."""
+        return classify(self.record, self.setup, cards, ink)
 
     @property
     def figures(self) -> Catalogue:

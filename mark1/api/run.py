@@ -49,9 +49,9 @@ class Ready(ABC):
     @abstractmethod
     def run(self, trace: Callable[[Any], None] | None = None, progress: Reporter = silent) -> "Run": ...
 
+    @abstractmethod
     def inputs(self) -> tuple[Scenario, list[Array]]:
         """All that decides the result: the scenario, and whatever was read from files. A sweep resumes by it."""
-        raise NotImplementedError
 
 
 class Run(ABC):

@@ -9,6 +9,7 @@ import typer
 
 from mark1.errors import InputError, plain, quoted
 from mark1.figures.perceptron import FIGURES
+from mark1.figures.textbook import CATALOGUES
 
 Runs = Annotated[list[Path], typer.Argument(metavar="RUN...", help="Folders that `mark1 run` wrote.")]
 MOST_UNITS = 10_000
@@ -78,7 +79,7 @@ def _numbers(text: str) -> list[int]:
 
 def _help() -> str:
     text = "Draw a figure of a stored run, or the drift of several.\n\nEach model's first figure is its default."
-    for model, figures in {"mark1": FIGURES}.items():
+    for model, figures in {"mark1": FIGURES, **CATALOGUES}.items():
         lines = (
             textwrap.fill(f"{name:<12}{drawing.about}", 76, initial_indent="  ", subsequent_indent=" " * 14)
             for name, drawing in figures.items()

@@ -55,5 +55,6 @@ def contact_sheet(setup: Setup) -> Sheet:
 
 def _about(group: preview.Contacts) -> str:
     shown = len(group.lit)
-    count = f"{shown} of {group.cards:,}" if shown < group.cards else counted(group.cards, "card")
+    count = counted(shown, "showing" if shown > group.cards else "card")
+    count = f"{shown} of {group.cards:,}" if shown < group.cards else count
     return f"{group.deck}: {count}" if group.deck else count

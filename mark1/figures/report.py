@@ -32,11 +32,14 @@ class Story:
 
 def report(record: Record[Any], story: Story, pictures: Mapping[str, Picture]) -> str:
     scenario = record.scenario.resolved()
-    again = "Give this run's folder to the command “mark1 run”, or save the text below as a .yaml file and give that."
+    again = (
+        "Give this run's folder to the command “mark1 run”. Or save the text below as a .yaml file, beside any files "
+        "that it names, and give that."
+    )
     parts = [
         Part(paragraphs=[scenario["about"]] if scenario.get("about") else ()),
-        _happened("What happened", record, story),
-        Part("Figures", pictures=list(pictures.values())),
+        Part("What happened", story.paragraphs, record.summary.get("notes", ()), list(pictures.values())),
+        *([Part("Results", grid=story.grid)] if story.grid else ()),
         *([_parameters(story.parameters)] if story.parameters else ()),
         Part("Run it again", [again], code=_yaml(scenario)),
     ]
@@ -45,12 +48,8 @@ def report(record: Record[Any], story: Story, pictures: Mapping[str, Picture]) -
 
 def display(record: Record[Any], story: Story, picture: Picture) -> str:
     """The short form, for a notebook."""
-    parts = [_happened("", record, story), Part(pictures=[picture])]
-    return page(record.summary["title"], story.subtitle, parts, whole=False)
-
-
-def _happened(heading: str, record: Record[Any], story: Story) -> Part:
-    return Part(heading, story.paragraphs, record.summary.get("notes", ()), grid=story.grid)
+    part = Part("", story.paragraphs, record.summary.get("notes", ()), [picture])
+    return page(record.summary["title"], story.subtitle, [part], whole=False)
 
 
 def _parameters(parameters: Sequence[Parameter]) -> Part:

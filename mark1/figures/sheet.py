@@ -17,7 +17,7 @@ from PIL import Image
 
 from mark1.figures.palette import GREY
 from mark1.figures.style import settings
-from mark1.figures.text import literal
+from mark1.figures.text import literal, shortened
 
 MARGIN, HEADING, STAMP = 1.0, 4.0, 1.4  # ems: at each side, at the top, and at the foot
 KEY_ROW = 1.25
@@ -64,7 +64,10 @@ class Sheet(Figure):
         return 72 * self.get_figwidth() / self.em, 72 * self.get_figheight() / self.em
 
     def heading(self, title: str, subtitle: str = "") -> None:
-        """Both are taken literally. A long one is set smaller, and then cut."""
+        """Both are taken literally. A long one is set smaller, and then cut, but keeps a short ending after a colon."""
+        name, colon, ending = title.rpartition(": ")
+        if colon and len(ending) < 40:
+            title = f"{shortened(name, 80 - len(ending))}: {ending}"
         width, height = self.ems
         for text, drop, size, letters, look in (
             (title, 1.9, 1.25, 62, {"weight": "bold"}),

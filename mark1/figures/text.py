@@ -32,7 +32,7 @@ def _drawable(character: str) -> bool:
 
 def shortened(text: object, most: int) -> str:
     """One line of at most so many characters. A character that no font has is written as its number."""
-    line = "".join(c if _drawable(c) else f"<U+{ord(c):04X}>" for c in plain(" ".join(str(text).split())[: most + 1]))
+    line = "".join(c if _drawable(c) else ascii(c)[1:-1] for c in plain(" ".join(str(text).split())[: most + 1]))
     return line if len(line) <= most else line[: most - 1].rstrip() + "…"
 
 

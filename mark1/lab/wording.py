@@ -35,7 +35,8 @@ def span(seconds: float) -> str:
         count, left = divmod(left, size)
         if count or parts:
             parts.append(f"{count:,} {'day' if unit == 'days' and count == 1 else unit}" if count else "")
-    return " ".join(parts[:2]).strip()
+    # Days go with minutes where there are no hours, or a day's steps would all seem to start together.
+    return " ".join([part for part in parts[: 3 if len(parts) == 4 else 2] if part][:2])
 
 
 def percent(share: float) -> str:

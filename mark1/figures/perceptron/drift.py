@@ -76,26 +76,30 @@ def _one(sheet: Sheet, clock: Clock, run: Outcome, chosen: Ints) -> None:
 
 def _several(sheet: Sheet, clock: Clock, runs: Sequence[Outcome], chosen: Ints) -> None:
     titles = {run.title for run in runs}
-    what = "The chosen weights" if len(chosen) else "Each run's highest and lowest weight, with its middle half shaded"
-    sheet.heading(f"{titles.pop()}: weight drift" if len(titles) == 1 else "Weight drift", what)
-    looks: list[dict[str, Any]] = [{"color": colour(n), "linestyle": dashes(n)} for n in range(len(runs))]
+    what = "chosen weights" if len(chosen) else "highest and lowest weight"
+    about = f"Each run's {what}, the mean size of all its weights, and its accuracy"
+    sheet.heading(f"{titles.pop()}: weight drift" if len(titles) == 1 else "Weight drift", about)
+    widths = sheet.em * np.linspace(0.22, 0.08, len(runs))  # each thinner than the last, so that none is hidden
+    looks: list[dict[str, Any]] = [
+        {"color": colour(n), "linestyle": dashes(n), "linewidth": width} for n, width in enumerate(widths)
+    ]
     sheet.key([(label, Line2D([], [], **look)) for label, look in zip(labels(runs), looks, strict=True)])
-    above, below = timed_panels(sheet, clock, None, (2.4, 1))
+    above, middle, below = timed_panels(sheet, clock, None, (2.2, 1, 1))
     low = high = 0.0
     for run, look in zip(runs, looks, strict=True):
         samples = clock.visible(run.times)
         times, weights = run.times[samples], run.weights[samples]
-        if len(chosen):
-            lines = weights[:, chosen]
-        else:
-            lines = np.column_stack([weights.min(axis=1), weights.max(axis=1)])
-            middle = np.quantile(weights, [0.25, 0.75], axis=1)
-            above.fill_between(times, *middle, color=look["color"], alpha=0.5 / len(runs), linewidth=0)
-        above.plot(times, lines, linewidth=0.11 * sheet.em, **look)
-        below.plot(times, next(iter(run.accuracy_at(samples).values())), linewidth=0.11 * sheet.em, **look)
+        lines = weights[:, chosen] if len(chosen) else np.column_stack([weights.min(axis=1), weights.max(axis=1)])
+        above.plot(times, lines, **look)
+        middle.plot(times, abs(weights).mean(axis=1), **look)
+        below.plot(times, next(iter(run.accuracy_at(samples).values())), **look)
         low, high = min(low, lines.min()), max(high, lines.max())
     label_side(above, WEIGHT)
     stops.mark(above, runs, low, high)
+    label_side(middle, "size (s)")
+    middle.set_ylim(bottom=0)
+    middle.locator_params("y", nbins=3, steps=[1, 2, 5, 10])
+    middle.grid(axis="y")
     accuracy.scale(below, runs[0] if len({len(run.classes) for run in runs}) == 1 else None)
 
 
@@ -117,7 +121,7 @@ def labels(runs: Sequence[Outcome]) -> list[str]:
     differing = [key for key in keys if len({str(each.get(key)) for each in settings}) > 1][:2]
     if len(set(names)) > 1:
         return [f"{number}: {run.record.name}, seed {run.setup.seed}" for number, run in enumerate(runs, 1)]
-    told = [", ".join(f"{key[-1]} {_shown(each.get(key))}" for key in differing) for each in settings]
+    told = [", ".join(f"{key[-1]}: {_shown(each.get(key))}" for key in differing) for each in settings]
     return told if len(set(told)) == len(runs) else [f"run {n} {own}".strip() for n, own in enumerate(told, 1)]
 
 

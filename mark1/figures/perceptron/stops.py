@@ -1,6 +1,7 @@
 """The end stops, on a panel of weights against time."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib import rcParams
@@ -38,8 +39,10 @@ def mark(axes: Axes, runs: Sequence[Outcome], low: float, high: float) -> None:
         else:
             place, up, words = axes.get_ylim()[above], not above, f"{words} {'↑' if above else '↓'} off the scale"
             place += (-0.01 if above else 0.015) * (high - low)
-        where = axes.get_yaxis_transform()
-        axes.text(0.006, place, words, size="x-small", color=GREY, va="bottom" if up else "top", transform=where)
+        since = min(time for run in runs for time, pair in _in_force(run) if stop in pair)
+        point = (max(since, axes.get_xlim()[0]), place)
+        look: dict[str, Any] = {"size": "x-small", "color": GREY, "va": "bottom" if up else "top"}
+        axes.annotate(words, point, (0.3, 0), textcoords="offset fontsize", **look)
 
 
 def _in_force(run: Outcome) -> list[tuple[float, tuple[float, float]]]:

@@ -87,9 +87,8 @@ def _steps(run: Outcome) -> str:
     for name, scores in list(tests.items())[:TOLD_ONE_BY_ONE]:
         which = "The test" + f" “{name}”" * (name != "test")
         text += f" {which} scored {percent(scores[-1])}"
-        several = (
-            f" the last of {len(scores):,} times, and from {percent(min(scores))} to {percent(max(scores))} in all"
-        )
+        spread = f"{percent(min(scores))} to {percent(max(scores))}"
+        several = f" the last time, and from {spread} over all {len(scores):,}"
         text += several * (len(scores) > 1) + "."
     return text
 
@@ -146,7 +145,7 @@ def _movement(run: Outcome) -> str:
     return (
         f"The weights, in seconds of motor travel, ended between {amount(last.min(), True)} and "
         f"{amount(last.max(), True)}, on average {amount(abs(last - run.weights[0]).mean())} from where they began. "
-        f"The mean size of each cause of that was: {'; '.join(causes)}."
+        f"By cause, the mean movement was: {'; '.join(causes)}."
     )
 
 

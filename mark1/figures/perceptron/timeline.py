@@ -127,8 +127,9 @@ def _sums(sheet: Sheet, axes: Axes, times: Floats, totals: Floats, dead_zone: fl
         axes.plot(
             times, totals[:, unit], color=colour(unit), marker="o", markevery=[-1], ms=0.3 * sheet.em, label=f"R{unit}"
         )
-    axes.legend(loc="upper left", ncols=8, fontsize="x-small", borderpad=0, columnspacing=0.8, handlelength=1)
-    axes.axhspan(-dead_zone, dead_zone, color=FAINT, linewidth=0)
+    if dead_zone:
+        axes.axhspan(-dead_zone, dead_zone, color=FAINT, linewidth=0, label="dead zone")
+    axes.legend(loc="upper left", ncols=9, fontsize="x-small", borderpad=0, columnspacing=0.8, handlelength=1)
     axes.axhline(0, color=GREY, linewidth=0.04 * sheet.em)
     reach = 1.2 * max(float(np.nanmax(abs(totals))), dead_zone, 0.5)
     axes.set(ylabel="sum (s)", ylim=(-reach, reach))
