@@ -41,13 +41,13 @@ def replay(
     """Write a run's replay: the front panel in one HTML file, which needs no Python."""
     from mark1.api.perceptron import PerceptronRun
     from mark1.cli.terminal import progress_bar, say
-    from mark1.console.replay import check_new, write_replay
+    from mark1.console.replay import run_page
     from mark1.console.shelf import ready_perceptron
+    from mark1.results.export import new_file
     from mark1.results.folder import file_name
 
     ready = ready_perceptron(run)
     path = out or Path(f"{file_name(ready.name)}-replay.html")
-    check_new(path)
-    with progress_bar() as progress:
-        result = PerceptronRun(ready.original) if ready.original else ready.run(None, progress)
-    say(f"Saved {write_replay(result, path)}. Open it in any browser.")
+    with new_file(path) as file, progress_bar() as progress:
+        file.write(run_page(PerceptronRun(ready.original) if ready.original else ready.run(None, progress)))
+    say(f"Saved {path}. Open it in any browser.")

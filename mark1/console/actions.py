@@ -88,8 +88,7 @@ def mistake(desk: Desk) -> None:
 @_action
 def seek(desk: Desk, step: Count, done: Annotated[float, Field(ge=0, le=limits.TRIALS)]) -> None:
     desk.put_down()
-    desk.transport.pause()
-    desk.head.seek(step, done)
+    desk.transport.seek(step, done)
 
 
 @_action

@@ -137,13 +137,14 @@ class Desk:
             self.transport.pulse()
 
     def _insert(self, step: Step) -> int:
-        """Put a hand action into the script here, and bring the playhead to its start."""
+        """Put a hand action into the script here, and bring the playhead to its first event."""
         self.transport.pause()
         cut, earlier = self.head.cut(), self.history.script
         script, number = earlier.inserting(step, cut, self.history.entries)
         self._undos.append((earlier, self.head.moment))
         self._amend(script, self.head.moment)
         self.head.go(Moment((number, 0), 0, 0))
+        self.head.next_event()
         self._card_is_news = False
         return number
 

@@ -52,7 +52,7 @@ def layout(history: History) -> Data:
         "largest": scenario.machine.response.decision == "largest",
         "hasCards": setup.library.has_cards,
         "hasTwin": history.has_twin,
-        "decks": [name or "the cards" for name in setup.test_decks] or ["the cards taught"],
+        "decks": [name or "sample cards" for name in setup.test_decks] or ["the cards taught"],
         "shapes": SHAPES,
         "aUnit": units,
         "rUnit": sets.r_unit[dials].tolist(),

@@ -10,7 +10,7 @@ from typing import Any
 import yaml
 
 from mark1.api.perceptron import ReadyPerceptron
-from mark1.console.replay import replay_page
+from mark1.console.replay import script_page
 from mark1.console.script import Script
 from mark1.results.folder import file_name
 
@@ -67,5 +67,5 @@ def stem(script: Script) -> str:
 HANDOUTS: dict[str, tuple[str, Callable[[Script], bytes]]] = {
     "scenario": (".yaml", scenario_file),
     "run": (".zip", run_archive),
-    "replay": (".html", lambda script: replay_page(script).encode()),
+    "replay": (".html", script_page),
 }

@@ -74,6 +74,8 @@ class History:
         unwatched = script.setup.scenario.model_copy(update={"probe": Sampling.model_construct(samples=2)})
         self.script, self.setup = script, replace(script.setup, scenario=unwatched)
         self.twin_setup = twin_setup(self.setup, {number: self.length(number) for number in self.setup.jobs})
+        for exam in self._exams:
+            exam.setup = self.setup
         self._lab = Lab(self.setup, start.real)
         self._twin: Lab | None = None
         self._share = max(1, min(SAMPLES_A_STEP, SAMPLES // max(1, len(self.setup.jobs))))

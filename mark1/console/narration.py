@@ -23,6 +23,8 @@ FAULTS = {  # the part, and what befalls it
 
 def narrate(head: Playhead, scene: Scene) -> str:
     setup, step = head.history.setup, head.told.place[0]
+    if scene.kind == "start" and scene.now:
+        return "The first card is going up."
     if scene.kind == "start":
         first = "Press Space to play, or draw on the retina" if setup.jobs else "Draw on the retina, then hold a button"
         return f"{counted(setup.scenario.machine.units, 'A-unit')} wait for the first card. {first}."

@@ -15,10 +15,10 @@ from mark1.console import frames, narration
 from mark1.console.history import History
 from mark1.console.playhead import Moment, Playhead
 from mark1.console.script import Cut, Script
-from mark1.errors import InputError, plain
+from mark1.errors import InputError
 from mark1.lab.snapshot import Place
 from mark1.machine.clock import ticks
-from mark1.results.folder import writing
+from mark1.results.export import new_file
 
 PAGE = Path(__file__).with_name("page")
 OPENING_TRIALS = 12  # that are filmed event by event, like the first cards shown by hand
@@ -30,8 +30,12 @@ FRAME_S = 0.1  # the least between them
 
 def write_replay(run: PerceptronRun, path: str | os.PathLike[str]) -> Path:
     """Write a run's replay to a new file."""
-    path = Path(path)
-    check_new(path)
+    with new_file(Path(path)) as file:
+        file.write(run_page(run))
+    return Path(path)
+
+
+def run_page(run: PerceptronRun) -> bytes:
     script, entries = Script(run.record.name, run.setup), run.summary["steps"]
     if run.summary["interrupted"] and entries:
         last = entries[-1]
@@ -40,21 +44,10 @@ def write_replay(run: PerceptronRun, path: str | os.PathLike[str]) -> Path:
     history = _whole_history(script)
     if not np.array_equal(history.samples[-1].real.weights, run.weights[-1][history.dials].astype(np.float32)):
         raise InputError("this run no longer comes out as it was stored, so it cannot be replayed. Run it again first.")
-    page = _page(history)
-    with writing(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("x", encoding="utf-8") as file:
-            file.write(page)
-    return path
+    return _page(history)
 
 
-def check_new(path: Path) -> None:
-    with writing(path):
-        if path.exists():
-            raise InputError(f"{plain(str(path))} already exists. Choose a new name.")
-
-
-def replay_page(script: Script) -> str:
+def script_page(script: Script) -> bytes:
     return _page(_whole_history(script))
 
 
@@ -65,7 +58,7 @@ def _whole_history(script: Script) -> History:
     return history
 
 
-def _page(history: History) -> str:
+def _page(history: History) -> bytes:
     film = {
         "layout": frames.layout(history),
         "timeline": frames.timeline(history),
@@ -83,7 +76,7 @@ def _page(history: History) -> str:
         '<script type="module">import "mark1/main.js";</script>\n'
     )
     before, _, after = re.split("<!-- /?served -->", (PAGE / "index.html").read_text(encoding="utf-8"))
-    return before + inside + after
+    return (before + inside + after).encode()
 
 
 def _module_address(file: Path) -> str:

@@ -11,6 +11,7 @@ from mark1.scenario import limits
 from mark1.scenario.plan import plan
 from mark1.scenario.steps import Step
 
+IDLE = Step.model_construct(wait=0.0)  # all that a blank machine has to do, until the first hand action
 Entries = Sequence[dict[str, Any]]  # the summaries of the steps that have been run to their end
 
 
@@ -35,6 +36,7 @@ class Script:
         if (len(self.by_hand) + 1) * saved_bytes > limits.FILE_BYTES:
             raise InputError("One more hand action would not fit a scenario file. Save this one, and start another.")
         past, future = self._halves(cut, entries)
+        future = [] if future == [IDLE] else future
         added = len(past) + 1 + len(future) - len(self.setup.tasks)
         by_hand = {number + added * (number >= len(past)) for number in self.by_hand} | {len(past)}
         if added == 2 and cut.step in self.by_hand:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from mark1.api.entry import prepare
 from mark1.api.perceptron import ReadyPerceptron
-from mark1.console.script import Script
+from mark1.console.script import IDLE, Script
 from mark1.errors import InputError, quoted
 from mark1.scenario import builtin
 from mark1.scenario.document import Document, ScenarioSource
@@ -32,7 +32,7 @@ def blank(classes: Sequence[str]) -> Script:
     if len(names) < 2 or len(set(names)) < len(names) or not all(names):
         raise InputError("Give two or more classes, each with a name of its own.")
     cards: dict[str, object] = {"classes": {name: [] for name in names}}
-    return Script("by-hand", script_of({"title": "Taught by hand", "cards": cards, "steps": [{"wait": 0}]}).setup)
+    return Script("by-hand", script_of({"title": "Taught by hand", "cards": cards, "steps": [IDLE.written()]}).setup)
 
 
 class Shelf:

@@ -14,7 +14,7 @@ WHOLE_TRIALS = 25.0  # from this speed on, only the ends of trials are shown, so
 GLIDE_S = 3.0  # the most that a wait takes to watch, and a stride of one step
 WORK_S = 0.008  # of simulation in one frame
 LOOK_AHEAD = 20_000_000  # beats × potentiometers that the history may run ahead of the panel
-SEARCH_S = 1.0
+SEARCH_S = 1.0  # the longest that the panel stands still, on its way to a mistake or a far position
 
 
 class Transport:
@@ -44,6 +44,14 @@ class Transport:
     def pause(self) -> None:
         self.playing, self._pulsing, self._gliding = False, False, None
 
+    def seek(self, step: int, done: float) -> None:
+        """Go to a position, or as far toward it as can be run in a moment."""
+        self.pause()
+        give_up = time.monotonic() + SEARCH_S
+        while self.history.frontier < (step, done) and not self.history.finished and time.monotonic() < give_up:
+            self.history.extend()
+        self.playhead.seek(step, done)
+
     def glide(self) -> None:
         """Go through the rest of the step in a few seconds."""
         head = self.playhead
@@ -67,7 +75,7 @@ class Transport:
         head, gliding, pulsing = self.playhead, self._gliding, self._pulsing
         self.pause()
         if gliding is not None:  # a second press cuts a glide short
-            head.seek(gliding, self.history.length(gliding))
+            self.seek(gliding, self.history.length(gliding))
         elif stride == "step":
             self.glide()
         elif stride == "trial" or pulsing:

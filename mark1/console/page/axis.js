@@ -1,7 +1,7 @@
 // The axis that the timeline and the curves share. A position is [step, beats done].
 // Each step has a stretch of its own, so that a night's wait cannot crowd out ten minutes' training.
 
-const SHORTEST = 40;
+const SHORTEST = 40; // while a blank machine has only a few hand actions
 
 function stretch({ kind, length, instant }) {
   if (instant) return 1.5;
@@ -15,7 +15,7 @@ export function axisOf(timeline) {
   for (const step of timeline) edges.push(edges.at(-1) + stretch(step));
   return {
     edges,
-    length: Math.max(SHORTEST, edges.at(-1)),
+    length: Math.max(timeline.some((step) => step.kind === "train") ? 0 : SHORTEST, edges.at(-1)),
     at: ([step, done]) => edges[step] + ((edges[step + 1] - edges[step]) * done) / timeline[step].length,
     position(x) {
       const step = Math.max(0, edges.slice(0, -1).findLastIndex((edge) => edge <= x));

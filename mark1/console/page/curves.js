@@ -3,8 +3,8 @@
 import { compare } from "./axis.js";
 import { $, rem, span, surface, write } from "./dom.js";
 import { colour, disc, font, label, line, shade } from "./paint.js";
-import { state } from "./state.js";
-import { count, percent, signed } from "./words.js";
+import { samplesUpTo, state } from "./state.js";
+import { count, percent, roundUp, signed } from "./words.js";
 
 const TRACES = 24;
 const POINTS = 240; // the most in one curve
@@ -19,7 +19,7 @@ function thinned(samples) {
 
 /** Draw a chart's grid, and give the means to draw its curves. */
 function chart(canvas, low, high, marks) {
-  const { axis, frame, timeline, samples } = state;
+  const { axis, frame, timeline } = state;
   const { pen, width, height } = surface(canvas);
   const unit = rem();
   const [left, right, top, bottom] = [2.7 * unit, width - 0.4 * unit, 0.55 * unit, height - 1.25 * unit];
@@ -31,7 +31,7 @@ function chart(canvas, low, high, marks) {
   timeline.forEach((step, number) => {
     const [from, to] = [across(axis.edges[number]), Math.min(right, across(axis.edges[number + 1]))];
     if (from >= right) return;
-    pen.fillStyle = step.kind === "fault" ? "#ff7a6b50" : step.kind === "train" ? "#ffffff00" : "#ffffff0e";
+    pen.fillStyle = step.kind === "fault" ? "#ff7a6b38" : step.kind === "train" ? "#ffffff00" : "#ffffff0e";
     pen.fillRect(from, top, to - from, bottom - top);
     const trials = Math.floor(number === frame.furthest[0] ? frame.furthest[1] : step.length);
     const names = [step.kind === "train" && `${step.name}: ${count(trials)} trials`, step.name, step.kind];
@@ -42,7 +42,7 @@ function chart(canvas, low, high, marks) {
     line(pen, [[left, y(value)], [right, y(value)]], "#ffffff22", 1);
     label(pen, text, left - 0.35 * unit, y(value), colour.soft, "right");
   }
-  const seen = samples.filter((sample) => compare(sample.position, frame.furthest) <= 0);
+  const seen = samplesUpTo(frame.furthest);
   const split = seen.findLastIndex((sample) => compare(sample.position, frame.position) <= 0);
   const placed = (list) => thinned(list).map((sample) => [x(sample.position), sample]);
   const [past, future] = [placed(seen.slice(0, split + 1)), placed(seen.slice(split + 1))];
@@ -75,20 +75,26 @@ export function drawLearning() {
   });
   if (frame.twin && latest?.twin.scores.length) {
     curve((sample) => sample.twin.scores[0], latest.twin.scores[0], colour.twin, 0.13, { dashed: true });
-    notes.push(span("twin", ` twin ${percent(latest.twin.scores[0])}`));
+    notes.push(span("twin", ` · twin ${percent(latest.twin.scores[0])}`));
   }
   write($("learning-note"), ...notes);
 }
 
-export function drawDrift(scale) {
+export function drawDrift() {
   const { frame, layout, chosen } = state;
-  const { curve } = chart($("drift-chart"), -scale, scale, [-scale, 0, scale].map((value) => [value, signed(value, 0)]));
-  const trace = (dial, stroke, thickness, options) => curve((sample) => sample.real.weights[dial], frame.weights[dial], stroke, thickness, options);
-  const traceTwin = (dial, thickness, alpha) => curve((sample) => sample.twin.weights[dial], frame.twin[dial], colour.twin, thickness, { dashed: true, alpha });
   const dials = [...layout.aUnit.keys()].filter((dial) => chosen?.rUnit === undefined || layout.rUnit[dial] === chosen.rUnit);
   const every = Math.ceil(dials.length / (frame.twin ? TRACES / 3 : TRACES));
   const traced = dials.filter((_, n) => n % every === 0);
   const single = chosen?.dial !== undefined;
+  const readings = samplesUpTo(frame.furthest).flatMap(({ real, twin }) => (frame.twin ? [real, twin] : [real]));
+  let most = 0;
+  for (const dial of single ? [...traced, chosen.dial] : traced) {
+    for (const { weights } of [frame, ...readings]) most = Math.max(most, Math.abs(weights[dial]));
+  }
+  const scale = roundUp(most);
+  const { curve } = chart($("drift-chart"), -scale, scale, [-scale, 0, scale].map((value) => [value, signed(value, 0)]));
+  const trace = (dial, stroke, thickness, options) => curve((sample) => sample.real.weights[dial], frame.weights[dial], stroke, thickness, options);
+  const traceTwin = (dial, thickness, alpha) => curve((sample) => sample.twin.weights[dial], frame.twin[dial], colour.twin, thickness, { dashed: true, alpha });
   for (const dial of traced) {
     if (frame.twin && !single) traceTwin(dial, 0.08, 0.8);
     const weight = frame.weights[dial] / scale;
@@ -97,5 +103,5 @@ export function drawDrift(scale) {
   if (single && frame.twin) traceTwin(chosen.dial, 0.14, 1);
   if (single) trace(chosen.dial, colour.lamp, 0.2, { dot: true });
   const subject = single ? `the dial of A-unit ${layout.aUnit[chosen.dial]}` : `${traced.length} of ${count(layout.potentiometers)} shafts`;
-  write($("drift-note"), subject, frame.twin ? span("twin", ` distance from twin ${frame.twinDistance.toFixed(1)}`) : ", in seconds of motor travel");
+  write($("drift-note"), subject, frame.twin ? span("twin", ` · distance from twin ${frame.twinDistance.toFixed(1)}`) : ", in seconds of motor travel");
 }

@@ -12,7 +12,9 @@ export function bytes(text) {
 }
 
 const floats = (text) => (text === null ? null : new Float32Array(bytes(text).buffer));
-export const largest = (weights) => weights.reduce((most, weight) => Math.max(most, Math.abs(weight)), 0);
+
+/** The size that nineteen weights in twenty do not pass. */
+export const bulk = (weights) => weights.map(Math.abs).sort()[Math.floor(0.95 * weights.length)];
 
 export const decodeFrame = (frame) => ({
   ...frame,
@@ -25,7 +27,7 @@ export const decodeFrame = (frame) => ({
 
 function decodeReading(reading) {
   const weights = floats(reading.weights);
-  return { weights, scores: reading.scores, largest: largest(weights) };
+  return { weights, scores: reading.scores, bulk: bulk(weights) };
 }
 
 export const decodeSample = (sample) => ({ ...sample, real: decodeReading(sample.real), twin: sample.twin && decodeReading(sample.twin) });

@@ -31,7 +31,8 @@ export async function openScenarios() {
   $("about").textContent = `${about} Seed ${seed}.${beyond.length ? `\nBeyond the Mark I: ${beyond.join("; ")}.` : ""}`.trim();
   $("blank").elements.classes.value = hasCards ? "" : classes.join(", ");
   const titles = (await (await request("scenarios"))?.json()) ?? {};
-  $("shelf").replaceChildren(...Object.entries(titles).map(([name, title]) => choice(title, { do: "open_scenario", name }, `${name}: ${title}`)));
+  const entry = ([name, title]) => choice(make("span", {}, name, make("small", {}, title)), { do: "open_scenario", name }, `${name}: ${title}`);
+  $("shelf").replaceChildren(...Object.entries(titles).map(entry));
   $("scenarios").showModal();
 }
 

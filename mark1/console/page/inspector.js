@@ -8,7 +8,7 @@ import { count, signed } from "./words.js";
 const TERMS = 6; // of a sum, written out
 const row = (...content) => make("p", {}, ...content);
 const sum = (...content) => make("p", { className: "sum" }, ...content);
-const term = (weight, digits) => span(weight < 0 ? "down" : "up", signed(weight, digits));
+const term = (weight, digits) => span(weight < 0 ? "down" : weight > 0 ? "up" : "", signed(weight, digits));
 
 export function drawInspector() {
   const { chosen } = state;
@@ -47,14 +47,14 @@ function rUnit(unit) {
   if (!frame.sums) return [row("It adds up the weights of its firing A-units."), row("No card has been read.")];
   const terms = [...frame.weights].filter((_, dial) => layout.rUnit[dial] === unit && frame.dials[dial] & FIRING);
   terms.sort((one, other) => Math.abs(other) - Math.abs(one));
-  const written = terms.slice(0, TERMS).flatMap((weight) => [term(weight, 1), " "]);
+  const written = terms.slice(0, TERMS).flatMap((weight) => [term(weight, 1), "\u2002"]);
   const sampled = layout.potentiometers > layout.aUnit.length;
   const more = sampled ? "and others" : terms.length > TERMS ? `and ${count(terms.length - TERMS)} smaller` : "";
   const [total, lamp] = [frame.sums[unit], frame.lamps[unit]];
   const bySign = [`< ${signed(-frame.deadZone)}`, frame.deadZone ? `within ±${frame.deadZone}` : "a tie", `> ${signed(frame.deadZone)}`];
   const reason = (layout.largest ? ["not the largest", "a tie", "the largest"] : bySign)[lamp + 1];
   return [
-    row(sampled ? "The weights of its firing A-units:" : `Its firing A-units (${count(terms.length)}) have the weights`),
+    row(sampled ? "The weights of its firing A-units:" : `The weights of its firing A-units, ${count(terms.length)} in all:`),
     row(...written, more),
     sum("Sum ", term(total, 2), `${/^[<>]/.test(reason) ? " " : ", "}${reason}: ${["lamp 0", "undecided", "lamp 1"][lamp + 1]}`),
   ];

@@ -1,9 +1,8 @@
 // The page: it takes its link, live or filmed, and redraws the panel whenever there is something new.
 
-import { compare } from "./axis.js";
 import { listenToControls, showControls } from "./controls.js";
+import { drawCords } from "./cords.js";
 import { drawDrift, drawLearning } from "./curves.js";
-import { largest } from "./decode.js";
 import { listenToDialogs } from "./dialogs.js";
 import { $ } from "./dom.js";
 import { listenForDrawing } from "./drawing.js";
@@ -18,18 +17,9 @@ import { drawRetina } from "./retina.js";
 import { state } from "./state.js";
 import { drawTimeline, listenToTimeline } from "./timeline.js";
 
-const SCALES = [2, 3, 5, 10, 15, 20, 30, 50];
 const CALM_MS = 1000; // between frames of a fast run, for someone who has asked for less motion
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 let [built, waiting, drawnAt] = [null, false, 0];
-
-/** Full scale for dials and curves: it holds the largest weight up to a position, so it does not shrink with decay. */
-function fullScale(position) {
-  const earlier = state.samples.filter((sample) => compare(sample.position, position) <= 0);
-  const most = earlier.reduce((soFar, sample) => Math.max(soFar, sample.real.largest), largest(state.frame.weights));
-  const power = 10 ** Math.floor(Math.log10(most));
-  return SCALES.find((scale) => scale >= most) ?? Math.ceil(most / power) * power;
-}
 
 function build() {
   const { title, beyond } = (built = state.layout);
@@ -48,10 +38,11 @@ function draw(now) {
   drawInspector();
   drawRetina();
   drawLiveWires();
-  drawRack(fullScale(state.frame.position));
+  drawRack();
+  drawCords();
   drawResponse();
   drawLearning();
-  drawDrift(fullScale(state.frame.furthest));
+  drawDrift();
   drawTimeline();
   document.dispatchEvent(new CustomEvent("drawn", { detail: state.frame }));
 }

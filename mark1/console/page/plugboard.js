@@ -1,16 +1,14 @@
-// The plugboard: a tangle of wires, of which those that fire the A-units glow, and the cords of the chosen unit.
+// The plugboard: a tangle of wires, of which those that fire the A-units glow.
 
 import { FIRING, LIT } from "./decode.js";
 import { $, rem, surface, write } from "./dom.js";
 import { colour, disc } from "./paint.js";
-import { dialGrid } from "./rack.js";
-import { cellGrid } from "./retina.js";
 import { state } from "./state.js";
 import { count } from "./words.js";
 
 const [TANGLE, GLOWING, SOCKETS] = [420, 60, 40]; // the most that are drawn
 
-function wiresOf(dial) {
+export function wiresOf(dial) {
   const { excitatory, inhibitory } = state.layout;
   const of = (cells, tint) => cells[dial].map((cell) => ({ cell, dial, tint }));
   return [...of(excitatory, colour.up), ...of(inhibitory, colour.down)];
@@ -19,7 +17,7 @@ function wiresOf(dial) {
 /** So many of a list, from all along it. */
 const some = (list, most) => (list.length <= most ? list : Array.from({ length: most }, (_, n) => list[Math.floor(((n * 0.618034) % 1) * list.length)]));
 
-function cord(pen, [fromX, fromY], [toX, toY], stroke, width, sag) {
+export function cord(pen, [fromX, fromY], [toX, toY], stroke, width, sag) {
   const third = (toX - fromX) / 2.2;
   Object.assign(pen, { strokeStyle: stroke, lineWidth: width, lineCap: "round" });
   pen.beginPath();
@@ -62,22 +60,5 @@ export function drawLiveWires() {
   for (const wire of wires) plug(wire, wires.length > 20 ? 0.075 : 0.16);
   pen.globalAlpha = 1;
   for (const wire of wires) for (const end of [left.of(wire.cell), right.of(wire.dial)]) disc(pen, ...end, unit * 0.16, colour.lamp);
-  drawCords();
 }
 
-/** The chosen A-unit's wires, right across the cabinets from its cells to its dial. */
-function drawCords() {
-  const { frame, chosen } = state;
-  $("cords").hidden = chosen?.dial === undefined;
-  if ($("cords").hidden) return;
-  const { pen } = surface($("cords"));
-  const on = (canvas, [x, y]) => [canvas.offsetLeft + x, canvas.offsetTop + y];
-  const [cells, dials, unit] = [cellGrid($("retina")), dialGrid(), rem()];
-  const [x, y] = on($("rack"), dials.centre(chosen.dial));
-  for (const wire of some(wiresOf(chosen.dial), GLOWING)) {
-    const [fromX, fromY] = on($("retina"), cells.centre(wire.cell));
-    const lit = frame.cells[wire.cell] & LIT;
-    pen.globalAlpha = lit ? 0.95 : 0.3;
-    cord(pen, [fromX + unit / 2, fromY], [x - 0.6 * dials.pitch, y], wire.tint, unit * (lit ? 0.14 : 0.07), unit / 2);
-  }
-}

@@ -1,7 +1,7 @@
 // The response cabinet: the answer, each R-unit's lamps and meter, and a button for each class.
 
 import { $, make, rem, surface, write } from "./dom.js";
-import { font, label, line } from "./paint.js";
+import { disc, font, label, line } from "./paint.js";
 import { choose, state } from "./state.js";
 import { signed } from "./words.js";
 
@@ -63,11 +63,12 @@ function drawMeter(canvas, sum) {
   const unit = rem();
   const swing = (value) => Math.atan(Math.asinh(value / 2) / 3) / Math.atan(Math.asinh(100) / 3); // ±1 at ±200
   const tall = height > 4 * unit;
-  const [radius, sweep] = [height * 0.72, Math.asin(Math.min(0.85, (0.41 * width) / (height * 0.72)))];
+  const radius = Math.min(height * 0.66, width * 0.5);
+  const sweep = Math.asin(Math.min(0.85, (0.34 * width) / radius));
   const point = (value, out) => {
     const share = Math.max(-1, Math.min(1, swing(value)));
     if (!tall) return [width / 2 + share * (width / 2 - 3), height * (1 - out)];
-    return [width / 2 + out * radius * Math.sin(share * sweep), height * 0.97 - out * radius * Math.cos(share * sweep)];
+    return [width / 2 + out * radius * Math.sin(share * sweep), height * 0.9 - out * radius * Math.cos(share * sweep)];
   };
   const band = (from, to, stroke) => {
     const points = Array.from({ length: 21 }, (_, n) => point(from + (to - from) * (n / 20) ** 3, tall ? 0.96 : 0.92));
@@ -79,11 +80,12 @@ function drawMeter(canvas, sum) {
   pen.font = font(unit * 0.8, 600);
   for (const mark of [-100, -10, 0, 10, 100]) {
     line(pen, [point(mark, tall ? 0.9 : 0.68), point(mark, tall ? 1.04 : 1)], INK, 1);
-    if (tall) label(pen, signed(mark, 0), ...point(mark, 1.17), INK);
+    if (tall && (width > 12 * unit || Math.abs(mark) < 100)) label(pen, signed(mark, 0), ...point(mark, 1.2), INK);
   }
   line(pen, [point(sum ?? 0, 0), point(sum ?? 0, 1)], sum === undefined ? "#8a8574" : INK, unit * 0.18);
+  if (tall) disc(pen, ...point(0, 0), unit * 0.4, INK);
   if (sum === undefined) return;
-  pen.font = font(Math.min(unit * 1.2, height * 0.72), 700);
+  pen.font = font(Math.min(unit * 1.5, height * 0.66), 700);
   const [x, align] = sum < 0 ? [width - unit * 0.3, "right"] : [unit * 0.3, "left"];
-  label(pen, signed(sum), x, tall ? height - unit * 0.75 : height * 0.62, INK, align);
+  label(pen, signed(sum), x, tall ? height - unit : height * 0.62, INK, align);
 }

@@ -29,7 +29,7 @@ export function drawRetina() {
   };
   lamps([...frame.cells.keys()].filter((cell) => !(frame.cells[cell] & LIT)), 0.36 * pitch, "#282e32");
   pen.globalAlpha = chosen?.dial === undefined ? 1 : 0.55;
-  if (pitch >= 6) for (const cell of lit) glow(pen, ...centre(cell), 0.85 * pitch);
+  if (pitch >= 6) for (const cell of lit) glow(pen, ...centre(cell), 0.4 * pitch + Math.min(0.45 * pitch, 18));
   lamps(lit, 0.4 * pitch, colour.lamp);
   pen.globalAlpha = 1;
   frame.cells.forEach((bits, cell) => bits & FAULTY && cross(pen, ...centre(cell), 0.3 * pitch, colour.wrong, pitch / 8));
@@ -61,7 +61,7 @@ function markWires(pen, pitch, centre) {
 function drawCard() {
   const { frame, layout } = state;
   const { pen } = surface($("card"));
-  const { pitch, left, top } = cellGrid($("card"), 0);
+  const { pitch, left, top } = cellGrid($("card"), 1);
   if (frame.light) {
     const picture = new ImageData(layout.columns, layout.rows);
     frame.light.forEach((light, cell) => picture.data.set([255, 255, 255, light * frame.lamp], 4 * cell));

@@ -1,6 +1,6 @@
 // What the page knows. The machine's state comes from the link; the rest is how this page is looking at it.
 
-import { axisOf } from "./axis.js";
+import { axisOf, compare } from "./axis.js";
 import { decodeFrame, decodeSample } from "./decode.js";
 
 export const state = {
@@ -33,3 +33,5 @@ export function choose(part) {
   history.replaceState(JSON.stringify(part), "");
   state.redraw();
 }
+
+export const samplesUpTo = (position) => state.samples.filter((sample) => compare(sample.position, position) <= 0);

@@ -18,3 +18,9 @@ export function clock(seconds) {
   if (days) return `${days} d ${two(hours)}:${two(minutes)}`;
   return `${Math.floor(hours)}:${two(minutes)}:${two((tenths / 10) % 60)}.${tenths % 10}`;
 }
+
+/** The least round number that holds a size, for a scale. */
+export function roundUp(size) {
+  const power = 10 ** Math.max(0, Math.floor(Math.log10(size)));
+  return power * [1, 1.5, 2, 3, 4, 5, 6, 8, 10].find((lead) => lead * power >= Math.max(2, size));
+}

@@ -1,0 +1,33 @@
+// The chosen A-unit: its wires right across the cabinets, from its cells to its dial, which is shown enlarged.
+
+import { LIT } from "./decode.js";
+import { drawDial, fullScale } from "./dial.js";
+import { $, rem, surface } from "./dom.js";
+import { colour, disc, ring } from "./paint.js";
+import { cord, wiresOf } from "./plugboard.js";
+import { dialGrid } from "./rack.js";
+import { cellGrid } from "./retina.js";
+import { state } from "./state.js";
+
+const MOST = 100;
+
+export function drawCords() {
+  const { frame, chosen } = state;
+  $("cords").hidden = chosen?.dial === undefined;
+  if ($("cords").hidden) return;
+  const { pen } = surface($("cords"));
+  const on = (canvas, [x, y]) => [canvas.offsetLeft + x, canvas.offsetTop + y];
+  const [cells, dials, unit] = [cellGrid($("retina")), dialGrid(), rem()];
+  const [x, y] = on($("rack"), dials.centre(chosen.dial));
+  const radius = Math.max(dials.radius, 1.15 * unit);
+  for (const wire of wiresOf(chosen.dial).slice(0, MOST)) {
+    const [fromX, fromY] = on($("retina"), cells.centre(wire.cell));
+    const lit = frame.cells[wire.cell] & LIT;
+    pen.globalAlpha = lit ? 0.95 : 0.3;
+    cord(pen, [fromX + unit / 2, fromY], [x - 1.4 * radius, y], wire.tint, unit * (lit ? 0.14 : 0.07), unit / 2);
+  }
+  pen.globalAlpha = 1;
+  disc(pen, x, y, 1.45 * radius, colour.well);
+  ring(pen, x, y, 1.45 * radius, colour.soft, unit / 10);
+  drawDial(pen, [x, y], radius, chosen.dial, fullScale());
+}

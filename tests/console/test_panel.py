@@ -1,0 +1,271 @@
+"""The panel in a real browser, worked as a lecturer would."""
+
+import io
+import zipfile
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+from playwright.sync_api import expect
+
+import mark1
+
+expect.set_options(timeout=30_000)
+# The page announces each frame that it has drawn.
+WATCH = """
+    window.frames_drawn = [];
+    document.addEventListener("drawn", ({ detail }) => frames_drawn.push(detail));
+"""
+L = [[(5, 3), (5, 16), (14, 16)]]  # strokes, in cells
+T = [[(4, 4), (16, 4)], [(10, 4), (10, 16)]]
+
+
+class Panel:
+    def __init__(self, context, address):
+        self.page, self.problems = context.new_page(), []
+        inside = (address, "data:", "blob:")
+        self.page.add_init_script(WATCH)
+        self.page.on("console", lambda message: self.problems.append(message.text))
+        self.page.on("pageerror", lambda error: self.problems.append(error.stack))
+        self.page.on("request", lambda sent: sent.url.startswith(inside) or self.problems.append(sent.url))
+        self.page.goto(address)
+        self.answered()
+
+    def answered(self):
+        self.page.wait_for_selector("body[data-link=ready]")
+        self.page.evaluate("() => new Promise(requestAnimationFrame)")
+
+    def until(self, condition):
+        self.page.wait_for_function(f"() => {{ const frame = frames_drawn.at(-1); return {condition}; }}")
+
+    def __getitem__(self, key):
+        value = "key => frames_drawn.at(-1)[key]"
+        return self.page.evaluate(f"key => {{ const v = ({value})(key); return v?.buffer ? [...v] : v; }}", key)
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+            self.answered()
+
+    def click(self, name):
+        self.page.get_by_role("button", name=name).click()
+        self.answered()
+
+    def draw(self, strokes):
+        box, mouse = self.page.locator("#retina").bounding_box(), self.page.mouse
+        pitch = min(box["width"], box["height"]) / 20.3
+        for stroke in strokes:
+            for place, (x, y) in enumerate(stroke):
+                middle = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+                mouse.move(middle[0] + pitch * (x - 10), middle[1] + pitch * (y - 10))
+                if not place:
+                    mouse.down()
+            mouse.up()
+        self.answered()
+
+    def hold(self, name, seconds):
+        self.page.get_by_role("button", name=f"Hold to teach {name}").hover()
+        pressed = self["time"] + 2.5
+        self.page.mouse.down()
+        self.until(f"frame.directions && frame.time > {pressed + seconds}")
+        self.page.mouse.up()
+        self.until("!frame.directions")
+
+    def download(self, name, folder):
+        self.click("Save")
+        with self.page.expect_download(timeout=120_000) as download:
+            self.page.locator("#handouts").get_by_role("button", name=name).first.click()
+        download.value.save_as(path := folder / download.value.suggested_filename)
+        return path
+
+    def text(self, name):
+        return self.page.locator(f"#{name}")
+
+
+@pytest.fixture
+def open_panel(browser):
+    """Open a page. It must log nothing, and ask for nothing from anywhere else."""
+    panels = []
+
+    def opened(address, **options):
+        panels.append(Panel(browser.new_context(**{"viewport": {"width": 1280, "height": 720}} | options), address))
+        return panels[-1]
+
+    yield opened
+    for panel in panels:
+        panel.page.context.close()
+    assert [problem for panel in panels for problem in panel.problems] == []
+
+
+def single(weights):
+    return weights.astype(np.float32).tolist()
+
+
+def test_draw_teach_and_classify_on_a_blank_machine(start_console, open_panel):
+    panel = open_panel(start_console().address)
+    panel.click("Scenario")
+    panel.page.get_by_label("Names of the classes").fill("<b>ell</b>, tee")
+    panel.press("Enter")
+    for name, strokes in (("<b>ell</b>", L), ("tee", T)):
+        panel.press("x")
+        panel.draw(strokes)
+        assert panel["firing"] >= 0.05 * 512
+        panel.hold(name, 0.4)
+    turning = panel.page.evaluate("() => frames_drawn.filter(f => f.directions && f.told === 0).map(f => f.sums[0])")
+    assert len(set(turning)) > 2
+    assert turning == sorted(turning, reverse=True)
+    for name, strokes in (("<b>ell</b>", [[(5, 4), (5, 16), (13, 16)]]), ("tee", [[(5, 4), (15, 4)], T[1]])):
+        panel.press("x")
+        panel.draw(strokes)
+        expect(panel.text("answer")).to_have_text(name)
+    cells, sums = np.reshape(panel["cells"], (20, 20)), panel["sums"]
+    panel.press("ArrowRight")
+    assert np.array_equal(np.reshape(panel["cells"], (20, 20)), np.roll(cells, 1, axis=1))
+    assert panel["sums"] != sums
+
+
+def test_play_rewind_and_play_again_to_the_same_weights(start_console, open_panel):
+    panel, run = open_panel(start_console("e-vs-x").address), mark1.run("e-vs-x")
+    panel.page.get_by_label("Speed").select_option(label="flat out")
+    for rewind in (lambda: None, lambda: panel.text("timeline").click(position={"x": 20, "y": 15})):
+        rewind()
+        panel.answered()
+        assert panel["weights"] != single(run.weights[-1])
+        panel.press("Space")
+        expect(panel.text("sentence")).to_contain_text("The test is over")
+        assert panel["weights"] == single(run.weights[-1])
+    panel.click("Reset")
+    assert (panel["time"], any(panel["weights"])) == (0, False)
+
+
+def test_a_saved_demonstration_is_replayed_by_the_command(start_console, open_panel, command, tmp_path):
+    panel = open_panel(start_console("e-vs-x").address)
+    panel.press("t", "t", "t", "a")
+    panel.click("Stick")
+    panel.draw(T)
+    panel.hold("X", 0.3)
+    for deed in ("Pull 25%", "Switch on decay", "Skip a night"):
+        panel.click("Break")
+        panel.click(deed)
+    expect(panel.text("sentence")).to_contain_text("16 h have passed")
+    panel.press("t")
+    command("run", panel.download("Scenario", tmp_path), "--no-report", "--out", "again")
+    run = mark1.load(tmp_path / "again")
+    kinds = [step["kind"] for step in run.summary["steps"]]
+    assert kinds == ["train", "fault", "show", "fault", "set", "wait", "train"]
+    assert single(run.weights[-1]) == panel["weights"]
+    with zipfile.ZipFile(panel.download("Run and figures", tmp_path)) as archive:
+        archive.extractall(tmp_path)
+    assert (tmp_path / "e-vs-x-demonstration" / "drift.png").is_file()
+    assert np.array_equal(mark1.load(tmp_path / "e-vs-x-demonstration").weights, run.weights)
+    replay = open_panel(panel.download("Replay", tmp_path).as_uri(), offline=True)
+    replay.press("End")
+    assert replay["weights"] == panel["weights"]
+
+
+def test_the_replay_of_a_stored_run_needs_no_server(open_panel, command, tmp_path):
+    title = "</script><b>E & X"
+    run = mark1.run("e-vs-x", overrides={"title": title})
+    command("replay", run.save(tmp_path / "run", report=False))
+    panel = open_panel((tmp_path / "e-vs-x-replay.html").as_uri(), offline=True)
+    expect(panel.text("title")).to_have_text(title)
+    expect(panel.page.get_by_role("button", name="Break")).to_have_count(0)
+    panel.press("m")
+    assert panel["time"] == run.trials["time_s"][0]
+    panel.press("PageDown")
+    expect(panel.text("sentence")).to_contain_text("ran for 1 s")
+    panel.text("timeline").click()
+    panel.answered()
+    assert 0.3 < panel["time"] / run.times[-1] < 0.7
+    panel.page.get_by_label("Speed").select_option(label="flat out")
+    panel.press("i", "r", "Space")
+    expect(panel.text("sentence")).to_contain_text("The test is over")
+    assert (panel["weights"], panel["twin"]) == (single(run.weights[-1]), single(run.twin["weights"][-1]))
+    assert "already exists" in command("replay", "run", status=2).stderr
+
+
+def test_a_clicker_steps_and_the_inspector_does_the_paper_machines_arithmetic(start_console, open_panel):
+    panel = open_panel(start_console("tiny").address)
+    panel.press("PageDown", "PageDown", "PageDown")
+    expect(panel.text("sentence")).to_contain_text("ran for 1 s")
+    box = panel.text("rack").bounding_box()
+    panel.text("rack").click(position={"x": 0.39 * box["width"], "y": box["height"] / 2})
+    expect(panel.text("inspected")).to_have_text("A-unit 1")  # cells 0, 3 and 6 against 1, and T lights 0 and 1
+    expect(panel.text("working")).to_contain_text("1 − 1 = 0 < threshold 2: silent")
+    panel.press("a")
+    expect(panel.text("working")).to_contain_text("2 − 0 = 2 ≥ threshold 2: it fires")
+    panel.click("R-unit 0")
+    expect(panel.text("working")).to_contain_text("Sum −3.00 < 0.0: lamp 0")
+    panel.press("PageUp")
+    expect(panel.text("working")).to_contain_text("a tie: undecided")
+    panel.press("d", "Shift+ArrowDown")
+    assert panel["cells"] == [0, 0, 0, 0, 1, 0, 0, 1, 0]
+    panel.press("?")
+    expect(panel.text("help")).to_contain_text("Go to the next mistake")
+
+
+def test_cards_come_from_the_list_a_dropped_picture_or_a_finger(start_console, open_panel):
+    panel = open_panel(start_console("e-vs-x").address, has_touch=True)
+    panel.press("End", "c")
+    panel.page.locator("#own-cards").get_by_role("button", name="E").click()
+    panel.until("frame.inHand && frame.answer === 0")
+    picture, file = Image.new("RGB", (300, 300), "white"), io.BytesIO()
+    for ends in ((60, 40, 240, 260), (240, 40, 60, 260)):
+        ImageDraw.Draw(picture).line(ends, "navy", 45)
+    picture.save(file, "PNG")
+    holding = "bytes => { const d = new DataTransfer(); d.items.add(new File([new Uint8Array(bytes)], 'x')); return d }"
+    panel.page.dispatch_event("body", "drop", {"dataTransfer": panel.page.evaluate_handle(holding, [*file.getvalue()])})
+    expect(panel.text("answer")).to_have_text("X")
+    panel.press("x")
+    panel.text("retina").tap()
+    panel.until("frame.cells.filter(Boolean).length === 4")
+
+
+def test_a_reload_or_a_second_tab_loses_nothing_and_a_lost_server_is_shown(start_console, open_panel):
+    console = start_console("e-vs-x")
+    panel = open_panel(console.address)
+    panel.press("t", "t", "a")
+    panel.draw(L)
+    shown = [panel[key] for key in ("weights", "cells", "time")]
+    panel.page.reload()
+    panel.answered()
+    second = open_panel(console.address)
+    assert [[each[key] for key in ("weights", "cells", "time")] for each in (panel, second)] == [shown, shown]
+    expect(panel.text("inspector")).to_be_visible()
+    second.press("Home")
+    panel.until("frame.time === 0")
+    console.terminate()
+    expect(panel.text("link")).to_contain_text("The server is lost")
+    start_console("tiny", port=console.address.rstrip("/").rpartition(":")[2])
+    expect(panel.text("title")).to_have_text("Small enough for paper")
+    for each in (panel, second):  # the browser logs each try at the lost server
+        each.problems[:] = [problem for problem in each.problems if "WebSocket connection" not in problem]
+
+
+def test_less_motion_is_shown_to_someone_who_asks_for_it(start_console, open_panel):
+    panel = open_panel(start_console("e-vs-x").address, reduced_motion="reduce")
+    panel.press("s")
+    expect(panel.text("sentence")).to_contain_text("Training ended")
+    panel.press("Home")
+    assert panel.page.evaluate("() => frames_drawn.filter(frame => frame.racing).length") < panel.page.evaluate(
+        "() => 1 + performance.now() / 1000"
+    )
+
+
+OUT_OF_PLACE = """() => [...document.querySelectorAll("main :is(button, select, canvas, p, h2)")].filter((element) => {
+    const own = element.getBoundingClientRect();
+    const around = (element.closest("section") ?? document.body).getBoundingClientRect();
+    const inside = own.left >= around.left && own.right <= around.right && own.bottom <= around.bottom;
+    const named = !element.matches("button, select") || element.ariaLabel || element.textContent;
+    return !named || (own.width && !inside);
+}).map((element) => element.outerHTML)"""
+
+
+def test_the_panel_fits_the_window_and_every_control_has_a_name(start_console, open_panel):
+    panel = open_panel(start_console("alphabet", "--set", "machine.association.units=3000").address)
+    panel.press("t", "i", "a")
+    for width, height in ((1280, 720), (1920, 1080), (1024, 768)):
+        panel.page.set_viewport_size({"width": width, "height": height})
+        panel.answered()
+        assert panel.page.evaluate(OUT_OF_PLACE) == []
+    expect(panel.text("beyond")).to_be_visible()

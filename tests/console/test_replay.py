@@ -1,0 +1,38 @@
+"""Writing replays. test_panel.py opens them."""
+
+import base64
+import gzip
+import json
+import re
+
+import numpy as np
+import pytest
+
+import mark1
+from mark1.api.perceptron import PerceptronRun
+from mark1.console.replay import write_replay
+from mark1.console.shelf import script_of
+from mark1.lab.lab import Lab
+from mark1.lab.write_up import write_up
+
+
+def film(path):
+    return json.loads(gzip.decompress(base64.b64decode(re.search('id="film">([^<]*)', path.read_text("utf-8"))[1])))
+
+
+def test_an_interrupted_run_is_filmed_as_far_as_it_went(tmp_path):
+    lab = Lab(script_of("e-vs-x").setup)
+    lab.advance((0, 40))
+    lab.abandon()
+    run = PerceptronRun(write_up(lab, "cut"))
+    frames = film(write_replay(run, tmp_path / "cut.html"))["frames"]
+    assert (frames[-1]["position"], frames[-1]["time"]) == ([0, 40], run.times[-1])
+    assert [frame["position"] for frame in frames] == sorted(frame["position"] for frame in frames)
+
+
+def test_a_run_that_would_come_out_differently_is_refused(tmp_path):
+    run = mark1.run("tiny")
+    run.record.arrays["weights"] = np.zeros_like(run.weights)
+    with pytest.raises(mark1.InputError, match="no longer comes out"):
+        write_replay(run, tmp_path / "tiny.html")
+    assert not list(tmp_path.iterdir())
