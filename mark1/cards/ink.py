@@ -107,7 +107,7 @@ def _closed(grey: Array, width: int) -> Array:
 
 def _paper(grey: Array) -> Array:
     """The picture with its ink painted out: first strokes, and then broad shapes that paper surrounds."""
-    paper = _closed(grey, max(grey.shape) // 12)
+    paper: Array = _closed(grey, max(grey.shape) // 12)
     step = max(1, max(grey.shape) // 64)
     coarse = paper[::step, ::step]
     level = coarse.copy()  # water poured on the picture, with dark as low, drains over the border down to this
@@ -115,7 +115,7 @@ def _paper(grey: Array) -> Array:
     while (level != (level := np.maximum(coarse, ndimage.minimum_filter(level, 3)))).any():
         pass
     pools = ndimage.maximum_filter(np.where(level - coarse > 0.05, level, 0), 3)
-    paper = np.maximum(paper, pools.repeat(step, 0).repeat(step, 1)[: len(paper), : paper.shape[1]])
+    np.maximum(paper, pools.repeat(step, 0).repeat(step, 1)[: len(paper), : paper.shape[1]], out=paper)
     return paper
 
 

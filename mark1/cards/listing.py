@@ -11,10 +11,13 @@ from pathlib import Path
 from mark1.errors import InputError, plain, quoted, suggest
 from mark1.scenario import limits
 
-READABLE = {".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".gif", ".bmp", ".tif", ".tiff", ".webp", ".avif", ".heic"}
-READABLE |= {".heif", ".pbm", ".pgm", ".ppm", ".pnm"}
-# Pictures that cannot be read count as pictures all the same, so that they are refused and not dropped in silence.
-PICTURES = READABLE | {".svg", ".psd", ".xcf", ".eps", ".jxl", ".jp2", ".tga", ".dng", ".cr2", ".cr3", ".nef", ".arw"}
+# Those in the second row cannot be read. They count all the same, so that they are refused and not dropped in silence.
+PICTURES = re.compile(
+    r"\.(png|jpe?g|jpe|jfif|gif|bmp|tiff?|webp|avif|hei[cf]|p[bgpn]m"
+    r"|svg|pdf|eps|psd|xcf|jxl|jp2|tga|dng|cr[23]|nef|arw)",
+    re.IGNORECASE,
+)
+SPLITS = ("train", "training", "test", "testing", "val", "valid", "validation")
 OPENINGS = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*")  # of pictures that have lost their ending
 
 
@@ -46,18 +49,29 @@ def classes(start: Path, typed: str) -> list[str]:
     with _reading(typed):
         if not (folder := locate(start, typed)).is_dir():
             raise _missing("folder", start, typed)
-        entries = _entries(folder)
-        names = [entry.name for entry in entries if entry.is_dir()]
-        if loose := [entry.name for entry in entries if _is_picture(entry)]:
-            raise InputError(
-                f"the picture {quoted(loose[0])} lies in {quoted(typed)} itself, and so has no class. "
-                "Put each picture in a subfolder named for its class."
-            )
-    if not names:
+        found = [entry for entry in _entries(folder) if entry.is_dir() and not _holds_runs(entry)]
+        parts = [e.name for e in found if e.name.lower() in SPLITS and any(map(Path.is_dir, _entries(e)))]
+    if not found:
         raise InputError(f"{quoted(typed)} has no subfolders. Make one for each class, with its pictures inside.")
-    if len(names) > limits.CLASSES:
-        raise InputError(f"{quoted(typed)} has {len(names):,} subfolders, past the limit of {limits.CLASSES} classes.")
-    return names
+    if len(parts) == len(found):
+        first = next((name for name in parts if name.lower().startswith("train")), parts[0])
+        raise InputError(
+            f"{quoted(typed)} is split into {' and '.join(parts)}, which are not classes. "
+            f"Give {quoted(f'{typed}/{first}')}, whose subfolders are."
+        )
+    if len(found) > limits.CLASSES:
+        raise InputError(f"{quoted(typed)} has {len(found):,} subfolders, past the limit of {limits.CLASSES} classes.")
+    return [entry.name for entry in found]
+
+
+def loose(start: Path, typed: str) -> list[str]:
+    """The pictures that lie beside a folder's subfolders, and so have no class."""
+    with _reading(typed):
+        return [entry.name for entry in _entries(locate(start, typed)) if _is_picture(entry)]
+
+
+def _holds_runs(folder: Path) -> bool:
+    return any(folder.glob("run.json")) or any(folder.glob("*/run.json"))
 
 
 def pictures(start: Path, typed: str) -> list[Path]:
@@ -118,7 +132,7 @@ def _lower_ending(name: str) -> str:
 
 
 def _is_picture(path: Path) -> bool:
-    if path.suffix.lower() in PICTURES:
+    if PICTURES.fullmatch(path.suffix):
         return not path.is_dir()
     if not path.is_file():
         return False

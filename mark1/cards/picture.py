@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 from scipy import ndimage
 
 from mark1.arrays import Array, Light
@@ -133,7 +133,9 @@ def _with_heif(name: str) -> list[str]:
 
 def page_of(image: Image.Image) -> Page:
     grey, colour = _in_grey(image)
-    grey.info = {"exif": image.getexif().tobytes()}  # turning it now is cheaper than turning it in colour
+    turn = Image.Exif()
+    turn[ExifTags.Base.Orientation] = image.getexif().get(ExifTags.Base.Orientation, 1)
+    grey.info = {"exif": turn.tobytes()}  # turning it now is cheaper than turning it in colour
     ImageOps.exif_transpose(grey, in_place=True)
     return Page(grey, colour)
 

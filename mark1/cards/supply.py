@@ -1,6 +1,7 @@
 """The user's own files: fonts, pictures, folders and data sets, each read once and then kept in stock."""
 
 import hashlib
+import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -32,6 +33,7 @@ class Supply:
         self.cards, self.retina, self.stock = scenario.cards, scenario.machine.retina, stock
         self.start = Path(scenario.relative_to)
         self.files: dict[int, str] = {}  # the name of each picture read so far, by its mark
+        self.loose: list[str] = []  # the pictures in `folder` that are in no class's subfolder
         self.blank: dict[str, None] = {}  # the names of those in which no figure was found
 
     def sources(self) -> dict[str, tuple[ClassSource, ...]]:
@@ -40,11 +42,18 @@ class Supply:
             return dict.fromkeys(self.dataset["classes"].tolist(), ())
         if not (folder := self.cards.folder):
             return self.cards.listed
+
+        def read() -> dict[str, Array]:
+            names = listing.classes(self.start, folder)
+            return {"classes": np.array(names), "loose": np.array(listing.loose(self.start, folder), str)}
+
         with blaming(("cards", "folder")):
-            found = self.stock.get(
-                ("folder", folder), lambda: {"classes": np.array(listing.classes(self.start, folder))}
-            )
-        return {name: (ClassSource.model_construct(images=f"{folder}/{name}"),) for name in found["classes"].tolist()}
+            found = self.stock.get(("folder", folder), read)
+        self.loose = found["loose"].tolist()
+        return {  # macOS may spell a name's accents apart from their letters
+            unicodedata.normalize("NFC", name): (ClassSource.model_construct(images=f"{folder}/{name}"),)
+            for name in found["classes"].tolist()
+        }
 
     @cached_property
     def dataset(self) -> dict[str, Array]:

@@ -115,6 +115,8 @@ def card_notes(setup: Setup) -> list[str]:
                 f"Some cards of {_names(setup, alike)} look the same on the retina, so no machine can tell them apart."
                 + " If they differ only in place or size on the page, write fit: page." * bool(supply.files)
             )
+    if supply.loose:
+        notes.append(f"Not used, being in no class's subfolder: {some([quoted(name) for name in supply.loose])}.")
     if supply.blank:
         notes.append(f"No figure was found in {some([quoted(name) for name in supply.blank])}.")
     return list(dict.fromkeys(notes))

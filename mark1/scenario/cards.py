@@ -21,9 +21,9 @@ from mark1.scenario.values import (
     accepts,
     is_none,
     number,
+    one_of,
     ratio,
     share,
-    word,
 )
 
 SHAPES = ("square", "circle", "triangle", "diamond", "cross", "ring", "horizontal-bar", "vertical-bar")
@@ -172,9 +172,7 @@ class Source(Look):
     """Where cards come from: one of `letter`, `shape`, `bitmap`, `images` and `dots`."""
 
     letter: Annotated[Text, AfterValidator(_letter)] | None = setting(None, "A letter or digit.")
-    shape: Annotated[str, BeforeValidator(lambda value: word(value, SHAPES))] | None = setting(
-        None, f"One of {', '.join(SHAPES)}."
-    )
+    shape: Annotated[str, one_of(*SHAPES)] | None = setting(None, f"One of {', '.join(SHAPES)}.")
     bitmap: Annotated[tuple[str, ...], BeforeValidator(_bitmap), accepts("string", "array")] | None = setting(
         None, "Rows of `X` and `.`, centred, cell for cell."
     )

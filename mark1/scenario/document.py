@@ -143,4 +143,5 @@ def assignment(text: str) -> tuple[str, Any]:
     if not equals:
         raise InputError(f"{quoted(text)} has no value. Write KEY=VALUE, as in machine.association.units=128.")
     value = value.strip()
-    return key.strip(), from_yaml(value, f"override {plain(key)}") if value[:1] in tuple("[{'\"") else value
+    enclosed = len(value) > 1 and value[0] + value[-1] in ("[]", "{}", "''", '""')
+    return key.strip(), from_yaml(value, f"override {plain(key)}") if enclosed else value

@@ -12,6 +12,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_jso
 from mark1.scenario import reader, values
 from mark1.scenario.section import Section, facts
 
+BOUNDS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum", "lt": "exclusiveMaximum"}
 NONE = {"enum": ["none", "off", False, None]}
 
 
@@ -28,7 +29,7 @@ class _AsTyped(GenerateJsonSchema):
         return self.generate_inner(schema["schema"])
 
     def function_before_schema(self, schema: Any) -> JsonSchemaValue:
-        held = self.generate_inner(schema["schema"])
+        held = super().function_before_schema(schema)
         if (function := schema["function"]["function"]) is values.listed:
             return {"anyOf": [held, held["items"]]}
         return {"anyOf": [held, NONE]} if function is values.optional else held
@@ -40,8 +41,14 @@ class _AsTyped(GenerateJsonSchema):
             own, known = described["properties"][field.alias or name], facts(field)
             remarks = "; ".join(known[fact] for fact in ("unit", "standing") if fact in known)
             own["description"] = f"{field.description} ({remarks})" if remarks else field.description
-            for key in [*known, "ge", "gt", "le", "lt"]:
+            for key in [*known, *BOUNDS]:
                 own.pop(key, None)
+            own |= {
+                bound: getattr(rule, key)
+                for rule in field.metadata
+                for key, bound in BOUNDS.items()
+                if hasattr(rule, key)
+            }
             if not field.is_required() and not isinstance(field.default, Section | None):
                 own["default"] = typed_default(field)
         if section.expand.__func__ is not Section.expand.__func__:  # type: ignore[attr-defined]

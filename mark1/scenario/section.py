@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from pydantic.fields import FieldInfo
 
 from mark1.errors import InputError, quoted, suggest
-from mark1.scenario.values import PathText, Text, Whole, spelling, word
+from mark1.scenario.values import PathText, Text, Whole, is_empty, spelling, word
 
 Standing = Literal["documented", "reported", "inferred", "assumed"]
 REQUIRED: Any = ...
@@ -44,7 +44,7 @@ class Section(BaseModel):
     def _read(cls, given: Any) -> Any:
         given = cls.expand({} if given == "" else given)
         if not isinstance(given, dict):
-            return given
+            return cls.complete({}) if is_empty(given) else given
         fields = {field.alias or name: field for name, field in cls.model_fields.items()}
         tidy: dict[str, Any] = {}
         for typed, value in given.items():
@@ -52,7 +52,9 @@ class Section(BaseModel):
             if key not in fields:
                 raise InputError(f"no setting {quoted(typed)}. {cls.hint(key, list(fields))}", (typed,))
             if key in tidy:
-                raise InputError(f"{quoted(key)} is given twice, in two spellings. Remove one.", (typed,))
+                lines = [line for other, line in getattr(given, "lines", {}).items() if spelling(other) == key]
+                where = f"on lines {lines[0]} and {lines[1]}" if len(lines) > 1 else "in two spellings"
+                raise InputError(f"{quoted(key)} is given twice, {where}. Keep one.", (typed,))
             kind = fields[key].annotation
             with_choices = get_origin(kind) is Literal
             try:

@@ -15,7 +15,7 @@ cards:
 steps:
   - train:
       trials: {trials}
-      vary: {{shift: 1, rotate: 10, scale: 10%}}    # each showing is placed a little differently
+      vary: {{shift: 1, rotate: 8}}    # each showing is placed a little differently
   - test: {{}}
 """
 

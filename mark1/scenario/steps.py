@@ -19,6 +19,7 @@ from mark1.scenario.values import (
     accepts,
     duration_text,
     lasting,
+    one_of,
     spelling,
     word,
 )
@@ -120,10 +121,6 @@ def _flat(value: Any) -> Any:
     return flat
 
 
-def _one_of(*choices: str) -> BeforeValidator:
-    return BeforeValidator(lambda value: word(value, choices))
-
-
 class Step(Section):
     """One thing that the operator does."""
 
@@ -135,8 +132,8 @@ class Step(Section):
     )
     show: Show | None = setting(None, "Show one card by hand.")
     fault: Fault | None = setting(None, "Break something now.")
-    repair: Annotated[str, _one_of("all", *KINDS)] | None = setting(None, "Mend `all` faults, or one kind.")
-    reset: Annotated[str, _one_of("weights")] | None = setting(None, "`weights`: turn every shaft back to `start`.")
+    repair: Annotated[str, one_of("all", *KINDS)] | None = setting(None, "Mend `all` faults, or one kind.")
+    reset: Annotated[str, one_of("weights")] | None = setting(None, "`weights`: turn every shaft back to `start`.")
     repeat: Repeat | None = setting(None, "Do some steps several times.")
 
     @classmethod

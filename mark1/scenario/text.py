@@ -12,10 +12,11 @@ import yaml
 
 from mark1.errors import InputError, quoted
 from mark1.scenario import limits
-from mark1.scenario.values import spelling
+from mark1.scenario.values import NOTHING, spelling
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 TOO_DEEP = f"nesting is past the limit of {limits.NESTING} levels."
+NO_BREAK = "this line has a no-break space, as text copied from a web page may. Type plain spaces."
 TOO_MANY = f"with aliases written out, it is past the limit of {limits.NODES:,} values."
 
 
@@ -50,7 +51,7 @@ def from_yaml(data: bytes | str, name: str) -> Any:
 def _lines(data: bytes | str) -> list[str]:
     """The text as PyYAML decodes it."""
     try:
-        return str(yaml.reader.Reader(data).buffer).splitlines()
+        return str(yaml.reader.Reader(data).buffer).strip("\0\ufeff").splitlines()
     except yaml.reader.ReaderError:
         return []
 
@@ -86,7 +87,11 @@ def _syntax_error(error: yaml.MarkedYAMLError, lines: list[str], name: str) -> I
     number = min(mark.line, max(len(lines) - 1, 0)) if mark else 0
     line = lines[number] if lines else ""
     said = " ".join(filter(None, [error.context, error.problem]))
-    if "\t" in line:
+    if "nesting" in said:
+        cause = TOO_DEEP
+    elif "\xa0" in line:
+        cause = NO_BREAK
+    elif "\t" in line:
         cause = "this line has a tab. YAML is indented with spaces only."
     elif ("alias" in said and "undefined" not in said) or re.search(r"[:,\[-]\s*\*[^\w\s]", line):
         cause = f"YAML reads a leading * as an alias, in {quoted(line.strip())}. Quote the value, as in '*.jpg'."
@@ -129,6 +134,8 @@ class _Builder:
             line = key.start_mark.line + 1
             if not isinstance(key, yaml.ScalarNode):
                 raise self.refuse(line, "a name cannot be a list or a group. Put it in quotes.")
+            if key.value.startswith("\xa0"):
+                raise self.refuse(line, NO_BREAK)
             if key.value == "<<" and not key.style:
                 for source in reversed(value.value) if isinstance(value, yaml.SequenceNode) else [value]:
                     if not isinstance(source, yaml.MappingNode):
@@ -158,6 +165,9 @@ class _Builder:
                 )
             if number > last or (number == last and in_block):
                 break
+        folded = isinstance(value, yaml.ScalarNode) and " " in value.value and "\n" not in value.value.strip()
+        if folded and not in_block and last > value.start_mark.line:
+            raise self.refuse(key.start_mark.line + 1, "YAML runs these rows together. Write them as a | block.")
 
 
 def _lay(upper: Marked, lower: Marked) -> Marked:
@@ -172,11 +182,13 @@ def from_python(data: Any) -> Any:
 
     def tree(value: Any, depth: int) -> Any:
         nonlocal count
-        count += 1
+        if type(value) is str:
+            return value
+        count += len(value) if isinstance(value, dict | list | tuple | range) else 0
         if depth > limits.NESTING or count + getattr(value, "size", 0) > limits.NODES:
             raise InputError(TOO_DEEP if depth > limits.NESTING else TOO_MANY)
         if hasattr(value, "tolist"):  # NumPy's arrays and scalars
-            value = value.tolist()
+            return tree(value.tolist(), depth)
         if isinstance(value, Mapping):
             mapping = {str(key): tree(item, depth + 1) for key, item in value.items()}
             if len(mapping) < len(value):
@@ -186,6 +198,6 @@ def from_python(data: Any) -> Any:
             return [tree(item, depth + 1) for item in value]
         if isinstance(value, os.PathLike):
             return os.fspath(value)
-        return "none" if value is None else str(value)
+        return NOTHING if value is None else str(value)
 
     return tree(data, 0)

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, PlainSerializer, WithJsonSchema
 
@@ -27,6 +27,17 @@ _SECONDS = {
     for name in names.split()
 }
 _AMOUNT = r"[+-]?(?:\d[\d_]*(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?"
+
+
+class _Nothing(str):
+    """Python's None. It reads as `none`; in place of a group of settings it is YAML's empty value."""
+
+
+NOTHING = _Nothing("none")
+
+
+def is_empty(value: object) -> bool:
+    return isinstance(value, _Nothing) or (isinstance(value, str) and value in ("", "null", "~"))
 
 
 def spelling(word: object) -> str:
@@ -169,6 +180,12 @@ def or_none(parse: Callable[[Any], T]) -> Callable[[Any], T | None]:
 
 def optional(value: object) -> object:
     return None if is_none(value) else value
+
+
+def one_of(*choices: str) -> BeforeValidator:
+    """Read one of some words. Editors offer them."""
+    words: Any = Literal[choices]
+    return BeforeValidator(lambda value: word(value, choices), json_schema_input_type=words)
 
 
 def accepts(*types: str) -> WithJsonSchema:

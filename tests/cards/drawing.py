@@ -54,7 +54,7 @@ def photo(inked, paper=0.75, pen=0.25, light="even", ruled=0, squared=False, spe
         ImageDraw.Draw(dirt).circle((across, down), radius + 1, fill=40)
     page *= paper * np.asarray(dirt) / 255
     if desk is not None:
-        quad = np.array([-0.3, -0.15, -0.2, 1.12, 1.25, 1.2, 1.2, -0.1]) * ((width, height) * 4)
+        quad = np.array([-0.27, -0.2, -0.17, 1.17, 1.22, 1.25, 1.18, -0.15]) * ((width, height) * 4)
         page = np.asarray(Image.fromarray(page).transform(inked.size, Image.Transform.QUAD, quad, 2, fillcolor=-1))
         page = np.where(page < 0, desk * (1 + 0.25 * np.sin(150 * y + 9 * np.sin(7 * x))), page)
     page = page * {

@@ -3,23 +3,25 @@
 from pathlib import Path
 
 import numpy as np
-from fontTools.ttLib import TTFont, TTLibError
+from fontTools.ttLib import TTFont
 from PIL import ImageFont
 
 from mark1.arrays import Bools
 from mark1.cards.typefaces import CAPITAL
-from mark1.errors import InputError, quoted
+from mark1.errors import InputError, plain, quoted
 
 
 class FontFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         try:
-            with TTFont(path, fontNumber=0, lazy=True) as tables:
+            with path.open("rb") as file, TTFont(file, fontNumber=0, lazy=True) as tables:
                 self.letters = set(map(chr, tables.getBestCmap() or ()))
             font = ImageFont.truetype(path, 1000, layout_engine=ImageFont.Layout.BASIC)
-        except (OSError, TTLibError) as error:
-            raise InputError(f"{quoted(path.name)} cannot be read as a TrueType or OpenType font: {error}.") from None
+        except Exception as error:  # fontTools has many ways to say that a table is broken
+            raise InputError(
+                f"{quoted(path.name)} cannot be read as a TrueType or OpenType font: {plain(str(error))}."
+            ) from None
         _, top, _, bottom = font.getbbox("H") if "H" in self.letters else (0, 0, 0, 700)
         self.font = font.font_variant(size=1000 * CAPITAL / max(bottom - top, 100))
 

@@ -1,0 +1,103 @@
+"""Data sets in the Keras layout."""
+
+import numpy as np
+import pytest
+
+import mark1
+from mark1 import InputError
+from tests.cards.showing import light_of, patterns, scenario, setup_of
+
+PIXELS = np.random.default_rng(0).integers(0, 256, (40, 28, 28), np.uint8)
+LABELS = np.array([10, 2] * 20)
+CLEAN = {"x_train": PIXELS[:32], "y_train": LABELS[:32], "x_test": PIXELS[32:], "y_test": LABELS[32:]}
+STEPS = [{"train": {"passes": 1, "order": "listed"}}, "test"]
+
+
+@pytest.fixture
+def cards(tmp_path):
+    def write(**changes):
+        path = tmp_path / f"{len(list(tmp_path.iterdir()))}.npz"
+        np.savez(path, **{name: array for name, array in (CLEAN | changes).items() if array is not None})
+        return {"dataset": path, "crop": 20}
+
+    return write
+
+
+def decks(cards, **rest):
+    return [job.deck for job in setup_of(cards, STEPS, **rest).jobs.values()]
+
+
+def test_pixels_are_used_as_they_are_in_the_files_order(cards):
+    train, test = decks(cards())
+    assert (light_of(train) == PIXELS[:32, 4:24, 4:24]).all() and (light_of(test) == PIXELS[32:, 4:24, 4:24]).all()
+    assert setup_of(cards()).classes == ("2", "10") and train.classes[:3].tolist() == [1, 0, 1]
+    assert test.kind == "held-out"
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"x_train": PIXELS[:32] / 255},
+        {"x_train": PIXELS[:32].astype(np.int64)},
+        {"x_train": PIXELS[:32].reshape(32, -1)},
+        {"x_train": PIXELS[:32, :, :, None]},
+        {"y_train": LABELS[:32, None].astype(float)},
+        {"y_train": np.tile([[0, 1], [1, 0]], (16, 1)), "y_test": np.tile([1, 0], 4)},
+        {"y_train": np.array([b"b", b"a"] * 16), "y_test": np.array(["b", "a"] * 4)},
+    ],
+)
+def test_other_usual_layouts_give_the_same_cards(cards, changes):
+    for clean, other in zip(decks(cards()), decks(cards(**changes)), strict=True):
+        assert (light_of(other) == light_of(clean)).all() and (other.classes == clean.classes).all()
+
+
+@pytest.mark.parametrize(
+    ("changes", "said"),
+    [
+        ({"x_train": None}, "has no x_train"),
+        ({"y_test": None}, "has no y_test"),
+        ({"y_train": LABELS[:5]}, "one label for each of its 32"),
+        ({"y_train": LABELS[:32] / 3}, "whole numbers or text"),
+        ({"y_test": LABELS[32:] + 1}, "which y_train lacks"),
+        ({"x_train": PIXELS[:32] - 0.5}, "runs from -0.5"),
+        ({"x_train": PIXELS[:32] * np.nan}, "runs from nan"),
+        ({"x_train": np.zeros((32, 28, 28, 3))}, "grey pictures"),
+        ({"x_train": PIXELS[:0]}, "is empty"),
+        ({"x_train": PIXELS[:32, :8, :8]}, "cards.crop: 20 is larger"),
+        ({"y_train": LABELS[:32].astype(object)}, "pickled"),
+    ],
+)
+def test_a_bad_data_set_is_refused_with_its_cause(cards, changes, said):
+    with pytest.raises(InputError, match=said):
+        setup_of(cards(**changes))
+
+
+def test_pictures_are_never_cropped_unasked(cards):
+    with pytest.raises(InputError, match=r"28×28 would be cut off.*crop: 20"):
+        setup_of(cards() | {"crop": None})
+
+
+def test_a_missing_mnist_says_where_to_get_it(tmp_path):
+    with pytest.raises(InputError, match="https://"):
+        setup_of({"dataset": tmp_path / "mnist.npz"})
+
+
+def test_hold_out_splits_the_training_part(cards):
+    train, test = map(patterns, decks(cards() | {"hold_out": 0.25}))
+    assert (len(train), len(test)) == (24, 8) and train | test == patterns(decks(cards())[0])
+
+
+def test_without_a_test_part_the_summary_says_so(cards):
+    summary = mark1.run(scenario(cards(x_test=None, y_test=None), STEPS)).summary
+    assert summary["steps"][1]["cards"] == "training" and "give hold_out" in summary["notes"][0]
+
+
+def test_a_deck_can_keep_some_classes(cards):
+    deck = setup_of(cards(), [{"test": {"deck": "d"}}], decks={"d": {"only": 10}}).jobs[0].deck
+    assert (light_of(deck) == PIXELS[32::2, 4:24, 4:24]).all()
+
+
+def test_classify_crops_the_data_sets_own_arrays(cards):
+    run = mark1.run(scenario(cards(), STEPS))
+    for given in (PIXELS, PIXELS.reshape(40, -1), PIXELS[:, 4:24, 4:24] / 255):
+        assert (np.array([each.lit for each in run.classify(given)]) == (PIXELS[:, 4:24, 4:24] >= 128)).all()

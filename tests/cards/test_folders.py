@@ -1,0 +1,199 @@
+"""Folders and patterns of pictures, and the pictures that are held out."""
+
+import gc
+import shutil
+import weakref
+
+import numpy as np
+import pytest
+from PIL import Image, ImageOps
+
+import mark1
+from mark1 import InputError
+from mark1.api.entry import prepare
+from mark1.cards import picture
+from mark1.cards.deck import Deck
+from tests.cards.drawing import drawn, saved, seen
+from tests.cards.showing import light_of, patterns, scenario, setup_of
+
+FOLDER = {"folder": "cards"}
+HOLDING = FOLDER | {"hold_out": "25%"}
+TRAIN_AND_TEST = [{"train": {"passes": 3}}, "test"]
+
+
+def cards_of(cards):
+    return light_of(setup_of(cards).jobs[0].deck)
+
+
+def test_subfolders_are_the_classes_in_sorted_order(initials):
+    for name in ("10", "2", "E\u0301"):
+        shutil.copytree(initials / "F", initials / name)
+    setup = setup_of(FOLDER)
+    assert setup.classes == ("2", "10", "F", "R", "É") and np.bincount(setup.jobs[0].deck.classes).tolist() == [8] * 5
+    assert ((light_of(setup.jobs[0].deck)[31] >= 128) == seen((initials / "R/7.png").read_bytes())).all()
+
+
+def test_clutter_is_passed_over(initials):
+    clean = cards_of(FOLDER)
+    for name in (".DS_Store", "Thumbs.db", "desktop.ini", "._0.png", "notes.txt"):
+        for folder in (initials, initials / "F"):
+            (folder / name).write_bytes(b"\0\5\26\7 not a picture")
+    for name in ("__MACOSX", ".ipynb_checkpoints", "F/.thumbnails"):
+        shutil.copytree(initials / "R", initials / name)
+    mark1.run("tiny").save(initials / "runs" / "tiny-1", report=False)
+    assert np.array_equal(cards_of(FOLDER), clean)
+
+
+def test_no_picture_is_dropped_for_its_name_or_depth(initials):
+    clean = cards_of(FOLDER)
+    (initials / "F/8").mkdir()
+    for old, new in (("0.png", "0.PNG"), ("1.png", "1"), ("2.png", "2.jpg"), ("7.png", "8/[a] é.png")):
+        (initials / "F" / old).rename(initials / "F" / new)
+    assert np.array_equal(cards_of(FOLDER), clean)
+
+
+@pytest.mark.parametrize(
+    ("typed", "count"),
+    [("cards/F/3.png", 1), ("cards\\F", 8), ("cards/F/*.PNG", 8), ("cards/*/[0-2].png", 6), ("**/7.png", 2)],
+)
+def test_images_is_a_picture_a_folder_or_a_pattern(initials, typed, count):
+    assert len(cards_of({"classes": {"A": {"images": typed}}})) == count
+    assert len(cards_of({"classes": {"A": {"images": f"{initials.parent}/{typed}"}}})) == count
+
+
+def test_paths_start_at_the_scenarios_own_folder(initials, monkeypatch):
+    (initials.parent / "s.yaml").write_text("cards: {folder: cards}\nsteps: [test]")
+    monkeypatch.chdir(initials / "F")
+    assert mark1.run("../../s.yaml").classes == ["F", "R"]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "said"),
+    [
+        (lambda cards: (cards / "G").mkdir(), r'"cards/G" holds no pictures'),
+        (lambda cards: (cards / "R/9.png").write_bytes(saved(drawn())[:400]), r"cards/R/9\.png is damaged"),
+        (lambda cards: (cards / "R/9.jpg").touch(), r"cards/R/9\.jpg is damaged"),
+        (lambda cards: (cards / "R/scan.pdf").write_bytes(b"%PDF-1.4"), r"scan\.pdf .* Save it as PNG"),
+        (lambda cards: cards.rename("card"), r'no folder "cards"\. Did you mean "card"'),
+        (lambda cards: [shutil.rmtree(cards / name) for name in "FR"], "has no subfolders"),
+        (lambda cards: [shutil.move(cards / a, cards / b / a) for a, b in (("F", "train"), ("R", "test"))], "split"),
+    ],
+)
+def test_a_bad_folder_is_refused_by_name(initials, spoil, said):
+    spoil(initials)
+    with pytest.raises(InputError, match=rf"cards\.folder: .*{said}"):
+        setup_of(FOLDER)
+
+
+def test_loose_blank_and_retested_pictures_are_noted(initials):
+    drawn().save(initials / "stray.png")
+    Image.new("L", (50, 50), 255).save(initials / "R/empty.png")
+    notes = " ".join(mark1.run(scenario(FOLDER, TRAIN_AND_TEST)).summary["notes"])
+    assert 'subfolder: "stray.png"' in notes and 'found in "empty.png"' in notes and "give hold_out" in notes
+
+
+def test_pictures_go_through_the_same_camera(initials):
+    moved = cards_of(FOLDER | {"vary": {"shift": {"x": [2, 2]}}})
+    assert (moved[..., 2:] == cards_of(FOLDER)[..., :-2]).all()
+
+
+def test_one_picture_is_in_memory_at_a_time_and_progress_is_told(initials, monkeypatch):
+    opened, told, open_page = [], [], picture.open_page
+
+    def watched(*arguments):
+        assert not any(reference() for reference in opened)
+        page = open_page(*arguments)
+        opened.append(weakref.ref(page.grey))
+        return page
+
+    monkeypatch.setattr(picture, "open_page", watched)
+    gc.disable()
+    try:
+        prepare(scenario(HOLDING, TRAIN_AND_TEST), progress=lambda *report: told.append(report))
+    finally:
+        gc.enable()
+    assert len(opened) == 16 and told == [(f"reading cards/{name}", done, 8) for name in "FR" for done in range(8)]
+
+
+def split(cards=HOLDING, **rest):
+    return [patterns(job.deck) for job in setup_of(cards, TRAIN_AND_TEST, **rest).jobs.values()]
+
+
+def test_a_seeded_share_of_each_class_is_held_out(initials):
+    trained, tested = split()
+    assert (len(trained), len(tested), len(trained | tested)) == (12, 4, 16)
+    assert setup_of(HOLDING).jobs[0].deck.classes.tolist() == [0, 0, 1, 1]
+    assert split() == [trained, tested] != split(seed=1)
+    assert mark1.run(scenario(HOLDING, TRAIN_AND_TEST)).summary["steps"][1]["cards"] == "held-out"
+
+
+def test_copies_of_a_held_out_picture_are_held_out_too(initials):
+    before = split()
+    for path in sorted(initials.glob("*/*.png")):
+        with Image.open(path) as image:
+            image.save(path.with_name(f"copy of {path.stem}.bmp"))
+    assert split() == before
+
+
+def test_no_deck_trains_on_a_held_out_picture(initials):
+    decks = {"named again": {"classes": {"F": {"images": "cards/F/*.png"}}}, "smaller": {"size": 10, "only": "R"}}
+    steps = [{kind: {"deck": deck, "passes": 1}} for deck in decks for kind in ("train", "test")]
+    again, again_tested, smaller, smaller_tested = setup_of(HOLDING, steps, decks=decks).jobs.values()
+    assert [patterns(again.deck), patterns(again_tested.deck)] == split()
+    assert (len(smaller.deck), len(smaller_tested.deck)) == (6, 2)
+    assert patterns(smaller_tested.deck) < split(HOLDING | {"size": 10})[1]
+
+
+def test_a_held_out_picture_cannot_be_taught_by_hand(initials):
+    refused = []
+    for number in range(8):
+        try:
+            setup_of(HOLDING, [{"show": {"images": f"cards/F/{number}.png", "teach": "F"}}])
+        except InputError as error:
+            refused.append(str(error))
+    assert len(refused) == 2 and all("held out" in said for said in refused)
+
+
+def test_a_continued_machine_is_never_tested_on_what_it_once_learned(initials):
+    first = mark1.run(scenario(HOLDING, TRAIN_AND_TEST))
+    first.save("0", report=False)
+    for seed in (1, 2):
+        later = mark1.run(scenario(HOLDING, TRAIN_AND_TEST, machine={"from": str(seed - 1)}, seed=seed))
+        later.save(str(seed), report=False)
+        assert patterns(mark1.load(str(seed)).setup.jobs[1].deck) == patterns(first.setup.jobs[1].deck)
+
+
+def test_a_class_of_one_picture_is_trained_on_and_the_test_says_so(initials):
+    for number in range(1, 8):
+        (initials / f"F/{number}.png").unlink()
+    summary = mark1.run(scenario(HOLDING, TRAIN_AND_TEST)).summary
+    assert summary["steps"][1]["cards"] == "training" and 'held out of class "F"' in summary["notes"][0]
+
+
+def test_real_handwriting_in_mixed_forms_is_learned(mnist, tmp_path, monkeypatch):
+    forms = [
+        (".png", lambda image: image),
+        (".JPG", lambda image: ImageOps.colorize(image.resize((140, 140)), "#b8b4a8", "navy")),
+        (".gif", lambda image: ImageOps.invert(image)),
+        (".bmp", lambda image: ImageOps.expand(image, (30, 5, 60, 10)).point(lambda v: 255 * (v > 100)).convert("1")),
+        (".tiff", lambda image: Image.fromarray(np.asarray(image).astype(np.uint16) * 257)),
+        (".webp", lambda image: Image.merge("RGBA", [Image.new("L", image.size)] * 3 + [image])),
+    ]
+    with np.load(mnist) as data:
+        pixels, labels = data["x_test"], data["y_test"]
+    for number in np.flatnonzero(labels < 2)[:1200]:
+        ending, form = forms[number % len(forms)]
+        (tmp_path / str(labels[number])).mkdir(exist_ok=True)
+        form(Image.fromarray(pixels[number])).save(tmp_path / str(labels[number]) / f"{number}{ending}")
+    shown, light = {}, Deck.light
+
+    def watched(deck, cards, *address):
+        shown.setdefault(deck.kind, set()).update(card.tobytes() for card in light(deck, cards, *address))
+        return light(deck, cards, *address)
+
+    monkeypatch.setattr(Deck, "light", watched)
+    summary = mark1.run(scenario({"folder": tmp_path, "hold_out": "25%"}, TRAIN_AND_TEST)).summary
+    test = summary["steps"][1]
+    assert summary["potentiometers"] == 512 and summary["beyond_mark1"] == []
+    assert (test["cards"], test["trials"]) == ("held-out", 300) and test["accuracy"] >= 0.97
+    assert len(shown["training"]) > 850 and not shown["training"] & shown["held-out"]

@@ -1,0 +1,217 @@
+"""Pictures as people save them give the card that the clean file gives."""
+
+import struct
+import sys
+import zlib
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageOps
+from scipy import ndimage
+
+from mark1 import InputError
+from mark1.cards.picture import card_from_bytes
+from mark1.scenario.machine import Retina
+from tests.cards.drawing import cover, drawn, overlap, photo, saved, seen
+
+CLEAN = drawn()
+PAGE = (1200, 900)
+
+
+def extent(lit):
+    rows, columns = np.nonzero(lit)
+    return np.ptp(rows) + 1, np.ptp(columns) + 1
+
+
+def in_colours(ink, paper):
+    return ImageOps.colorize(CLEAN, ink, paper)
+
+
+def on_nothing(colour, hidden):
+    """The drawing on a transparent background, whose unseen pixels are `hidden`."""
+    image = in_colours(colour, hidden)
+    image.putalpha(cover())
+    return image
+
+
+def test_the_clean_picture_is_an_f_that_fills_four_fifths_of_the_retina():
+    lit = seen(CLEAN)
+    assert extent(lit)[0] == 16 and not lit[:2].any()
+    assert lit[3:17, 4:6].any(axis=1).all() and lit[2:4, 6:15].any(axis=0).all() and lit[8:11, 6:12].any(axis=0).all()
+    assert not lit[5:8, 8:].any() and not lit[12:, 8:].any()
+
+
+FORMS = {
+    "light on dark": lambda: saved(cover()),
+    "blue on cream": lambda: saved(in_colours("navy", "cornsilk")),
+    "yellow on white": lambda: saved(in_colours("yellow", "white")),
+    "grey on grey": lambda: saved(in_colours("#666", "#999")),
+    "black on nothing": lambda: saved(on_nothing("black", "black")),
+    "white on nothing": lambda: saved(on_nothing("white", "white")),
+    "red on nothing": lambda: saved(on_nothing("red", "black"), "WEBP", lossless=True),
+    "grey with alpha": lambda: saved(on_nothing("black", "black").convert("LA")),
+    "transparent GIF": lambda: saved(on_nothing("black", "black"), "GIF"),
+    "opaque alpha": lambda: saved(CLEAN.convert("RGBA")),
+    "clear margin": lambda: saved(ImageOps.expand(CLEAN.convert("RGBA"), 20, (0, 0, 0, 0))),
+    "16-bit": lambda: saved(Image.fromarray(np.asarray(CLEAN).astype(np.uint16) * 200 + 3000)),
+    "16-bit TIFF": lambda: saved(Image.fromarray(np.asarray(CLEAN).astype(np.uint16) * 257), "TIFF"),
+    "floating TIFF": lambda: saved(Image.fromarray(np.asarray(CLEAN, np.float32) / 255), "TIFF"),
+    "palette": lambda: saved(in_colours("black", "white").quantize(4)),
+    "1-bit": lambda: saved(CLEAN.convert("1")),
+    "fax TIFF": lambda: saved(CLEAN.convert("1"), "TIFF", compression="group4"),
+    "CMYK JPEG": lambda: saved(CLEAN.convert("CMYK"), "JPEG"),
+    "CMYK TIFF": lambda: saved(CLEAN.convert("CMYK"), "TIFF"),
+    **{kind: lambda kind=kind: saved(CLEAN.convert("RGB"), kind) for kind in ("JPEG", "GIF", "BMP", "WEBP", "PPM")},
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_clean_card(form):
+    assert overlap(seen(FORMS[form]()), seen(CLEAN)) >= 0.97
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "WEBP"])
+@pytest.mark.parametrize(
+    ("orientation", "stored"),
+    [(2, "FLIP_LEFT_RIGHT"), (3, "ROTATE_180"), (5, "TRANSPOSE"), (6, "ROTATE_90"), (8, "ROTATE_270")],
+)
+def test_a_photo_is_turned_upright(kind, orientation, stored):
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    sideways = photo(cover(), paper=0.6).transpose(Image.Transpose[stored])
+    assert overlap(seen(sideways), seen(CLEAN)) < 0.5
+    assert overlap(seen(saved(sideways, kind, exif=exif)), seen(CLEAN)) >= 0.88
+
+
+def test_grey_paper_is_dark_and_its_ink_full_light():
+    light = card_from_bytes(saved(photo(cover(pen=0.15), paper=0.55, pen=0.4), "JPEG"), Retina())
+    assert light.max() == 255 and not light[12:, 10:].any()
+
+
+def test_heic_needs_its_extra(monkeypatch):
+    pytest.importorskip("pillow_heif").register_heif_opener()
+    data = saved(CLEAN.convert("RGB"), "HEIF")
+    assert overlap(seen(data), seen(CLEAN)) >= 0.95
+    monkeypatch.setitem(sys.modules, "pillow_heif", None)
+    with pytest.raises(InputError, match=r"HEIC.*pip install"):
+        seen(data)
+
+
+def test_ink_can_be_stated():
+    half = Image.new("L", (100, 100), 255)
+    ImageDraw.Draw(half).rectangle((0, 0, 29, 99), fill=0)
+    dark, light = seen(half, ink="dark", fit="page"), seen(half, ink="light", fit="page")
+    assert dark[:, :6].all() and not dark[:, 6:].any() and (light == ~dark).all()
+    assert (seen(half, fit="page") == dark).all()
+
+
+@pytest.mark.parametrize("page", [(4000, 3000), (3000, 700), (500, 2500)])
+def test_a_thin_pen_on_a_large_page_is_seen_and_not_stretched(page):
+    ring = drawn("O", page, 0.8, 1)
+    assert np.asarray(ImageOps.invert(ring).resize((20, 20), Image.Resampling.BOX)).max() < 128
+    lit = seen(ring)
+    assert extent(lit) == (16, 16) and not lit[6:14, 6:14].any()
+    assert ndimage.label(lit, np.ones((3, 3)))[1] == 1 and ndimage.binary_fill_holes(lit)[10, 10]
+
+
+def test_a_small_figure_on_a_large_page_keeps_its_detail():
+    assert overlap(seen(drawn("R", (4000, 3000), 0.015, 0.08, (0.3, 0.8))), seen(drawn("R"))) >= 0.75
+
+
+def test_fit_page_keeps_place_and_size_and_size_scales_the_figure():
+    left = seen(drawn("disc", (400, 400), 0.3, at=(0.25, 0.75)), fit="page")
+    assert extent(left) == (6, 6) and left[12:18, 2:8].sum() == left.sum()
+    assert extent(seen(drawn("disc"), size=10)) == (10, 10)
+    with pytest.raises(InputError, match="cut off"):
+        seen(CLEAN, size=21)
+
+
+def test_a_retina_sized_picture_is_used_cell_for_cell():
+    cells = np.random.default_rng(0).random((20, 20)) < 0.1
+    assert (seen(Image.fromarray(cells)) == cells).all() and (seen(Image.fromarray(~cells)) == cells).all()
+
+
+@pytest.mark.parametrize("light", ["even", "sloping", "flash", "shadow", "phone"])
+@pytest.mark.parametrize(
+    ("figure", "width", "pen"), [("R", 4, 0.25), ("F", 3, 0.55), ("R", 0.12, 0.2), ("disc", 1, 0.2)], ids=str
+)
+def test_uneven_light_is_not_ink(light, figure, width, pen):
+    taken = photo(cover(figure, PAGE, 0.55, width), pen=pen, light=light)
+    assert overlap(seen(saved(taken, "JPEG")), seen(drawn(figure, PAGE, 0.55, width))) >= 0.8
+
+
+@pytest.mark.parametrize(
+    "spoilt",
+    [
+        {"ruled": 0.7},
+        {"ruled": 0.7, "squared": True, "light": "sloping"},
+        {"ruled": 0.65, "pen": 0.5},
+        {"specks": 60},
+        {"specks": 3, "seed": 2},
+        {"grain": 0.08},
+    ],
+    ids=str,
+)
+def test_ruling_specks_and_grain_are_not_ink(spoilt):
+    taken = photo(cover("R", PAGE, 0.55, 5), **spoilt)
+    assert overlap(seen(saved(taken, "JPEG")), seen(drawn("R", PAGE, 0.55, 5))) >= 0.8
+
+
+@pytest.mark.parametrize("light", ["even", "phone"])
+def test_a_sheet_on_a_desk_gives_what_is_on_the_sheet(light):
+    taken = photo(cover("F", PAGE, 0.55, 0.1), desk=0.15, light=light)
+    assert overlap(seen(saved(taken, "JPEG")), seen(drawn("F", PAGE, 0.55, 0.1))) >= 0.7
+
+
+def test_chalk_on_an_unevenly_lit_board():
+    taken = ImageOps.invert(photo(cover("R", PAGE, 0.55, 10), light="sloping"))
+    assert overlap(seen(saved(taken, "JPEG")), seen(drawn("R", PAGE, 0.55, 10))) >= 0.8
+
+
+def test_figures_that_look_like_clutter_are_kept():
+    square, frame, dotted, stripes, edge = (Image.new("L", (300, 300)) for _ in range(5))
+    ImageDraw.Draw(square).rectangle((50, 50, 249, 249), fill=255)
+    ImageDraw.Draw(frame).rectangle((50, 50, 249, 249), outline=255, width=25)
+    ImageDraw.Draw(dotted).line((150, 120, 150, 270), 255, 6)
+    ImageDraw.Draw(dotted).circle((150, 80), 5, 255)
+    for y in range(30, 300, 60):
+        ImageDraw.Draw(stripes).line((0, y, 300, y), 255, 2)
+    ImageDraw.Draw(edge).rectangle((0, 100, 300, 199), fill=255)
+    assert seen(square).sum() == 256 and seen(frame).sum() == 256 - 144
+    assert ndimage.label(seen(dotted))[1] == 2 and ndimage.label(seen(stripes))[1] == 5
+    assert extent(seen(edge)) == (6, 16)
+
+
+@pytest.mark.parametrize("light", ["even", "sloping", "flash"])
+def test_a_blank_page_stays_blank(light):
+    assert not seen(saved(photo(Image.new("L", (800, 600)), light=light), "JPEG")).any()
+
+
+@pytest.mark.parametrize("size", [(1, 1), (2, 900), (3000, 1), (64, 64), (65, 5000)])
+def test_odd_sizes_give_a_card(size):
+    image = Image.new("L", size, 255)
+    assert not seen(image).any()
+    ImageDraw.Draw(image).circle((size[0] // 2, size[1] // 2), 3, 0)
+    assert seen(image).any() == (size != (1, 1))
+
+
+@pytest.mark.parametrize("kind", ["PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP"])
+def test_a_truncated_picture_is_refused_by_name(kind):
+    data = saved(photo(cover()), kind)
+    with pytest.raises(InputError, match=r"half\.x is damaged"):
+        card_from_bytes(data[: len(data) // 2], Retina(), name="half.x")
+
+
+@pytest.mark.parametrize("data", [b"", b"just text", b"%!PS-Adobe-3.0 EPSF-3.0\n%%BoundingBox: 0 0 9 9\n"])
+def test_what_is_no_picture_is_refused(data):
+    with pytest.raises(InputError, match="Save it as PNG or JPEG"):
+        seen(data)
+
+
+@pytest.mark.parametrize("side", [9000, 100_000])
+def test_too_many_pixels_are_refused_from_the_header_alone(side):
+    data = bytearray(saved(CLEAN))
+    data[16:24] = struct.pack(">II", side, side)
+    data[29:33] = struct.pack(">I", zlib.crc32(data[12:29]))
+    with pytest.raises(InputError, match="80 megapixels"):
+        seen(bytes(data))

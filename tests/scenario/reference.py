@@ -1,0 +1,99 @@
+"""Write the tables of docs/scenarios.md from the schema: python -m tests.scenario.reference"""
+
+from pathlib import Path
+from typing import get_args
+
+from mark1.scenario import reader
+from mark1.scenario.json_schema import typed_default
+from mark1.scenario.machine import IDEAL, Unit
+from mark1.scenario.section import Section, facts
+
+PAGE = Path(__file__).parents[2] / "docs" / "scenarios.md"
+MARK = "<!-- The rest is written from the schema by: python -m tests.scenario.reference -->\n"
+
+
+def sections_in(kind):
+    if isinstance(kind, type) and issubclass(kind, Section):
+        yield kind
+    for inner in get_args(kind):
+        yield from sections_in(inner)
+
+
+def words_in(kind):
+    return [each for each in get_args(kind) if isinstance(each, str)]
+
+
+def as_typed(value):
+    if isinstance(value, list):
+        return as_typed(value[0]) if len(value) == 1 else f"[{', '.join(map(as_typed, value))}]"
+    return (
+        f"{value:g}"
+        if isinstance(value, float)
+        else str(value).lower()
+        if isinstance(value, bool | None)
+        else str(value)
+    )
+
+
+def default(field, device, name):
+    if field.is_required():
+        return "required"
+    if isinstance(field.default, Section) or field.default in (None, "", (), {}):
+        return ""
+    ideal = f"; ideal `{as_typed(IDEAL[device][name])}`" if name in IDEAL.get(device, ()) else ""
+    return f"`{as_typed(typed_default(field))}`{ideal}"
+
+
+def anchor(title):
+    return "#" + "".join(sign for sign in title.lower().replace(" ", "-") if sign.isalnum() or sign in "-_")
+
+
+def tables(section, path, title, titles, rows_seen):
+    """A section's table, and then those of the sections inside it that have not been given yet."""
+    rows, inner_tables, same = [], [], {}
+    for name, field in section.model_fields.items():
+        key, known = field.alias or name, facts(field)
+        inner = next(sections_in(field.annotation), None)
+        if inner and inner not in titles:
+            listed = {"classes": ".NAME", "decks": ".NAME", "steps": ".N", "faults": ".N"}.get(key, "")
+            inner_path = f"{path}.{key}{listed}".lstrip(".")
+            titles[inner] = f"`{inner_path}`"
+            inner_tables.append((inner, inner_path))
+        choices = words_in(field.annotation)
+        meaning = field.description + (f" ({', '.join(f'`{c}`' for c in choices)})" if len(choices) > 1 else "")
+        meaning += " Built in." * bool(known.get("structural"))
+        cells = [
+            f"[`{key}`]({anchor(titles[inner])})" if inner else f"`{key}`",
+            default(field, path.rpartition(".")[2], name),
+            known.get("unit", ""),
+            meaning,
+            known.get("standing", ""),
+        ]
+        if (first := rows_seen.setdefault(tuple(cells), title)) == title:
+            rows.append([cell.replace("|", "\\|") for cell in cells])
+        else:
+            same.setdefault(first, []).append(f"`{key}`")
+    rows.insert(0, ["Key", "Default", "Unit", "Meaning", "Standing"])
+    used = [column for column in range(5) if any(row[column] for row in rows[1:])]
+    lines = [f"| {' | '.join(row[column] for column in used)} |" for row in rows]
+    parts = [f"### {title}", " ".join(section.__doc__.split())]
+    parts += ["\n".join([lines[0], "|" + "---|" * len(used), *lines[1:]])] if used else []
+    parts += [f"As in [{first}]({anchor(first)}): {', '.join(keys)}." for first, keys in same.items()]
+    yield "\n\n".join(parts)
+    for inner, inner_path in inner_tables:
+        yield from tables(inner, inner_path, titles[inner], titles, rows_seen)
+
+
+def updated(page):
+    titles, rows_seen = {}, {}
+    parts = [
+        part
+        for model in reader.SCHEMAS
+        for part in tables(reader.schema(model), "", f"Model `{model}`", titles, rows_seen)
+    ]
+    assert Unit in titles
+    return page[: page.index(MARK)] + MARK + "\n" + "\n\n".join(parts) + "\n"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(updated(PAGE.read_text("utf-8")), "utf-8", newline="\n")

@@ -1,0 +1,85 @@
+"""`list`, `new`, `check` and `schema`."""
+
+import json
+
+import jsonschema
+import pytest
+import yaml
+
+import mark1
+from mark1.scenario import builtin
+from mark1.scenario.json_schema import json_schema
+from tests.scenario import reference
+from tests.scenario.test_mutations import RICH
+
+
+def test_list_names_every_built_in_scenario(command):
+    rows = json.loads(command("list", "--json").stdout)
+    assert [row["name"] for row in rows] == list(builtin.paths()) and all(row["title"] for row in rows)
+    assert "E against X" in command("list").stdout
+
+
+def test_new_writes_a_copy_and_never_over_a_file(command, tmp_path):
+    command("new", "mine", "--from", "tiny")
+    assert mark1.run(tmp_path / "mine.yaml").summary == mark1.run("tiny").summary
+    (tmp_path / "mine.yaml").write_text("edited")
+    assert "already exists" in command("new", "mine.yaml", status=2).stderr
+    assert (tmp_path / "mine.yaml").read_text() == "edited"
+    assert 'Did you mean "tiny"' in command("new", "other", "--from", "tiyn", status=2).stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["mine.yaml"]
+
+
+def test_check_shows_the_retina_and_the_share_firing_and_writes_nothing(command, tmp_path):
+    said = command("check", "tiny", "--set", "title=[red]<b>").stdout
+    assert "[red]<b>" in said and "│██████" in said and "│. ██. " in said and "75% fire" in said
+    assert not any(tmp_path.iterdir())
+
+
+def test_check_refuses_what_run_would(command, tmp_path):
+    (tmp_path / "s.yaml").write_text("cards: {letters: EX}\nsteps:\n  - wait: 90\n")
+    done = command("check", "s.yaml", status=2)
+    assert done.stderr.startswith('s.yaml:3: steps.0.wait: "90" has no unit') and not done.stdout
+
+
+@pytest.fixture(scope="module")
+def editor():
+    jsonschema.Draft202012Validator.check_schema(schema := json_schema())
+    return jsonschema.Draft202012Validator(schema)
+
+
+def test_the_command_prints_the_schema(command):
+    assert json.loads(command("schema").stdout) == json_schema()
+
+
+SHORT = "cards: {letters: A-C, typeface: serif, vary: none}\nsteps: [test, {test: }, {train: {until: perfect}}]"
+VALID = {name: path.read_text("utf-8") for name, path in builtin.paths().items()} | {"rich": RICH, "short": SHORT}
+
+
+@pytest.mark.parametrize("name", VALID)
+def test_an_editor_accepts_valid_scenarios(editor, name):
+    editor.validate(yaml.safe_load(VALID[name]))
+
+
+def test_an_editor_accepts_a_runs_resolved_scenario(editor):
+    editor.validate(mark1.run(yaml.safe_load(RICH)).scenario)
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        ("inhibitory", "inhibitry"),
+        ("wait: 5 s", "wait: 5"),
+        ("system: alpha", "system: beta"),
+        ("shape: ring", "shape: rung"),
+        ("rows: 12", "rows: 1200"),
+        ("seed: 1", "model: neuron"),
+        ("\nsteps:", "\nstep:"),
+    ],
+)
+def test_an_editor_marks_mistakes(editor, right, wrong):
+    assert right in RICH and not editor.is_valid(yaml.safe_load(RICH.replace(right, wrong)))
+
+
+def test_the_reference_is_current():
+    page = reference.PAGE.read_text("utf-8")
+    assert page == reference.updated(page), "Run: python -m tests.scenario.reference"
