@@ -92,7 +92,7 @@ class PerceptronRun(Run, Outcome):
         trainings, tests = (
             [step for step in steps if step["kind"] == kind and "trials" in step] for kind in ("train", "test")
         )
-        measures = ("accuracy", "matched_accuracy")
+        measures = ("matched_accuracy", "accuracy")
         row = {key: tests[-1][key] for key in measures if tests and key in tests[-1]}
         named = [test for test in tests if test["name"] != "test"]
         row |= {f"{key}: {test['name']}": test[key] for test in named for key in measures if key in test}

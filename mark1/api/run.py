@@ -23,6 +23,7 @@ from mark1.scenario.section import Scenario
 if TYPE_CHECKING:
     from mark1.figures.sheet import Sheet
 
+PAGE_DPI = 100  # enough for a figure that is seen only in the report
 Reporter = Callable[[str, int, int], None]  # what is being done, how much of it is, and out of how much
 
 
@@ -137,7 +138,10 @@ class Run(ABC):
         return Path(path)
 
     def _picture(self, name: str) -> Picture:
-        return Picture(self.figure(name).png(), self.figures[name].about)
+        sheet, drawing = self.figure(name), self.figures[name]
+        if not drawing.kept:
+            sheet.set_dpi(PAGE_DPI)
+        return Picture(sheet.png(), drawing.about)
 
     def _write_report(self, folder: Path) -> None:
         story = self.story()
