@@ -20,6 +20,7 @@ from mark1.scenario.cards import Look, Source, Vary, class_number
 from mark1.scenario.experiment import Experiment
 from mark1.scenario.machine import Retina
 from mark1.scenario.plan import Task
+from mark1.scenario.steps import Show
 from mark1.scenario.values import spelling
 
 UNNOTICED = 0.25  # cells of overhang that no photocell's reading could show
@@ -57,22 +58,28 @@ class Library:
         self.has_cards = bool(scenario.cards.dataset) or any(self.sources.values())
         self.codes = tuple(self._code(name) for name in self.classes)
         self._deal: Callable[[Request], Deck] = cache(self._dealt)
+        self._shown: dict[str, Deck] = {}
         self._drawn: dict[tuple[str, str, float], Figures] = {}
 
     def deck(self, task: Task) -> Deck:
         """The deck of a `train`, `test` or `show` step."""
         if show := task.step.show:
-            taught = NO_CLASS if show.teach is None else class_number(show.teach, self.classes, (*task.key, "teach"))
-            piles = list(self._piles(show, self.look(show), show.vary, taught, task.key))
-            if sum(len(pile.figures) for pile in piles) > 1:
-                raise InputError("shows one card. Give one picture, or one typeface.", task.key)
-            if taught != NO_CLASS and self.held(piles[0]).any():
-                raise InputError("teaches a picture that is held out for tests. Teach another.", task.key)
-            return Deck(piles, self.camera, self.scenario.seed, "fresh", self._cut_off({"the card shown": piles}))
+            if (stated := show.model_dump_json(exclude_unset=True)) not in self._shown:
+                self._shown[stated] = self._by_hand(show, task.key)
+            return self._shown[stated]
         showing = task.step.train or task.step.test
         assert showing
         with blaming(task.key):
             return self.named(showing.deck, task.kind == "test", task.conditions.vary, showing.vary)
+
+    def _by_hand(self, show: Show, key: Key) -> Deck:
+        taught = NO_CLASS if show.teach is None else class_number(show.teach, self.classes, (*key, "teach"))
+        piles = list(self._piles(show, self.look(show), show.vary, taught, key))
+        if sum(len(pile.figures) for pile in piles) > 1:
+            raise InputError("shows one card. Give one picture, or one typeface.", key)
+        if taught != NO_CLASS and self.held(piles[0]).any():
+            raise InputError("teaches a picture that is held out for tests. Teach another.", key)
+        return Deck(piles, self.camera, self.scenario.seed, "fresh", self._cut_off({"the card shown": piles}))
 
     def named(self, name: str, testing: bool, outer: Vary | None = None, inner: Vary | None = None) -> Deck:
         """A deck by its name; `cards` itself has the empty one."""

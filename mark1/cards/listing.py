@@ -1,7 +1,6 @@
 """Finding the user's files: which are pictures, which are classes, and which are only clutter."""
 
 import fnmatch
-import os
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from mark1.errors import InputError, plain, quoted, suggest
 from mark1.scenario import limits
+from mark1.scenario.document import at_home
 
 # Those in the second row cannot be read. They count all the same, so that they are refused and not dropped in silence.
 PICTURES = re.compile(
@@ -22,7 +22,7 @@ OPENINGS = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*")  # of pict
 
 
 def locate(start: Path, typed: str) -> Path:
-    return start / os.path.expanduser(typed)  # noqa: PTH111 (pathlib's raises for an unknown ~name)
+    return start / at_home(typed)
 
 
 def shown(path: Path, start: Path) -> str:

@@ -97,9 +97,11 @@ class Supply:
         def draw() -> dict[str, Array]:
             from mark1.cards.typefaces.font_file import FontFile
 
-            if not (path := listing.locate(self.start, typeface)).is_file():
+            try:
+                path = listing.file(self.start, typeface)
+            except InputError:
                 hint = suggest(typeface, typefaces.BUILT_IN)
-                raise InputError(f"{quoted(typeface)} is neither a built-in typeface nor a font file. {hint}")
+                raise InputError(f"{quoted(typeface)} is neither a built-in typeface nor a font file. {hint}") from None
             return {"outline": FontFile(path).outline(letter)}
 
         return self.stock.get(("letter", typeface, letter), draw)["outline"]

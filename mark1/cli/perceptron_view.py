@@ -1,7 +1,6 @@
 """The Mark I in the terminal: its cards as the retina sees them, and the summary of a run."""
 
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 from rich.columns import Columns
@@ -13,7 +12,7 @@ from mark1.arrays import Bools
 from mark1.cli.terminal import print_notes, print_table, say, screen
 from mark1.errors import plain
 from mark1.lab import preview as seen
-from mark1.lab.wording import CARDS, ENDINGS, counted, percent, span
+from mark1.lab.wording import STEP_HEADINGS, STEP_NUMBERS, counted, percent, span, step_rows
 
 CARDS_BEFORE_A_RUN = 6
 CARDS_A_CLASS = 3
@@ -84,14 +83,8 @@ def _picture(lit: Bools, ascii_only: bool) -> str:
 
 def summarise(run: PerceptronRun) -> None:
     summary = run.summary
-    rows: list[tuple[object, ...]] = [
-        (number, _label(step), span(step["start_s"]), f"{step['trials']:,}" if "trials" in step else "", _result(step))
-        for number, step in enumerate(summary["steps"], 1)
-    ]
-    if len(rows) > ROWS:
-        rows[ROWS // 2 : -ROWS // 2] = [("...", f"{len(rows) - ROWS:,} more", "", "", "")]
     say()
-    print_table(("", "Step", "Starts", "Trials", "Result"), rows, numbers=("", "Starts", "Trials"))
+    print_table(STEP_HEADINGS, step_rows(summary["steps"], ROWS), numbers=STEP_NUMBERS)
     faults = f"; {counted(summary['faults'], 'fault')}, {summary['repairs']:,} repaired" if summary["faults"] else ""
     say()
     say(f"Machine time: {span(summary['machine_time_s'])}{faults}")
@@ -102,21 +95,3 @@ def summarise(run: PerceptronRun) -> None:
 def _beyond(ways: list[str]) -> None:
     if ways:
         say(f"Beyond the Mark I: {'; '.join(ways)}.", "cyan")
-
-
-def _label(step: dict[str, Any]) -> str:
-    return str(step["kind"] if step["name"] == step["kind"] else f"{step['kind']}: {step['name']}")
-
-
-def _result(step: dict[str, Any]) -> str:
-    if "accuracy" in step:
-        result = f"{percent(step['accuracy'])} right on {CARDS[step['cards']]}"
-        if "matched_accuracy" in step:
-            result += f"; {percent(step['matched_accuracy'])} with the best relabelling"
-        return result + (f"; {percent(step['undecided'])} undecided" if step["undecided"] else "")
-    if "ended_by" in step:
-        presses = counted(step["corrections"], "correction" if step["rule"] == "error-correction" else "pulse")
-        return f"{presses}; stopped {ENDINGS[step['ended_by']]}"
-    if "answer" in step:
-        return f"answered {step['answer']}" + ("; button held" if step.get("corrections") else "")
-    return span(step["end_s"] - step["start_s"]) if step["kind"] == "wait" else ""

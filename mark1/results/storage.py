@@ -1,5 +1,6 @@
 """A record as files: `run.json` and `arrays.npz`. Neither can hold code. docs/runs.md describes them."""
 
+import errno
 import hashlib
 import json
 import platform
@@ -26,7 +27,10 @@ CHECKED = ("name", "scenario", "summary", "details", "arrays")
 
 def is_run(path: Path) -> bool:
     """Whether a path is meant as a stored run, whole or not."""
-    return path.name == INDEX or any((path / name).is_file() for name in (INDEX, ARRAYS)) or _unfinished(path)
+    try:
+        return path.name == INDEX or any((path / name).is_file() for name in (INDEX, ARRAYS)) or _unfinished(path)
+    except OSError:  # whoever opens it next says why
+        return False
 
 
 def _unfinished(folder: Path) -> bool:
@@ -80,7 +84,7 @@ def load(path: Path) -> Record[Scenario]:
     except npz.TooLarge as error:
         raise InputError(f"{where} cannot be opened: {error}.") from None
     except Exception as error:  # json, zipfile and NumPy each have many ways to say the same thing
-        if isinstance(error, PermissionError):
+        if isinstance(error, OSError) and error.errno in (errno.EACCES, errno.ENAMETOOLONG):
             raise InputError(f"{where} cannot be read: {error.strerror}.") from None
         cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)
         raise InputError(f"{where} is damaged ({plain(cause)}). Copy it again, or run its scenario again.") from None

@@ -49,7 +49,7 @@ class Document:
             raise InputError(f"{origin}: the file is empty. A scenario needs cards and steps.")
         if not isinstance(tree, dict):
             raise InputError(f"{origin}:1: expected settings such as cards: and steps:, not {quoted(tree)}.")
-        own_file = path == Path(name).expanduser()  # a built-in scenario's paths start at the working folder
+        own_file = path == at_home(name)  # a built-in scenario's paths start at the working folder
         return cls(tree, path.stem, origin, path.resolve().parent if own_file else Path.cwd())
 
     def get(self, *key: str) -> Any:
@@ -121,9 +121,14 @@ class Document:
             raise (self.locate(error) if error.key else error) from None
 
 
+def at_home(typed: str) -> Path:
+    """A path with its leading ~ written out."""
+    return Path(os.path.expanduser(typed))  # noqa: PTH111 (pathlib's raises for an unknown ~name)
+
+
 def find(name: str) -> Path:
     """The file of a scenario. A file of that name comes before a built-in one."""
-    path = Path(name).expanduser()
+    path = at_home(name)
     if not path.is_file():
         path = builtin.paths().get(spelling(name).replace("_", "-"), path)
     if not path.is_file():

@@ -133,7 +133,8 @@ def test_a_process_killed_while_saving_leaves_no_half_run(tiny, stored, exists):
     before, target = contents(stored), stored.with_name("tiny-2")
     if exists:
         target.mkdir()
-    code = "import mark1, os, pathlib, sys; pathlib.Path.write_text = lambda *_: os._exit(9); mark1.run('tiny').save(sys.argv[1])"
+    code = "import mark1, os, pathlib, sys; pathlib.Path.write_text = lambda *_: os._exit(9)"
+    code += "; mark1.run('tiny').save(sys.argv[1])"
     assert subprocess.run([sys.executable, "-c", code, target]).returncode == 9
     (draft,) = stored.parent.rglob(".unfinished-*")
     for path, said in ((draft, "unfinished"), (target, "unfinished" if exists else "no such folder")):
