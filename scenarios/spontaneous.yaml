@@ -2,8 +2,8 @@ title: Classes without a teacher
 about: >-
   Nobody says which mark is which: the machine reinforces its own answer, whatever it is. Rosenblatt is reported to
   have found, in theory and on an IBM 704, that two classes then form if the weights decay (Psychological Review
-  65(6), 1958). Here they form on some wirings without decay, and on most with it. The marks, the gamma system
-  and the wiring are our assumptions, and the decay time is chosen to show the effect.
+  65(6), 1958). Here they form on about half of the wirings without decay, and on nearly all with it. The marks,
+  the gamma system and the wiring are our assumptions, and the decay time is chosen to show the effect.
 seed: 1958
 
 cards:

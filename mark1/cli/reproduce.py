@@ -36,14 +36,14 @@ def reproduce(
     check_free(out or unused(Path("runs"), "reproduce"))
     with progress_bar() as progress:
         findings = comparisons.reproduce(names or (), mnist, progress)
+    with nullcontext(out) if out else claimed(Path("runs"), "reproduce") as folder:
+        comparisons.write(findings, folder, figures=not no_report)
     if as_json:
         print_json(comparisons.as_data(findings))
     else:
         _print(findings)
         if not names and not mnist:
             say("Kussul's MNIST table was not run. Add it with --mnist mnist.npz")
-    with nullcontext(out) if out else claimed(Path("runs"), "reproduce") as folder:
-        comparisons.write(findings, folder, figures=not no_report)
     files = ", ".join(sorted(file.name for file in folder.iterdir()))
     print(plain(f"Saved in {folder}: {files}"), file=sys.stderr if as_json else sys.stdout)
 

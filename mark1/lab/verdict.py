@@ -20,7 +20,7 @@ from mark1.machine.response import TIE
 from mark1.theory.separability import NO_ROOM, clearance
 
 # Inequalities × weights in the linear programs. The first takes seconds, and the second a moment.
-LARGEST_FOR_A_MISSED_GOAL, LARGEST_OTHERWISE = 2_000_000, 300_000
+LARGEST_FOR_A_MISSED_GOAL, LARGEST_OTHERWISE = 1_000_000, 300_000
 ANYWHERE = (-math.inf, math.inf)
 
 

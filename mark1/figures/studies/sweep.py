@@ -5,11 +5,12 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from mark1.figures.palette import colour, dashes
+from mark1.figures.palette import SERIES, colour, dashes
 from mark1.figures.sheet import Sheet
 from mark1.figures.text import literal
 from mark1.scenario.values import duration, ratio
@@ -31,7 +32,7 @@ def draw_sweep(
     sheet.heading(title, what + left_out)
     if keys[1:]:
         labels = [", ".join(f"{name} = {value}" for name, value in zip(names[1:], line, strict=True)) for line in lines]
-        sheet.key([(text, Line2D([], [], color=colour(n), ls=dashes(n), marker="o")) for n, text in enumerate(labels)])
+        sheet.key([(text, Line2D([], [], **_look(n))) for n, text in enumerate(labels)])
 
     rows = 1 if len(measures) <= 2 else 2
     across = -(-len(measures) // rows)
@@ -63,7 +64,8 @@ class _Foot:
         places = np.log(places) if self.logarithmic else places
         self.places = dict(zip(values, places.tolist(), strict=True))
         self.span = float(np.ptp(places)) or 1.0
-        self.apart = min(0.012 * self.span, 0.08 * self.span / lines) if self.to_scale else 0.5 / lines
+        closest = float(np.diff(np.unique(places)).min(initial=self.span))
+        self.apart = min(0.012 * self.span, 0.5 * closest / lines) if self.to_scale else 0.5 / lines
         self._middle = (lines - 1) / 2
 
     def at(self, value: Any, line: int) -> float:
@@ -94,10 +96,11 @@ def _panel(
     ):
         if name == measure and line in numbers:
             points.setdefault(numbers[line], []).append((foot.at(value, numbers[line]), *stats))
+    size = rcParams["lines.markersize"] * (1 if len(foot.places) <= 12 else 0.5)
     for number, own in points.items():
         x, mean, low, high = np.array(sorted(own, key=lambda point: point[0]), float).T
         axes.vlines(x, low, high, color=colour(number), zorder=3)
-        axes.plot(x, mean, color=colour(number), ls=dashes(number) if foot.to_scale else "", marker="o", zorder=4)
+        axes.plot(x, mean, **_look(number) | ({} if foot.to_scale else {"ls": ""}), ms=size, zorder=4)
     if measure in runs and len(runs[measure]) <= MOST_DOTS:
         dots = [
             (foot.at(value, numbers[line]), float(result), colour(numbers[line]))
@@ -114,6 +117,10 @@ def _panel(
     least, most = (0, 1 if max(values) <= 1 else np.inf) if min(values) >= 0 else (-np.inf, np.inf)
     margin = 0.06 * (min(top, most) - max(bottom, least))
     axes.set_ylim(max(bottom, least - margin), min(top, most + margin))
+
+
+def _look(line: int) -> dict[str, Any]:
+    return {"color": colour(line), "ls": dashes(line), "marker": "o" if line < len(SERIES) else "^"}
 
 
 def _places(table: Columns, keys: Sequence[str]) -> tuple[Sequence[Any], list[tuple[Any, ...]]]:

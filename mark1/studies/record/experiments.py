@@ -52,7 +52,7 @@ def eight_letters() -> Finding:
     note = (
         f"Our letters move by up to 3 cells. Moving by 1 and by 2, they score {ladder(name, 'shift', (1, 2))}. "
         f"Longer training is not the cure: for {fixed.count(lambda row: row['verdict'] == 'impossible')}, no weights "
-        "get 100 placements of each letter right. Either the real letters moved less, or learning meant less."
+        "get 100 placements of each letter right. The real letters may have moved less."
     )
     what = "Eight letters in random positions"
     return Finding([Row(what, PRINCIPLES, "reported", "learned", ours, ours.mean >= LEARNED, note)])
@@ -62,9 +62,7 @@ def alphabet() -> Finding:
     runs = wirings("alphabet")
     ours, faultless = runs.mean(), runs.share(lambda row: row["accuracy"] == 1)
     limit = "The source calls this about the machine's limit. It is not ours: see the two typefaces."
-    passes = (
-        f"The middle wiring stopped after {sorted(runs.values('passes'))[len(runs.rows) // 2]:g} exposures of each."
-    )
+    passes = f"Ours need {min(runs.values('passes')):g} to {max(runs.values('passes')):g} exposures of each letter."
     return Finding(
         [
             Row("26 letters on five R-units", PRINCIPLES, "reported", "learned", ours, ours.mean >= LEARNED, limit),

@@ -34,6 +34,6 @@ def largest(mnist: Path, progress: Reporter) -> Finding:
 def _row(mnist: Path, units: int, count: int) -> Row:
     runs = wirings("kussul-mnist", count, jobs=None, dataset=mnist, units=units)
     ours = estimate([float(round(10_000 * (1 - accuracy))) for accuracy in runs.values()])
-    note = "Fitted: the way of making the digits black and white was chosen on this column." * (units in FITTED)
+    note = "The way of making the digits black and white was fitted at 1,000 and 4,000 A-units." * (units in FITTED)
     what, agrees = f"MNIST errors, {units:,} A-units (beyond the Mark I)", abs(ours.mean / TABLE[units] - 1) <= CLOSE
     return Row(what, "Kussul and others, IJCNN 2001", "documented", TABLE[units], ours, agrees, note, "errors")
