@@ -1,4 +1,4 @@
-title: Enough hidden units fit any curve
+title: Enough hidden units fit any continuous curve
 about: >-
   One hidden layer can approximate any continuous function on a compact domain (Cybenko, 1989, and Hornik, 1991, as
   reported). The theorems say neither how many units it takes nor how to find the weights. Here backpropagation

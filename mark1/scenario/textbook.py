@@ -106,6 +106,11 @@ class Textbook(Scenario):
 
     data: Data = setting(REQUIRED, "The examples.")
 
+    def resolved(self) -> dict[str, Any]:
+        whole = super().resolved()
+        data = {key: value for key, value in whole["data"].items() if value is not None}  # the other sources' keys
+        return whole | {"data": data}
+
 
 class NeuronScenario(Textbook):
     """A scenario for the single perceptron. Only `model` and `data` are required."""

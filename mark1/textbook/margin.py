@@ -10,10 +10,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mark1.arrays import Floats
+from mark1.arrays import Array, Floats, Ints
 from mark1.theory.separability import separator
 
 CLOSE = 1e-9  # how nearly, as a share, every row must keep the margin
+Solver = Callable[[Floats], tuple[Floats | None, Ints]]  # from rows to weights, and the rows that decide them
 
 
 @dataclass(frozen=True)
@@ -25,47 +26,50 @@ class Geometry:
 
     @property
     def bound(self) -> float | None:
-        # Twelve figures, so that a bound of 3 is not 2.9999999999999996.
-        return None if self.margin is None else float(f"{(self.radius / self.margin) ** 2:.12g}")
+        if self.margin is None:
+            return None
+        ratio = self.radius / max(self.margin, 1e-150 * self.radius)  # whose square a float can hold
+        return float(f"{ratio**2:.12g}")  # so that a bound of 3 is not 2.9999999999999996
 
 
 def measure(z: Floats) -> Geometry:
     radius = float(np.sqrt(np.einsum("ij,ij->i", z, z).max()))
-    best, suspects = _for_all_rows(z, _widest, 1 - CLOSE, np.zeros(len(z), bool))
+    best, suspects = _for_all_rows(z, _widest, 1 - CLOSE, np.arange(0, len(z), max(1, len(z) // _step(z))))
     w = best
     if w is None:  # no margin was found, which is no proof that there is none
-        w, _ = _for_all_rows(z, lambda rows: separator(rows, np.ones(len(rows))), np.finfo(float).tiny, suspects)
+        w, _ = _for_all_rows(z, _any, np.finfo(float).tiny, suspects)
     if w is None:
         return Geometry(radius)
-    direction = w / np.linalg.norm(w)
+    direction = w / np.hypot.reduce(w)
     return Geometry(radius, float((z @ direction).min()), direction, exact=best is not None)
 
 
-def _for_all_rows(
-    z: Floats, solve: Callable[[Floats], Floats | None], least: float, chosen: np.ndarray
-) -> tuple[Floats | None, np.ndarray]:
+def _for_all_rows(z: Floats, solve: Solver, least: float, chosen: Ints) -> tuple[Floats | None, Ints]:
     """Weights that give every row a sum of `least` or more, or None; and the rows that decided it."""
-    step = 50 + 2 * z.shape[1]
-    chosen[:: max(1, len(z) // step)] = True
-    while (w := solve(z[chosen])) is not None:
-        sums = z @ w
-        short = np.flatnonzero(sums < least)
-        if not len(short):
-            return w, chosen
-        if chosen[short].any():  # the solver is at the end of its precision
-            break
-        chosen[short[np.argsort(sums[short])[:step]]] = True
-    return None, chosen
+    while True:
+        w, deciding = solve(z[chosen])
+        if w is None or ((sums := z @ w)[chosen] < least).any():
+            return None, chosen[deciding]
+        if not len(short := np.flatnonzero(sums < least)):
+            return w, chosen[deciding]
+        chosen = np.r_[chosen, short[np.argsort(sums[short])[: _step(z)]]]
 
 
-def _widest(z: Floats) -> Floats | None:
-    """The shortest w that gives every row a sum of 1 or more. Its margin is 1/‖w‖."""
+def _step(z: Floats) -> int:
+    return 50 + 2 * len(z.T)
+
+
+def _widest(z: Floats) -> tuple[Floats, Ints]:
+    """The shortest w that gives every row a sum of 1 or more, if any does. Its margin is 1/‖w‖."""
     from scipy.optimize import nnls
 
-    if not (size := np.abs(z).max()):
-        return None
     # The point of the hull that is nearest the origin is a mixture of the rows that touch the margin.
-    mixture, _ = nnls(np.vstack([z.T / size, np.ones(len(z))]), np.r_[np.zeros(z.shape[1]), 1], maxiter=100 * len(z))
-    touching = z[mixture > 0]
-    w: Floats = np.linalg.lstsq(touching, np.ones(len(touching)))[0]
-    return w
+    hull = np.vstack([z.T / (np.abs(z).max() or 1), np.ones(len(z))])
+    mixture, _ = nnls(hull, np.r_[np.zeros(len(z.T)), 1], maxiter=100 * len(z))
+    touching = np.flatnonzero(mixture)
+    w: Array = np.linalg.lstsq(z[touching], np.ones(len(touching)))[0]
+    return w, touching
+
+
+def _any(z: Floats) -> tuple[Floats | None, Ints]:
+    return separator(z, np.ones(len(z))), np.arange(len(z))

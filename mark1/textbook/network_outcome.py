@@ -104,5 +104,5 @@ class NetworkOutcome(Outcome):
 
     def predict(self, inputs: ArrayLike) -> Array:
         """The class's name, or the fitted number, for each row of inputs."""
-        sums, classes = sums_of(self.network, self._rows(inputs)), self.examples.classes
-        return np.array(classes, object)[answers(sums)] if classes else sums[:, 0]
+        rows = self._rows(inputs)
+        return self._names(answers(self.network, rows)) if self.examples.classes else sums_of(self.network, rows)[:, 0]

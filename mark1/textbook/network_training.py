@@ -19,6 +19,7 @@ from mark1.textbook.neuron_training import Watch
 CHANGES, LEAST_PASSES = 3000, 20  # what `passes` defaults to
 SNAPSHOTS, SNAPSHOT_VALUES = 60, 2_000_000
 SINGLE_PRECISION = 20_000  # input values, from which on the sums are worth making twice as fast
+TIE = 1e-9  # sums that are closer than this decide nothing
 CHUNK = 2000  # examples that are judged at once
 
 
@@ -105,8 +106,8 @@ def train(
         return network.loss(sums_of(network, x), targets)
 
     def converged() -> bool:
-        right = not examples.classes or (answers(sums_of(network, x)) == examples.targets).all()
-        return bool(right and (final_loss() <= low).all())
+        low_enough = (final_loss() <= low).all()
+        return bool(low_enough and (not examples.classes or (answers(network, x) == examples.targets).all()))
 
     alone = isinstance(seed, int)
     losses: list[Array] = []
@@ -147,14 +148,20 @@ def sums_of(network: Network, x: Array) -> Array:
     return np.concatenate([network.forward(x[at : at + CHUNK])[-1] for at in range(0, len(x), CHUNK)], axis=-2)
 
 
-def answers(sums: Array) -> Array:
-    """The number of each example's class."""
-    numbers: Array = sums.argmax(axis=-1) if sums.shape[-1] > 1 else (sums[..., 0] > 0).astype(int)
-    return numbers
+def class_scores(sums: Array) -> Array:
+    """A column for each class. One output unit speaks for the second of two, against a sum of 0 for the first."""
+    return sums if sums.shape[-1] > 1 else np.concatenate([np.zeros_like(sums), sums], axis=-1)
+
+
+def answers(network: Network, x: Array) -> Array:
+    """The number of each example's class, or −1 for a tie. A step unit reads its own tie as 0."""
+    scores = class_scores(sums_of(network, x))
+    tied = (scores >= scores.max(axis=-1, keepdims=True) - TIE).sum(axis=-1) > 1
+    return np.where(tied & (network.output != "step" or network.sizes[-1] > 1), -1, scores.argmax(axis=-1))
 
 
 def right_answers(network: Network, examples: Examples) -> Bools:
-    right: Bools = answers(sums_of(network, examples.inputs)) == examples.targets
+    right: Bools = answers(network, examples.inputs) == examples.targets
     return right
 
 

@@ -23,7 +23,7 @@ def run_neuron(
     settings = scenario.neuron
     examples, held = whole.split(scenario.data.hold_out, scenario.seed)
     geometry = measure(signed_rows(examples, settings.bias))
-    training = train(settings, examples, scenario.seed, watch, trace)
+    training = train(settings, examples, scenario.seed, watch, trace, separable=geometry.margin is not None)
     passes = len(training.arrays["passes/mistakes"])
     results: dict[str, Any] = {"examples": len(examples), "accuracy": float(training.right.mean())}
     if held:
@@ -51,26 +51,32 @@ def _notes(settings: Neuron, examples: Examples, training: Training, geometry: G
     separable, rows = geometry.margin is not None, training.arrays["updates/example"]
     before = training.arrays["updates/weights"][:-1]
     ties = np.flatnonzero((sums(examples.inputs[rows], before) == 0) & before.any(axis=1))
+    # Binary holds halves, quarters and so on exactly, but not tenths.
     rounds = len(ties) and ((examples.inputs[rows] * 64 % 1).any() or (before * 64 % 1).any())
-    notes = {
-        "The bound is for a start from zero weights, which this was not.": separable and before[:1].any(),
-        "The gap between the classes is too thin to measure exactly. The margin given can be reached, so the bound "
-        "holds, but the best may be wider.": not geometry.exact,
-        "The examples are separable, so more passes would converge. Columns of like size, centred on zero, "
-        "usually need fewer.": separable and training.ended_by == "limit",
-        "The last weights are only where training stopped: earlier ones may have done better.": not separable
-        and training.ended_by == "limit",
-        "It converged only because the binary form reads a sum of 0 as the negative class.": not separable
-        and training.ended_by == "converged",
-        f"The first {len(rows):,} updates are kept one by one, and the rest as each pass's total.": len(rows)
-        < training.updates,
-    }
+    notes = []
+    if separable and before[:1].any():
+        notes.append("The bound is for a start from zero weights, which this was not.")
+    if not geometry.exact:
+        notes.append(
+            "The gap between the classes is too thin to measure exactly. The margin given can be reached, so the "
+            "bound holds, but the best may be wider."
+        )
+    if training.ended_by == "limit":
+        notes.append(
+            "Enough passes would converge. Columns of like size, centred on zero, usually need fewer."
+            if separable
+            else "The last weights are only where training stopped: earlier ones may have done better."
+        )
+    if training.ended_by == "converged" and not separable and settings.form == "binary":
+        notes.append("It converged only because the binary form reads a sum of 0 as the negative class.")
+    if len(rows) < training.updates:
+        notes.append(f"The first {len(rows):,} updates are kept one by one, and the rest as each pass's total.")
     if rounds:
-        notes[
+        notes.append(
             f"At update {ties[0] + 1:,} the sum was exactly 0. A program that rounds, as scikit-learn does, may see "
             "a tiny number there and go another way."
-        ] = True
-    return [note for note, applies in notes.items() if applies]
+        )
+    return notes
 
 
 class NeuronOutcome(Outcome):
@@ -100,7 +106,7 @@ class NeuronOutcome(Outcome):
             "update": numbers,
             "pass": np.searchsorted(self.passes["updates"], numbers) + 1,
             "example": rows + 1,
-            "class": np.array(examples.classes, object)[examples.targets[rows]],
+            "class": self._names(examples.targets[rows]),
             "sum": sums(examples.inputs[rows], self.weights[:-1]),
         } | self._named(self.weights[1:])
 
@@ -130,9 +136,7 @@ class NeuronOutcome(Outcome):
 
     def predict(self, inputs: ArrayLike) -> Array:
         """The class's name for each row of inputs. In the signed form, a sum of 0 is "undecided"."""
-        numbers = answers(self.record.scenario.neuron.form, self._rows(inputs), self.last_weights)
-        names: Array = np.array([*self.examples.classes, "undecided"], object)[numbers]
-        return names
+        return self._names(answers(self.record.scenario.neuron.form, self._rows(inputs), self.last_weights))
 
     def _named(self, weights: Floats) -> dict[str, Array]:
         return by_name("weight", self.examples.columns, weights) | {"bias": weights[:, -1]}

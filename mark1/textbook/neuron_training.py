@@ -96,7 +96,9 @@ def train(
     seed: int = 0,
     watch: Watch = lambda done, limit: True,
     trace: Callable[[Update], None] | None = None,
+    separable: bool = False,
 ) -> Training:
+    """On examples known to be `separable`, weights come back only by rounding, which is no cycle."""
     start = [*(settings.start.weights or [0.0] * len(examples.columns)), settings.start.bias]
     z, w, unit = whole_units(signed_rows(examples, settings.bias), start, settings.rate)
     least = least_sums(examples.targets == 1, settings.form)
@@ -119,7 +121,7 @@ def train(
         kept += mistakes[: room - len(kept)]
         if not mistakes:
             ended_by = "converged"
-        elif (first := seen.setdefault((w + 0.0).tobytes(), done)) < done and _cancel(z, kept, counts, first):
+        elif (first := seen.setdefault((w + 0.0).tobytes(), done)) < done and not separable:
             ended_by, cycle_from = "cycle", first
             break
         elif not watch(done, settings.passes):
@@ -134,12 +136,6 @@ def train(
     }
     right = np.ones(len(z), bool) if ended_by == "converged" else z @ w >= least
     return Training(ended_by, arrays, right, cycle_from)
-
-
-def _cancel(z: Floats, kept: list[int], counts: list[int], first: int) -> bool:
-    """Whether the corrections since a pass add up to nothing, and were not just rounded off very large weights."""
-    rows = z[kept[sum(counts[:first]) :]]
-    return sum(counts) > len(kept) or bool((np.abs(rows.sum(axis=0)) <= 1e-12 * np.abs(rows).sum(axis=0)).all())
 
 
 def listed(values: Floats | list[float], most: int = 8) -> str:

@@ -1,5 +1,6 @@
 """What the records of both textbook models hold."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -24,7 +25,7 @@ def record_of(
     return Record(name, scenario, summary | {"notes": [*examples.notes, *results["notes"]]}, arrays | data, details)
 
 
-class Outcome:
+class Outcome(ABC):
     """Passes and examples are numbered from 1."""
 
     record: Record[Any]
@@ -42,9 +43,9 @@ class Outcome:
     def held_out(self) -> Examples | None:
         return self._parts[1]
 
+    @abstractmethod
     def predict(self, inputs: ArrayLike) -> Array:
         """The class's name, or the fitted number, for each row of inputs."""
-        raise NotImplementedError
 
     @property
     def predictions(self) -> dict[str, Array]:
@@ -55,9 +56,13 @@ class Outcome:
         return {
             "example": numbers,
             "held_out": numbers > len(self.examples),
-            "target": np.array(classes, object)[targets] if classes else targets,
+            "target": self._names(targets) if classes else targets,
             "answer": self.predict(inputs),
         } | by_name("input", self.examples.columns, inputs)
+
+    def _names(self, numbers: Array) -> Array:
+        names: Array = np.array([*self.examples.classes, "undecided"], object)[numbers]
+        return names
 
     def _rows(self, inputs: ArrayLike) -> Floats:
         count = len(self.examples.columns)

@@ -47,6 +47,8 @@ def examples_of(scenario: Textbook) -> Examples:
         else:
             examples = read_table(Path(scenario.relative_to, Path(data.table or "").expanduser()), data)
         check_size(*examples.inputs.shape)
+        if 0 < max(examples.inputs.max(), -examples.inputs.min()) < 1e-100:
+            raise InputError("every input is below 1e-100, too small to multiply. Use smaller units.")
         if len(examples.classes) == 1:
             raise InputError(f"every example is of the class {quoted(examples.classes[0])}. Two classes are needed.")
         if len(examples.classes) > limits.CLASSES:

@@ -32,7 +32,7 @@ def draw(sheet: Sheet, run: NeuronOutcome) -> None:
             axes.plot(values, updates, color=colour(n), marker="o", lw=0.1 * sheet.em, label=f"{fixed:g}")
             shade = INK if across == "margin" else colour(n)  # there, one line serves every dimension
             axes.plot(values, bounds, "--", color=shade, lw=0.1 * sheet.em, marker="_" if len(values) == 1 else "")
-        axes.set(xscale="log", yscale="log", xlabel=label, ylim=(1, 1.6 * table["bound"].max()))
+        axes.set(xscale="log", yscale="log", xlabel=label, ylim=(0.8, 1.6 * table["bound"].max()))
         axes.set_xticks(values, [f"{value:g}" for value in values])
         axes.yaxis.set_major_formatter("{x:,.0f}")
         axes.minorticks_off()

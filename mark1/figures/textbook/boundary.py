@@ -38,7 +38,7 @@ def last(sheet: Sheet, run: NeuronOutcome) -> None:
     sheet.key(
         class_key(sheet, examples)
         + [("w·x + b = 0", Line2D([], [], color=INK))] * bool(weights[:2].any())
-        + [("the best margin, ±γ", Line2D([], [], color=GREY, linestyle=":"))] * (best is not None)
+        + [("edges of the best margin", Line2D([], [], color=GREY, linestyle=":"))] * (best is not None)
         + [("radius R", Line2D([], [], color=PINK, lw=0.08 * sheet.em))] * radius
     )
     axes, side = sheet.panels(widths=(2.1, 1), gap=(1.5, 0))
@@ -60,12 +60,13 @@ def last(sheet: Sheet, run: NeuronOutcome) -> None:
         tip = base + weights[:2] / length * 0.2 * np.ptp(axes.get_ylim())
         arrow = {"arrowstyle": "<|-", "color": INK, "lw": 0.13 * sheet.em, "shrinkB": 0}
         axes.annotate("w", base, tip, arrowprops=arrow, weight="bold", ha="center", va="center", zorder=5, bbox=TAG)
-    if offset and weights[2]:
+    offset = offset and true and bool(weights[2])
+    if offset:
         axes.plot([0, foot[0]], [0, foot[1]], color=GREEN, zorder=2.5)
 
     lines = [(f"w = {_short(run.last_weights[:-1])}", INK), (f"b = {summary['bias']:.4g}", INK)]
     if length:
-        lines.append((f"offset |b|/‖w‖ = {abs(summary['bias']) / length:.3g}", GREEN if offset and weights[2] else INK))
+        lines.append((f"offset |b|/‖w‖ = {abs(summary['bias']) / length:.3g}", GREEN if offset else INK))
     else:
         lines.append(("w is zero: there is no line", RED))
     lines += [(f"{percent(summary['accuracy'])} right", INK), ("", INK)]
@@ -74,6 +75,8 @@ def last(sheet: Sheet, run: NeuronOutcome) -> None:
         lines += [(f"(R/γ)² = {story.amount(summary['bound'])}", INK), (f"updates = {summary['updates']:,}", INK)]
     else:
         lines.append(("not separable", RED))
+    if length and not true:
+        lines.append(("(unequal scales: w is not drawn)", GREY))
     _write(sheet, side, lines)
 
 
@@ -193,4 +196,4 @@ def _weights(weights: Floats, between: str) -> str:
 def _write(sheet: Sheet, axes: Axes, lines: list[tuple[str, str]]) -> None:
     axes.set_axis_off()
     for n, (line, colour) in enumerate(lines):
-        axes.text(0, 0.97 - 0.095 * n, line.replace("= -", "= −"), color=colour, va="top", size=0.95 * sheet.em)
+        axes.text(0, 0.97 - 0.095 * n, line.replace("= -", "= −"), color=colour, va="top", size=0.9 * sheet.em)

@@ -14,7 +14,8 @@ def animation(sheet: Sheet, run: NetworkOutcome) -> Iterator[float]:
     bending = examples.classes and run.record.scenario.mlp.hidden
     plane = hidden.inner_plane(run.network, examples) if bending else Plane.of(examples.inputs, examples.columns)
     name = story.network_name(run.record.scenario)
-    sheet.heading(summary["title"], captioned(name, plane, examples) if examples.classes else name)
+    what = "Each boundary as it cuts the last one's plane" if plane.caption else name
+    sheet.heading(summary["title"], captioned(what, plane, examples) if examples.classes else name)
     if examples.classes:
         sheet.key(class_key(sheet, examples))
     else:

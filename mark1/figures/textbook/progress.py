@@ -55,9 +55,9 @@ def mistakes(sheet: Sheet, *runs: NeuronOutcome) -> None:
     _head(sheet, runs)
     (axes,) = sheet.panels(left=4.5)
     for n, run in enumerate(runs):
-        marker = "o" if len(run.passes["pass"]) <= MARKED else ""
-        look = {"color": colour(n), "linestyle": dashes(n), "marker": marker, "clip_on": False}
-        axes.plot(run.passes["pass"], run.passes["mistakes"], **look)  # type: ignore[arg-type]
+        few = len(run.passes["pass"]) <= MARKED  # a line through many would be a solid block
+        line, size = (dashes(n), 0.5 * sheet.em) if few else ("none", 0.2 * sheet.em)
+        axes.plot(run.passes["pass"], run.passes["mistakes"], "o", color=colour(n), ls=line, ms=size, clip_on=False)
     _counted(axes, "Pass")
     axes.set(ylabel="Mistakes in the pass", ylim=(0, 1.08 * max(1, *(run.passes["mistakes"].max() for run in runs))))
     axes.yaxis.set_major_locator(MaxNLocator(6, integer=True))

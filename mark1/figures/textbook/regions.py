@@ -11,7 +11,7 @@ from mark1.figures.textbook.plane import Plane, captioned, class_key, scatter
 from mark1.textbook.examples import Examples
 from mark1.textbook.network import OUTPUTS, Network
 from mark1.textbook.network_outcome import NetworkOutcome
-from mark1.textbook.network_training import answers, sums_of
+from mark1.textbook.network_training import class_scores, sums_of
 
 CELLS = 200  # each way
 SURE = 0.3  # the strength of a class's colour where the network has no doubt
@@ -34,7 +34,8 @@ def paint(sheet: Sheet, axes: Axes, network: Network, examples: Examples, plane:
     plane.frame(axes, places, 0.25 if len(examples) <= 16 else 0.08)
     across, up = np.linspace(*axes.get_xlim(), cells), np.linspace(*axes.get_ylim(), cells)
     sums = np.array([sums_of(network, plane.lifted(np.c_[across, np.full(cells, height)])) for height in up])
-    chosen, outputs = answers(sums), OUTPUTS[network.output](sums)
+    scores, outputs = class_scores(sums.round(9)), OUTPUTS[network.output](sums)
+    chosen = scores.argmax(axis=-1)
     ranked = np.sort(outputs if outputs.shape[-1] > 1 else np.concatenate([outputs, 1 - outputs], -1))
     colours = np.array([to_rgb(colour(n)) for n in range(len(examples.classes))])[chosen]
     picture = 1 - SURE * (ranked[..., -1] - ranked[..., -2])[..., None] * (1 - colours)
@@ -42,7 +43,6 @@ def paint(sheet: Sheet, axes: Axes, network: Network, examples: Examples, plane:
         picture, extent=(across[0], across[-1], up[0], up[-1]), origin="lower", aspect="auto", interpolation="bilinear"
     )
     for number in np.unique(chosen)[1:]:
-        rivals = np.delete(sums, number, -1).max(axis=-1) if sums.shape[-1] > 1 else 0
-        lead = sums[..., min(number, sums.shape[-1] - 1)] - rivals
+        lead = scores[..., number] - np.delete(scores, number, -1).max(axis=-1)
         axes.contour(across, up, lead, [0], colors=INK, linewidths=0.1 * sheet.em)
     scatter(sheet, axes, places, examples.targets)

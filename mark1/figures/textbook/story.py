@@ -80,7 +80,7 @@ def neuron_sentences(run: NeuronOutcome) -> list[str]:
 
 
 def amount(number: float) -> str:
-    return f"{number:,.1f}".removesuffix(".0") if number < 1e9 else f"{number:.3g}"
+    return f"{number:,.{int(number < 1000)}f}".removesuffix(".0") if number < 1e9 else f"{number:.3g}"
 
 
 def updates_grid(run: NeuronOutcome) -> Grid | None:

@@ -1,0 +1,109 @@
+"""The textbook's models through the same commands and stored runs as the Mark I."""
+
+import csv
+import json
+import signal
+import subprocess
+import sys
+
+import pytest
+
+import mark1
+
+TABLE = "$a$,<b>,kind\n1,2,=1+1\n2,1,=1+1\n4,5,$5 to $6\n5,4.5,$5 to $6\n"
+
+
+@pytest.mark.parametrize("model", ["neuron", "mlp"])
+def test_a_run_opens_and_repeats_without_its_table(command, tmp_path, model):
+    (own := tmp_path / "own").mkdir()
+    (own / "t.csv").write_text(TABLE)
+    (own / "s.yaml").write_text(f"title: <b>[red]\nmodel: {model}\ndata: {{table: t.csv, label_column: Kind}}\n")
+    assert "Class =1+1 (positive): 2 examples" in command("check", "own/s.yaml").stdout
+    first = json.loads(command("run", "own/s.yaml", "--out", "first", "--json").stdout)
+    (own / "t.csv").unlink()
+    assert first["accuracy"] == 1 and "<b>" not in (tmp_path / "first" / "report.html").read_text(encoding="utf-8")
+
+    assert mark1.run(tmp_path / "first").summary == first | {"same_as_original": True}
+    assert mark1.run(tmp_path / "first", overrides={f"{model}.passes": 1}).summary["passes"] == 1
+    run = mark1.load(tmp_path / "first")
+    assert run.predict([[0, 0], [6, 6]]).tolist() == ["=1+1", "$5 to $6"]
+    with (run.export(tmp_path / "tables") / "predictions.csv").open(encoding="utf-8-sig") as file:
+        row = next(csv.DictReader(file))
+    assert (row["answer"], float(row["input: <b>"])) == ("'=1+1", 2)
+
+
+def test_the_cycle_is_printed_step_by_step(command):
+    lines = [" ".join(line.split()) for line in command("run", "xor", "--no-report", "--trace").stdout.splitlines()]
+    assert "4 1 (1, 1) 0 3 (0, 0) 0" in lines
+    assert "pass 1, example 4 (1, 1) is 0: sum 3, so w = (0, 0), b = 0" in lines
+    assert "The classes are not separable: no line parts them." in lines
+
+
+def test_a_sweep_over_gates(command, tmp_path):
+    command("sweep", "and-gate", "--over", "data.gate=and,xor", "--seeds", 1, "--jobs", 1, "--out", "sweep")
+    texts = [file.read_text(encoding="utf-8-sig") for file in (tmp_path / "sweep").glob("*.csv")]
+    rows = [row for text in texts for row in csv.DictReader(text.splitlines()) if row.get("ended_by")]
+    assert {(row["data.gate"], row["ended_by"]) for row in rows} == {("and", "converged"), ("xor", "cycle")}
+
+
+def test_three_classes_are_refused_with_the_way_to_choose_two(command, tmp_path):
+    (tmp_path / "t.csv").write_text("x,kind\n1,a\n2,b\n3,c\n")
+    (tmp_path / "s.yaml").write_text("model: neuron\ndata: {table: t.csv}\n")
+    said = command("run", "s.yaml", status=2).stderr
+    assert said.startswith("s.yaml:2: ") and "only: [a, b]" in said and not (tmp_path / "runs").exists()
+    assert mark1.run(tmp_path / "s.yaml", overrides={"data.only": ["a", "b"]}).summary["examples"] == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "overrides", "said"),
+    [
+        ("and-gate", {"mlp.hidden": 2}, 'no setting "mlp"'),
+        ("and-gate", {"data.label_column": "a"}, "belongs to a table"),
+        ("and-gate", {"data.table": "t.csv"}, "has both gate and table"),
+        ("and-gate", {"data": {"table": "absent.csv"}}, "absent.csv cannot be read"),
+        ("and-gate", {"data": {"curve": "sine"}}, "is for model: mlp"),
+        ("and-gate", {"data.gate": "011"}, "not a truth table"),
+        ("and-gate", {"data": {"points": [[1, 2, "a"], [1, "b"]]}}, "has 1 coordinates"),
+        ("and-gate", {"data": {"points": [[1, "a"], [2, "a"]]}}, "Two classes are needed"),
+        ("and-gate", {"data.hold_out": "1%"}, "keeps none"),
+        ("and-gate", {"neuron.start": [1, 2, 3]}, "has 3 weights"),
+        ("and-gate", {"neuron.rate": 0}, "too small"),
+        ("and-gate", {"model": ""}, "Add model: neuron"),
+        ("convergence", {"data.generated.points": 1e9}, "past the limit"),
+        ("xor-mlp", {"mlp.hidden": [10**5, 10**5]}, "past the memory limit"),
+        ("xor-mlp", {"compare.widths": 10**6}, "past the memory limit"),
+        ("xor-mlp", {"mlp.start": [{"weights": [[1, 1]], "biases": 0}] * 2}, r"needs 4 row\(s\) of 2"),
+        ("approximation", {"mlp.method": "gradient-descent", "mlp.rate": 50}, "mlp.rate: the weights grew without end"),
+    ],
+)
+def test_a_bad_scenario_is_refused(name, overrides, said):
+    with pytest.raises(mark1.InputError, match=said):
+        mark1.run(name, overrides=overrides)
+
+
+@pytest.mark.parametrize("name", ["and-gate", "convergence", "xor-mlp"])
+def test_the_resolved_scenario_runs_the_same(name):
+    run = mark1.run(name)
+    assert mark1.run(run.scenario).summary == run.summary
+
+
+@pytest.mark.parametrize("name", ["and-gate", "xor-mlp"])
+def test_ctrl_c_keeps_what_was_done(name):
+    def interrupt(what, done, total):
+        if done == 3:
+            signal.raise_signal(signal.SIGINT)
+
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
+    try:
+        with pytest.raises(mark1.Interrupted) as interruption:
+            mark1.run(name, progress=interrupt)
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    assert [interruption.value.run.summary[key] for key in ("passes", "ended_by")] == [3, "interrupted"]
+
+
+def test_a_run_of_the_mark_i_loads_none_of_this(tmp_path):
+    arguments = [sys.executable, "-v", "-m", "mark1", "run", "e-vs-x", "--no-report"]
+    said = subprocess.run(arguments, cwd=tmp_path, capture_output=True, check=True).stderr
+    assert b"import 'mark1.lab.lab'" in said
+    assert b"import 'mark1.textbook" not in said and b"import 'mark1.scenario.textbook" not in said

@@ -1,0 +1,90 @@
+"""The figures show what the run did."""
+
+import numpy as np
+import pytest
+from PIL import Image
+from sklearn import datasets
+
+import mark1
+from mark1.figures.palette import INK
+
+pytestmark = pytest.mark.filterwarnings("error")
+QUICK = {
+    "and-gate": {"compare.seeds": 1, "compare.dimensions": [2, 10]},
+    "xor-mlp": {"compare.seeds": 3, "mlp.passes": 300},
+    "approximation": {"compare.seeds": 1, "mlp.passes": 50},
+}
+
+
+def words(sheet):
+    return " ".join(text.get_text() for text in sheet.texts)
+
+
+def boundary(axes):
+    (line,) = [line for line in axes.lines if line.get_color() == INK]
+    return line.get_xydata()
+
+
+@pytest.mark.parametrize("name", QUICK)
+def test_every_figure_is_drawn_inside_its_sheet(name):
+    run = mark1.run(name, overrides=QUICK[name])
+    for figure in (figure for figure, drawing in run.figures.items() if not drawing.animated):
+        box = (sheet := run.figure(figure)).get_tightbbox()
+        assert sheet.axes and min(box.min) >= 0 and (box.max <= sheet.get_size_inches()).all(), figure
+
+
+def test_the_line_normal_and_offset_are_those_of_the_weights():
+    axes = mark1.run("and-gate").figure().axes[0]
+    assert boundary(axes) @ [3, 2] == pytest.approx([4, 4])
+    (arrow,) = axes.texts
+    assert np.linalg.norm(arrow.xy) == pytest.approx(4 / 13**0.5)
+    along = np.subtract(arrow.xyann, arrow.xy)
+    assert along / np.linalg.norm(along) == pytest.approx(np.array([3, 2]) / 13**0.5)
+
+
+def test_a_projection_is_admitted_and_keeps_each_example_on_its_side(neuron, table):
+    run = neuron(table(*datasets.load_iris(return_X_y=True), only=[1, 2]), passes=200)
+    sheet = run.figure("boundary")
+    assert "4 dimensions, projected on w" in words(sheet)
+    across = np.concatenate([line.get_xdata() for line in sheet.axes[0].lines[:2]])
+    assert 0 < (answers := run.predictions["answer"] == "2").sum() < 100
+    assert ((across > boundary(sheet.axes[0])[0, 0]) == answers).all()
+
+
+@pytest.mark.parametrize("figure", ["hidden", "two-units"])
+def test_after_the_hidden_layer_a_line_parts_xor(figure):
+    after = mark1.run("xor-mlp", overrides=QUICK["xor-mlp"]).figure(figure).axes[1]
+    start, end = boundary(after)[[0, -1]]
+    off, on = (np.sign((line.get_xydata() - start) @ ((end - start)[::-1] * [1, -1])) for line in after.lines[-2:])
+    assert abs(off.sum() - on.sum()) == 4
+
+
+def test_xor_opens_with_its_cycle():
+    sheet = mark1.run("xor").figure()
+    assert "The cycle" in words(sheet) and len(sheet.axes) == 4
+    assert sheet.axes[-1].get_xlabel() == "from w = (1, 1), b = 1\nto w = (0, 0), b = 0"
+
+
+@pytest.mark.parametrize(
+    ("model", "data", "settings"),
+    [
+        ("neuron", {"points": [[0, 0, "a"], [0, 0, "b"]]}, {"bias": False}),
+        ("neuron", {"points": [[1, "a"], [2, "b"]]}, {}),
+        ("neuron", {"gate": "and"}, {"start": {"weights": [1, 1], "bias": -1.5}}),
+        ("mlp", {"points": [[1, 1, 1, "a"], [2, 1, 1, "b"], [3, 1, 1, "c"]]}, {"hidden": 1, "passes": 0}),
+    ],
+)
+def test_odd_examples_still_get_a_report(tmp_path, model, data, settings):
+    folder = mark1.run({"model": model, "data": data, model: settings}).save(tmp_path / "run")
+    assert (folder / "report.html").read_text(encoding="utf-8").count("<img") == len(list(folder.glob("*.png"))) > 1
+
+
+@pytest.mark.parametrize(("name", "overrides", "frames"), [("xor", {}, 21), ("xor-mlp", {"mlp.passes": 2}, 3)])
+def test_the_animation_has_a_frame_for_each_moment(tmp_path, name, overrides, frames):
+    with Image.open(mark1.run(name, overrides=overrides).plot(tmp_path / "a.gif", "animation")) as gif:
+        assert gif.n_frames == frames
+
+
+def test_a_figure_with_nothing_to_show_says_why(mlp):
+    with pytest.raises(mark1.InputError, match="compares no sizes"):
+        mlp({"gate": "and"}).figure("widths")
