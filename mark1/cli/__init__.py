@@ -1,5 +1,7 @@
 """The `mark1` command. Each command imports what it needs when it runs, so that the others start quickly."""
 
+import atexit
+import gc
 import importlib
 import importlib.util
 import os
@@ -48,6 +50,8 @@ def _mark1(
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the products here are too small to gain from threads
+    gc.set_threshold(200_000)  # imports make many objects and little garbage,
+    atexit.register(gc.freeze)  # and there is no need to look for it at the exit
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(errors="replace")  # a class's name may not fit the terminal's encoding
