@@ -50,6 +50,7 @@ def layout(history: History) -> Data:
         "classes": setup.classes,
         "codes": parts.codes,
         "largest": scenario.machine.response.decision == "largest",
+        "matched": history.matched,
         "hasCards": setup.library.has_cards,
         "hasTwin": history.has_twin,
         "decks": [name or "sample cards" for name in setup.test_decks] or ["the cards taught"],

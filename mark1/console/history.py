@@ -9,7 +9,7 @@ import numpy as np
 from mark1.arrays import Array, Ints
 from mark1.console.labs import lab_at, light_snapshot, place_of, run_until, weights_of
 from mark1.console.script import Script
-from mark1.lab.hindsight import Exam
+from mark1.lab.hindsight import Exam, is_matched
 from mark1.lab.lab import Lab
 from mark1.lab.setup import Setup
 from mark1.lab.snapshot import Place, Snapshot
@@ -22,7 +22,7 @@ LARGEST_TWIN = 100_000  # potentiometers
 CHECKPOINT_BYTES = 100_000_000
 SAMPLES, SAMPLES_A_STEP, SAMPLES_A_WAIT = 600, 120, 24
 TAUGHT_CARDS = 50  # a machine with no cards of its own is examined on the last so many that it was taught
-SLICE = 512  # trials run at once
+SLICE = 256  # trials run at once
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,7 @@ class History:
         start = script.setup.start
         self.dials = dials_of(script.setup)
         self.has_twin = len(start.weights) <= LARGEST_TWIN
+        self.matched = is_matched(script.setup)  # whether classes are scored under their best relabelling
         self.checkpoints = [Checkpoint(start, Snapshot(start.weights), 0)]
         self.samples: list[Sample] = []
         self.entries: list[dict[str, Any]] = []
@@ -133,6 +134,8 @@ class History:
             due = self.length(step)
             if step in self.setup.jobs:  # only now is it known how many trials the twin is to have
                 self.twin_setup.jobs[step].most = due
+        if self.has_twin:
+            self._twin = self.twin_at(lab.place, self._twin)
         if lab.place >= (step, due):
             self._sample(step, due, lab.bench.now)
             self._keep_checkpoint()

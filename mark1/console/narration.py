@@ -57,8 +57,14 @@ def says(instant: Instant, classes: tuple[str, ...], past: bool = False) -> str:
     assert instant.answer is not None and instant.lamps is not None
     if instant.answer == UNDECIDED:
         return "was undecided" if past else "is undecided"
-    answer = f"{lamp_text(instant.lamps)}, no class's code" if instant.answer == INVALID else classes[instant.answer]
+    answer = (
+        f"{lamp_text(instant.lamps)}, no class's code" if instant.answer == INVALID else _named(classes[instant.answer])
+    )
     return f"{'said' if past else 'says'} {answer}"
+
+
+def _named(name: str) -> str:
+    return name if len(name) == 1 and name.isupper() else f"“{name}”"
 
 
 def _effect(instant: Instant) -> str:
@@ -70,7 +76,7 @@ def _trial(head: Playhead, scene: Scene) -> str:
     beat, history, now = head.told, head.history, scene.instant
     (step, trial), classes = beat.place, history.setup.classes
     task = history.setup.tasks[step]
-    card = "the card" if now.shown is None else classes[now.shown]
+    card = "the card" if now.shown is None else _named(classes[now.shown])
     if scene.kind == "expose":
         return f"Light falls on {card}, and the photocells begin to respond."
     so_far = beat.scenes[: beat.shown]
@@ -80,7 +86,7 @@ def _trial(head: Playhead, scene: Scene) -> str:
     if scene.kind == "press":
         assert now.directions is not None and now.told is not None
         ways = [f"R{unit} {'up' if now.directions[unit] > 0 else 'down'}" for unit in np.flatnonzero(now.directions)]
-        aim = "its own answer" if task.training.rule == "spontaneous" else classes[now.told]
+        aim = "its own answer" if task.training.rule == "spontaneous" else _named(classes[now.told])
         slip = "" if now.told == now.shown else f" The operator has taken {card} for {aim}."
         return f"The button is held: {motors} drive {', '.join(ways[:8])}, toward {aim}.{slip}"
     if head.told_over and task.kind != "show" and history.after(beat.place)[0] > step:
@@ -90,11 +96,13 @@ def _trial(head: Playhead, scene: Scene) -> str:
         before = says(reading.instant, classes, past=True)
         return f"Shown {card}, the machine {before}. {motors} ran for {held}, and now it {says(now, classes)}."
     right = now.answer == now.shown
-    verdict = "" if now.shown is None else ": right" if right else ": wrong"
+    judged = now.shown is not None and not history.matched  # with no teacher, no name is the right one
+    verdict = ", which is right" if right else ", which is wrong"
+    answer = f"{says(now, classes)}{verdict if judged and now.answer not in (UNDECIDED, INVALID) else ''}"
     if task.kind == "test":
-        tally = f"{beat.right + right:,} of {trial + 1:,} right so far"
-        return f"A test, with no button. Shown {card}, the machine {says(now, classes)}{verdict}. {tally}."
-    return f"{'The card' if now.shown is None else card} {_effect(now)}. The machine {says(now, classes)}{verdict}."
+        tally = f" So far {beat.right + right:,} of {trial + 1:,}." if judged else ""
+        return f"A test, with no button. Shown {card}, the machine {answer}.{tally}"
+    return f"{'The card' if now.shown is None else f'Card {card}'} {_effect(now)}. The machine {answer}."
 
 
 def _outcome(entry: dict[str, Any]) -> str:

@@ -107,9 +107,10 @@ def application(station: Station, port: int) -> Starlette:
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
-        driving = asyncio.create_task(station.drive())
-        yield
-        driving.cancel()
+        async with asyncio.TaskGroup() as tasks:
+            driving = tasks.create_task(station.drive())
+            yield
+            driving.cancel()
 
     routes = [
         Route("/", page),

@@ -68,6 +68,7 @@ class Station:
             else:
                 self._stirred.clear()
                 await self._stirred.wait()
+                await asyncio.sleep(FRAME_S)  # the answer to the action goes out first
 
     async def updates(self, watcher: Watcher) -> AsyncGenerator[frames.Data, None]:
         """What a page lacks, each time that it lacks anything. A slow page misses frames, and nothing queues up."""

@@ -97,7 +97,7 @@ def test_the_paper_machine_is_told_event_by_event():
         sentences.append(frame(desk)["sentence"])
     assert sentences == [  # T lights cells 0 1 2 4 7, which fire A0, A2 and A3
         "Light falls on T, and the photocells begin to respond.",
-        "T lights 5 photocells and fires 3 A-units. The machine is undecided: wrong.",
+        "Card T lights 5 photocells and fires 3 A-units. The machine is undecided.",
         "The button is held: 3 motors drive R0 down, toward T.",
         "Shown T, the machine was undecided. 3 motors ran for 1 s, and now it says T.",
     ]

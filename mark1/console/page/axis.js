@@ -5,7 +5,12 @@ const SHORTEST = 40; // while a blank machine has only a few hand actions
 
 function stretch({ kind, length, instant }) {
   if (instant) return 1.5;
-  return { train: 4 + 3 * Math.sqrt(Math.min(length, 4000)), test: 4 + Math.sqrt(Math.min(length, 400)), wait: 24, show: 3 }[kind];
+  return {
+    train: 4 + 3 * Math.sqrt(Math.min(length, 4000)),
+    test: 4 + Math.sqrt(Math.min(length, 400)),
+    wait: 24,
+    show: 3,
+  }[kind];
 }
 
 export const compare = (one, other) => one[0] - other[0] || one[1] - other[1];
@@ -18,7 +23,10 @@ export function axisOf(timeline) {
     length: Math.max(timeline.some((step) => step.kind === "train") ? 0 : SHORTEST, edges.at(-1)),
     at: ([step, done]) => edges[step] + ((edges[step + 1] - edges[step]) * done) / timeline[step].length,
     position(x) {
-      const step = Math.max(0, edges.slice(0, -1).findLastIndex((edge) => edge <= x));
+      const step = Math.max(
+        0,
+        edges.slice(0, -1).findLastIndex((edge) => edge <= x),
+      );
       const share = Math.max(0, Math.min(1, (x - edges[step]) / (edges[step + 1] - edges[step])));
       return [step, share * timeline[step].length];
     },

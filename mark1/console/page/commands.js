@@ -41,12 +41,18 @@ function dismiss() {
 }
 
 const seekEnd = () => send("seek", { step: state.timeline.length, done: 0 });
-const toggleFullScreen = () => (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen());
+const toggleFullScreen = () =>
+  document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
 
 // A command is given the key's event, if there was one. Those that are `live` need the server, and a replay has none.
 export const GROUPS = {
   Time: {
-    play: { keys: [" ", "b", "."], shown: "Space", says: "Play or pause; also a clicker's blank button", run: () => send(state.frame.moving ? "pause" : "play") },
+    play: {
+      keys: [" ", "b", "."],
+      shown: "Space",
+      says: "Play or pause; also a clicker's blank button",
+      run: () => send(state.frame.moving ? "pause" : "play"),
+    },
     forward: { keys: ["PageDown"], shown: "PgDn →", says: "Step forward", run: () => step(false) },
     back: { keys: ["PageUp"], shown: "PgUp ←", says: "Step back", run: () => step(true) },
     byEvent: { keys: ["e"], says: "Step by event; with Shift, back", run: (key) => step(key.shiftKey, "event") },
@@ -55,12 +61,21 @@ export const GROUPS = {
     mistake: { keys: ["m"], says: "Go to the next mistake", run: () => send("mistake") },
     faster: { keys: ["+", "="], says: "Faster", run: () => changeSpeed(1) },
     slower: { keys: ["-"], says: "Slower", run: () => changeSpeed(-1) },
-    reset: { keys: ["Home"], says: "Reset to the start of the same run", run: () => send("seek", { step: 0, done: 0 }) },
+    reset: {
+      keys: ["Home"],
+      says: "Reset to the start of the same run",
+      run: () => send("seek", { step: 0, done: 0 }),
+    },
     end: { keys: ["End"], says: "Go to the end", run: seekEnd },
   },
   "By hand": {
     cards: { live: true, keys: ["c"], says: "Pick a card or a picture", run: openCards },
-    take: { live: true, keys: ["h"], says: "Take the card in view in hand", run: () => send("nudge", { right: 0, down: 0 }) },
+    take: {
+      live: true,
+      keys: ["h"],
+      says: "Take the card in view in hand",
+      run: () => send("nudge", { right: 0, down: 0 }),
+    },
     nudge: { live: true, shown: "Arrows", says: "Move the card in hand" },
     pen: { live: true, keys: ["d"], says: "Pen down or up; Shift and arrows move it", run: () => movePen(0, 0, true) },
     erase: { live: true, keys: ["q"], says: "Erase in place of drawing", run: () => (state.erasing = !state.erasing) },
@@ -78,10 +93,20 @@ export const GROUPS = {
   Looking: {
     aUnit: { keys: ["a"], says: "Inspect the next firing A-unit", run: (key) => chooseDial(key.shiftKey, true) },
     anyUnit: { keys: ["n"], says: "Inspect the next A-unit of all", run: (key) => chooseDial(key.shiftKey, false) },
-    rUnit: { keys: ["r"], says: "Inspect the next R-unit", run: (key) => choose({ rUnit: next([...Array(state.layout.codes[0].length).keys()], state.chosen?.rUnit, key.shiftKey) }) },
+    rUnit: {
+      keys: ["r"],
+      says: "Inspect the next R-unit",
+      run: (key) =>
+        choose({ rUnit: next([...Array(state.layout.codes[0].length).keys()], state.chosen?.rUnit, key.shiftKey) }),
+    },
     dismiss: { keys: ["Escape"], shown: "Esc", says: "Stop inspecting; put the card down", run: dismiss },
     twin: { keys: ["i"], says: "Overlay the ideal twin", run: () => send("twin", { on: !state.frame.withTwin }) },
-    scenarios: { live: true, keys: ["o"], says: "Open a scenario, a blank machine or a new wiring", run: openScenarios },
+    scenarios: {
+      live: true,
+      keys: ["o"],
+      says: "Open a scenario, a blank machine or a new wiring",
+      run: openScenarios,
+    },
     handouts: { live: true, keys: ["w"], says: "Save", run: () => $("handouts").showModal() },
     fullScreen: { keys: ["f"], says: "Full screen", run: toggleFullScreen },
     help: { keys: ["?"], says: "These keys", run: () => $("help").showModal() },

@@ -7,7 +7,8 @@ import { SPEEDS } from "./film.js";
 import { state } from "./state.js";
 
 const buttonOf = (name) => document.querySelector(`[data-command="${name}"]`);
-const speedName = (speed) => ({ 0.25: "slow motion", 1: "real time", Infinity: "flat out" })[speed] ?? `${speed} × speed`;
+const speedName = (speed) =>
+  ({ 0.25: "slow motion", 1: "real time", Infinity: "flat out" })[speed] ?? `${speed} × speed`;
 
 function run(command, event) {
   command.run(event);
@@ -27,7 +28,8 @@ export function listenToControls(live) {
 
   // A control that the mouse has used gives the keys back, so that Space still plays and a clicker still steps.
   let byMouse = false;
-  const letGo = () => byMouse && document.activeElement.matches("#panel :is(button, select, #timeline)") && document.activeElement.blur();
+  const letGo = () =>
+    byMouse && document.activeElement.matches("#panel :is(button, select, #timeline)") && document.activeElement.blur();
   document.addEventListener("pointerdown", () => (byMouse = true), true);
   document.addEventListener("keydown", () => (byMouse = false), true);
   document.addEventListener("click", ({ target }) => target.closest("select") || letGo());
@@ -66,12 +68,16 @@ function obey(event, live) {
   return Boolean(command);
 }
 
-const keyNames = (command) => (command.shown ?? command.keys[0].replace(/^.$/, (key) => key.toUpperCase())).split(/(?<!…) (?!…)/);
+const keyNames = (command) =>
+  (command.shown ?? command.keys[0].replace(/^.$/, (key) => key.toUpperCase())).split(/(?<!…) (?!…)/);
 
 function listKeys(live) {
   for (const [title, commands] of Object.entries(GROUPS)) {
     const listed = Object.values(commands).filter((command) => command.says && (live || !command.live));
-    const rows = listed.flatMap((command) => [make("dt", {}, ...keyNames(command).map((name) => make("kbd", {}, name))), make("dd", {}, command.says)]);
+    const rows = listed.flatMap((command) => [
+      make("dt", {}, ...keyNames(command).map((name) => make("kbd", {}, name))),
+      make("dd", {}, command.says),
+    ]);
     if (rows.length) $("key-list").append(make("section", {}, make("h2", {}, title), make("dl", {}, ...rows)));
   }
 }

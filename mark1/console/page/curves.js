@@ -39,14 +39,31 @@ function chart(canvas, low, high, marks) {
     if (name && !step.instant) label(pen, name, (from + to) / 2, bottom + 0.7 * unit, colour.soft);
   });
   for (const [value, text] of marks) {
-    line(pen, [[left, y(value)], [right, y(value)]], "#ffffff22", 1);
+    line(
+      pen,
+      [
+        [left, y(value)],
+        [right, y(value)],
+      ],
+      "#ffffff22",
+      1,
+    );
     label(pen, text, left - 0.35 * unit, y(value), colour.soft, "right");
   }
   const seen = samplesUpTo(frame.furthest);
   const split = seen.findLastIndex((sample) => compare(sample.position, frame.position) <= 0);
   const placed = (list) => thinned(list).map((sample) => [x(sample.position), sample]);
   const [past, future] = [placed(seen.slice(0, split + 1)), placed(seen.slice(split + 1))];
-  if (future.length) line(pen, [[x(frame.position), top], [x(frame.position), bottom]], colour.soft, 1);
+  if (future.length)
+    line(
+      pen,
+      [
+        [x(frame.position), top],
+        [x(frame.position), bottom],
+      ],
+      colour.soft,
+      1,
+    );
 
   function curve(valueOf, now, stroke, thickness, { dashed = false, alpha = 1, dot = false } = {}) {
     const points = (list) => list.map(([at, sample]) => [at, y(valueOf(sample))]).filter(([, up]) => !Number.isNaN(up));
@@ -64,25 +81,36 @@ function chart(canvas, low, high, marks) {
 export function drawLearning() {
   if ($("learning").hidden) return;
   const { frame, layout } = state;
-  const { curve, latest } = chart($("learning-chart"), 0, 1, [[0, "0"], [0.5, "50%"], [1, "100%"]]);
+  const { curve, latest } = chart($("learning-chart"), 0, 1, [
+    [0, "0"],
+    [0.5, "50%"],
+    [1, "100%"],
+  ]);
   const notes = [];
   layout.decks.slice(0, DECKS.length).forEach((name, deck) => {
     const score = latest?.real.scores[deck];
     curve((sample) => sample.real.scores[deck], score, DECKS[deck], 0.16, { dot: true });
     if (score === undefined) return;
-    notes.push(span("", layout.decks.length > 1 ? ` ${name} ${percent(score)} ` : `${percent(score)} on ${name}`));
+    notes.push(
+      span(
+        "",
+        layout.decks.length > 1 ? `${deck ? " · " : ""}${name} ${percent(score)}` : `${percent(score)} on ${name}`,
+      ),
+    );
     notes.at(-1).style.color = DECKS[deck];
   });
   if (frame.twin && latest?.twin.scores.length) {
     curve((sample) => sample.twin.scores[0], latest.twin.scores[0], colour.twin, 0.13, { dashed: true });
     notes.push(span("twin", ` · twin ${percent(latest.twin.scores[0])}`));
   }
-  write($("learning-note"), ...notes);
+  write($("learning-note"), layout.matched ? "relabelled: " : "", ...notes);
 }
 
 export function drawDrift() {
   const { frame, layout, chosen } = state;
-  const dials = [...layout.aUnit.keys()].filter((dial) => chosen?.rUnit === undefined || layout.rUnit[dial] === chosen.rUnit);
+  const dials = [...layout.aUnit.keys()].filter(
+    (dial) => chosen?.rUnit === undefined || layout.rUnit[dial] === chosen.rUnit,
+  );
   const every = Math.ceil(dials.length / (frame.twin ? TRACES / 3 : TRACES));
   const traced = dials.filter((_, n) => n % every === 0);
   const single = chosen?.dial !== undefined;
@@ -92,16 +120,33 @@ export function drawDrift() {
     for (const { weights } of [frame, ...readings]) most = Math.max(most, Math.abs(weights[dial]));
   }
   const scale = roundUp(most);
-  const { curve } = chart($("drift-chart"), -scale, scale, [-scale, 0, scale].map((value) => [value, signed(value, 0)]));
-  const trace = (dial, stroke, thickness, options) => curve((sample) => sample.real.weights[dial], frame.weights[dial], stroke, thickness, options);
-  const traceTwin = (dial, thickness, alpha) => curve((sample) => sample.twin.weights[dial], frame.twin[dial], colour.twin, thickness, { dashed: true, alpha });
+  const { curve } = chart(
+    $("drift-chart"),
+    -scale,
+    scale,
+    [-scale, 0, scale].map((value) => [value, signed(value, 0)]),
+  );
+  const trace = (dial, stroke, thickness, options) =>
+    curve((sample) => sample.real.weights[dial], frame.weights[dial], stroke, thickness, options);
+  const traceTwin = (dial, thickness, alpha) =>
+    curve((sample) => sample.twin.weights[dial], frame.twin[dial], colour.twin, thickness, { dashed: true, alpha });
   for (const dial of traced) {
     if (frame.twin && !single) traceTwin(dial, 0.08, 0.8);
     const weight = frame.weights[dial] / scale;
-    trace(dial, shade(weight + (weight < 0 ? -0.45 : 0.45)), traced.length > 8 ? 0.09 : 0.14, { alpha: single ? 0.25 : 1 });
+    trace(dial, shade(weight + (weight < 0 ? -0.45 : 0.45)), traced.length > 8 ? 0.09 : 0.14, {
+      alpha: single ? 0.25 : 1,
+    });
   }
   if (single && frame.twin) traceTwin(chosen.dial, 0.14, 1);
   if (single) trace(chosen.dial, colour.lamp, 0.2, { dot: true });
-  const subject = single ? `the dial of A-unit ${layout.aUnit[chosen.dial]}` : `${traced.length} of ${count(layout.potentiometers)} shafts`;
-  write($("drift-note"), subject, frame.twin ? span("twin", ` · distance from twin ${frame.twinDistance.toFixed(1)}`) : ", in seconds of motor travel");
+  const subject = single
+    ? `the dial of A-unit ${layout.aUnit[chosen.dial]}`
+    : `${traced.length} of ${count(layout.potentiometers)} shafts`;
+  write(
+    $("drift-note"),
+    subject,
+    frame.twin
+      ? span("twin", ` · distance from twin ${frame.twinDistance.toFixed(1)}`)
+      : ", in seconds of motor travel",
+  );
 }

@@ -30,4 +30,8 @@ function decodeReading(reading) {
   return { weights, scores: reading.scores, bulk: bulk(weights) };
 }
 
-export const decodeSample = (sample) => ({ ...sample, real: decodeReading(sample.real), twin: sample.twin && decodeReading(sample.twin) });
+export const decodeSample = (sample) => ({
+  ...sample,
+  real: decodeReading(sample.real),
+  twin: sample.twin && decodeReading(sample.twin),
+});

@@ -16,22 +16,32 @@ export function listenToDialogs() {
       if (outside || target.closest("button:not(form button)")) dialog.close();
     });
   }
-  for (const button of document.querySelectorAll("[data-deed]")) button.onclick = () => state.send({ do: "deed", name: button.dataset.deed });
-  for (const button of document.querySelectorAll("[data-handout]")) button.onclick = () => download(button.dataset.handout);
+  for (const button of document.querySelectorAll("[data-deed]"))
+    button.onclick = () => state.send({ do: "deed", name: button.dataset.deed });
+  for (const button of document.querySelectorAll("[data-handout]"))
+    button.onclick = () => download(button.dataset.handout);
   $("blank").onsubmit = (event) => {
     event.preventDefault();
     const typed = $("blank").elements.classes.value;
-    state.send({ do: "blank", classes: typed.split(/[,;]/.test(typed) ? /[,;]/ : /\s/).map((name) => name.trim()).filter(Boolean) });
+    state.send({
+      do: "blank",
+      classes: typed
+        .split(/[,;]/.test(typed) ? /[,;]/ : /\s/)
+        .map((name) => name.trim())
+        .filter(Boolean),
+    });
     $("scenarios").close();
   };
 }
 
 export async function openScenarios() {
   const { about, seed, beyond, hasCards, classes } = state.layout;
-  $("about").textContent = `${about} Seed ${seed}.${beyond.length ? `\nBeyond the Mark I: ${beyond.join("; ")}.` : ""}`.trim();
+  $("about").textContent =
+    `${about} Seed ${seed}.${beyond.length ? `\nBeyond the Mark I: ${beyond.join("; ")}.` : ""}`.trim();
   $("blank").elements.classes.value = hasCards ? "" : classes.join(", ");
   const titles = (await (await request("scenarios"))?.json()) ?? {};
-  const entry = ([name, title]) => choice(make("span", {}, name, make("small", {}, title)), { do: "open_scenario", name }, `${name}: ${title}`);
+  const entry = ([name, title]) =>
+    choice(make("span", {}, name, make("small", {}, title)), { do: "open_scenario", name }, `${name}: ${title}`);
   $("shelf").replaceChildren(...Object.entries(titles).map(entry));
   $("scenarios").showModal();
 }
@@ -39,9 +49,13 @@ export async function openScenarios() {
 export function openCards() {
   const { classes, hasCards, shapes } = state.layout;
   $("own-cards-title").hidden = !hasCards;
-  $("own-cards").replaceChildren(...(hasCards ? classes : []).map((name, number) => choice(name, { do: "specimen", number, turn })));
+  $("own-cards").replaceChildren(
+    ...(hasCards ? classes : []).map((name, number) => choice(name, { do: "specimen", number, turn })),
+  );
   $("letters").replaceChildren(...[...LETTERS].map((name) => choice(name, { do: "pick", kind: "letter", name })));
-  $("shapes").replaceChildren(...shapes.map((name) => choice(name.replace("-", " "), { do: "pick", kind: "shape", name })));
+  $("shapes").replaceChildren(
+    ...shapes.map((name) => choice(name.replace("-", " "), { do: "pick", kind: "shape", name })),
+  );
   turn++;
   $("cards").showModal();
 }

@@ -8,13 +8,16 @@ import { state } from "./state.js";
 function dab(x, y) {
   const { rows, columns } = state.layout;
   const width = Math.max(1, Math.round(Math.min(rows, columns) / 10));
-  const reach = (centre, size) => Array.from({ length: width }, (_, n) => Math.round(centre - width / 2) + n).filter((n) => n >= 0 && n < size);
+  const reach = (centre, size) =>
+    Array.from({ length: width }, (_, n) => Math.round(centre - width / 2) + n).filter((n) => n >= 0 && n < size);
   return reach(y, rows).flatMap((row) => reach(x, columns).map((column) => row * columns + column));
 }
 
 function stroke([fromX, fromY], [toX, toY], erase) {
   const steps = Math.ceil(2 * Math.hypot(toX - fromX, toY - fromY)) || 1;
-  const along = Array.from({ length: steps + 1 }, (_, n) => dab(fromX + ((toX - fromX) * n) / steps, fromY + ((toY - fromY) * n) / steps));
+  const along = Array.from({ length: steps + 1 }, (_, n) =>
+    dab(fromX + ((toX - fromX) * n) / steps, fromY + ((toY - fromY) * n) / steps),
+  );
   return { do: "draw", cells: [...new Set(along.flat())], erase };
 }
 

@@ -30,7 +30,9 @@ export async function project(packed) {
   function seconds(frame, next) {
     const speed = SPEEDS[controls.speed];
     const lasts = next.time - frame.time || 0.6; // events on one tick are shown one after another
-    return next.event === "wait" || next.event === "done" ? 0.12 : Math.min(LONGEST_S / Math.min(speed, 5), lasts / speed);
+    return next.event === "wait" || next.event === "done"
+      ? 0.12
+      : Math.min(LONGEST_S / Math.min(speed, 5), lasts / speed);
   }
 
   function playTo(end, pace = seconds) {
@@ -69,7 +71,8 @@ export async function project(packed) {
       playTo(end, stride === "step" ? () => each : (frame, next) => next.time - frame.time);
     },
     mistake() {
-      const wrong = (frame, n) => n > at && frame.event === "read" && frame.shown !== null && frame.shown !== frame.answer;
+      const wrong = (frame, n) =>
+        n > at && frame.event === "read" && frame.shown !== null && frame.shown !== frame.answer;
       const number = frames.findIndex(wrong);
       if (number < 0) notice("No later mistake was filmed.");
       else stop(number);

@@ -24,20 +24,41 @@ export function drawInspector() {
 function aUnit(dial) {
   const { layout, frame } = state;
   const bits = frame.dials[dial];
-  const states = [[STUCK, "stuck"], [REVERSED, "reversed"], [UP, "driven up"], [DOWN, "driven down"]];
+  const states = [
+    [STUCK, "stuck"],
+    [REVERSED, "reversed"],
+    [UP, "driven up"],
+    [DOWN, "driven down"],
+  ];
   const motor = states.find(([bit]) => bits & bit)?.[1];
   const weight = row(
-    "Its weight ", term(frame.weights[dial], 2), ` ${bits & FIRING ? "is added to" : "does not reach"} R${layout.rUnit[dial]}.`,
-    motor ? ` Motor ${motor}.` : "", frame.twin ? span("twin", ` Twin ${signed(frame.twin[dial], 2)}`) : "");
+    "Its weight ",
+    term(frame.weights[dial], 2),
+    ` ${bits & FIRING ? "is added to" : "does not reach"} R${layout.rUnit[dial]}.`,
+    motor ? ` Motor ${motor}.` : "",
+    frame.twin ? span("twin", ` Twin ${signed(frame.twin[dial], 2)}`) : "",
+  );
   if (layout.aUnit[dial] >= layout.aUnits) return [sum("Always on: a bias"), weight];
   const [plus, minus] = [layout.excitatory[dial], layout.inhibitory[dial]];
   const [more, fewer] = [plus, minus].map((cells) => cells.filter((cell) => frame.cells[cell] & LIT).length);
   const threshold = frame.thresholds[dial] ?? frame.thresholds[0];
-  const outcome = bits & PULLED ? "pulled out" : frame.firing === null ? "not yet read" : bits & FIRING ? "it fires" : "silent";
+  const outcome =
+    bits & PULLED ? "pulled out" : frame.firing === null ? "not yet read" : bits & FIRING ? "it fires" : "silent";
   const net = String(more - fewer).replace("-", "−");
   return [
-    row("Lit: ", span("up", `${more} of ${plus.length} excitatory`), ", ", span("down", `${fewer} of ${minus.length} inhibitory`), " wires"),
-    sum(span("up", more), " − ", span("down", fewer), ` = ${net} ${more - fewer >= threshold ? "≥" : "<"} threshold ${threshold}: ${outcome}`),
+    row(
+      "Lit: ",
+      span("up", `${more} of ${plus.length} excitatory`),
+      ", ",
+      span("down", `${fewer} of ${minus.length} inhibitory`),
+      " wires",
+    ),
+    sum(
+      span("up", more),
+      " − ",
+      span("down", fewer),
+      ` = ${net} ${more - fewer >= threshold ? "≥" : "<"} threshold ${threshold}: ${outcome}`,
+    ),
     weight,
   ];
 }
@@ -51,11 +72,23 @@ function rUnit(unit) {
   const sampled = layout.potentiometers > layout.aUnit.length;
   const more = sampled ? "and others" : terms.length > TERMS ? `and ${count(terms.length - TERMS)} smaller` : "";
   const [total, lamp] = [frame.sums[unit], frame.lamps[unit]];
-  const bySign = [`< ${signed(-frame.deadZone)}`, frame.deadZone ? `within ±${frame.deadZone}` : "a tie", `> ${signed(frame.deadZone)}`];
+  const bySign = [
+    `< ${signed(-frame.deadZone)}`,
+    frame.deadZone ? `within ±${frame.deadZone}` : "a tie",
+    `> ${signed(frame.deadZone)}`,
+  ];
   const reason = (layout.largest ? ["not the largest", "a tie", "the largest"] : bySign)[lamp + 1];
   return [
-    row(sampled ? "The weights of its firing A-units:" : `The weights of its firing A-units, ${count(terms.length)} in all:`),
+    row(
+      sampled
+        ? "The weights of its firing A-units:"
+        : `The weights of its firing A-units, ${count(terms.length)} in all:`,
+    ),
     row(...written, more),
-    sum("Sum ", term(total, 2), `${/^[<>]/.test(reason) ? " " : ", "}${reason}: ${["lamp 0", "undecided", "lamp 1"][lamp + 1]}`),
+    sum(
+      "Sum ",
+      term(total, 2),
+      `${/^[<>]/.test(reason) ? " " : ", "}${reason}: ${["lamp 0", "undecided", "lamp 1"][lamp + 1]}`,
+    ),
   ];
 }

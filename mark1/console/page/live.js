@@ -21,6 +21,7 @@ export function connect() {
     if (waitingSeek) return;
     socket.send(JSON.stringify({ ...action, id: ++sent }));
     show("asked");
+    if (action.do !== "release") notice("");
     clearTimeout(slow);
     slow = setTimeout(() => show("asked", "Working…"), PATIENCE_MS);
   }

@@ -39,7 +39,16 @@ export function line(pen, points, stroke, width) {
 }
 
 export function cross(pen, x, y, reach, stroke, width) {
-  for (const way of [-1, 1]) line(pen, [[x - reach, y - way * reach], [x + reach, y + way * reach]], stroke, width);
+  for (const way of [-1, 1])
+    line(
+      pen,
+      [
+        [x - reach, y - way * reach],
+        [x + reach, y + way * reach],
+      ],
+      stroke,
+      width,
+    );
 }
 
 export function label(pen, text, x, y, fill, textAlign = "center") {

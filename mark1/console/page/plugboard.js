@@ -15,7 +15,10 @@ export function wiresOf(dial) {
 }
 
 /** So many of a list, from all along it. */
-const some = (list, most) => (list.length <= most ? list : Array.from({ length: most }, (_, n) => list[Math.floor(((n * 0.618034) % 1) * list.length)]));
+const some = (list, most) =>
+  list.length <= most
+    ? list
+    : Array.from({ length: most }, (_, n) => list[Math.floor(((n * 0.618034) % 1) * list.length)]);
 
 export function cord(pen, [fromX, fromY], [toX, toY], stroke, width, sag) {
   const third = (toX - fromX) / 2.2;
@@ -33,10 +36,14 @@ function board(canvas) {
   const side = (x, total) => {
     const sockets = Math.min(total, SOCKETS);
     const socket = (place) => [x, unit * 0.3 + ((height - unit * 0.6) * (place + 0.5)) / sockets];
-    return { all: Array.from({ length: sockets }, (_, place) => socket(place)), of: (n) => socket(Math.floor((n * sockets) / total)) };
+    return {
+      all: Array.from({ length: sockets }, (_, place) => socket(place)),
+      of: (n) => socket(Math.floor((n * sockets) / total)),
+    };
   };
   const [left, right] = [side(unit * 0.45, rows * columns), side(width - unit * 0.45, aUnit.length)];
-  const plug = (wire, thickness) => cord(pen, left.of(wire.cell), right.of(wire.dial), wire.tint, thickness * unit, unit * 0.6);
+  const plug = (wire, thickness) =>
+    cord(pen, left.of(wire.cell), right.of(wire.dial), wire.tint, thickness * unit, unit * 0.6);
   return { pen, unit, plug, left, right };
 }
 
@@ -59,6 +66,6 @@ export function drawLiveWires() {
   pen.globalAlpha = 0.75;
   for (const wire of wires) plug(wire, wires.length > 20 ? 0.075 : 0.16);
   pen.globalAlpha = 1;
-  for (const wire of wires) for (const end of [left.of(wire.cell), right.of(wire.dial)]) disc(pen, ...end, unit * 0.16, colour.lamp);
+  for (const wire of wires)
+    for (const end of [left.of(wire.cell), right.of(wire.dial)]) disc(pen, ...end, unit * 0.16, colour.lamp);
 }
-

@@ -14,16 +14,23 @@ export function dialGrid() {
   const dials = state.layout.aUnit.length;
   const modules = Math.ceil(dials / (ACROSS * DOWNWARD));
   const [wide, tall] = [Math.min(ACROSS, dials) + GAP, (dials > ACROSS ? DOWNWARD : 1) + GAP];
-  const fit = (columns) => Math.min(width / (columns * wide + GAP / 2), height / (Math.ceil(modules / columns) * tall + GAP / 2));
+  const fit = (columns) =>
+    Math.min(width / (columns * wide + GAP / 2), height / (Math.ceil(modules / columns) * tall + GAP / 2));
   const fits = Array.from({ length: modules }, (_, n) => fit(n + 1));
   const columns = 1 + fits.indexOf(Math.max(...fits));
   const [pitch, rows] = [fit(columns), Math.ceil(modules / columns)];
   const [stepX, stepY] = [(width - (pitch * GAP) / 2) / columns, (height - (pitch * GAP) / 2) / rows];
-  const corner = (module) => [(pitch * GAP) / 4 + stepX * (module % columns), (pitch * GAP) / 4 + stepY * Math.floor(module / columns)];
+  const corner = (module) => [
+    (pitch * GAP) / 4 + stepX * (module % columns),
+    (pitch * GAP) / 4 + stepY * Math.floor(module / columns),
+  ];
   const [apartX, apartY] = [(stepX - pitch * GAP) / (wide - GAP), (stepY - pitch * GAP) / (tall - GAP)];
   function centre(dial) {
     const [x, y] = corner(Math.floor(dial / (ACROSS * DOWNWARD)));
-    return [x + (pitch * GAP) / 2 + apartX * ((dial % ACROSS) + 0.5), y + (pitch * GAP) / 2 + apartY * ((Math.floor(dial / ACROSS) % DOWNWARD) + 0.5)];
+    return [
+      x + (pitch * GAP) / 2 + apartX * ((dial % ACROSS) + 0.5),
+      y + (pitch * GAP) / 2 + apartY * ((Math.floor(dial / ACROSS) % DOWNWARD) + 0.5),
+    ];
   }
   const roomy = pitch > 3.5 * rem(); // then each dial has its name and weight written by it
   return { pitch, roomy, radius: pitch * (roomy ? 0.29 : 0.38), modules, corner, stepX, stepY, centre };
@@ -46,7 +53,10 @@ export function drawRack() {
   const [inset, scale] = [Math.min(pitch * 0.07, 4), fullScale()];
   for (let module = 0; module < modules; module++) {
     const [x, y] = corner(module);
-    for (const [fill, top] of [[colour.edge, inset], [colour.module, inset + 1]]) {
+    for (const [fill, top] of [
+      [colour.edge, inset],
+      [colour.module, inset + 1],
+    ]) {
       pen.fillStyle = fill;
       pen.fillRect(x + inset, y + top, stepX - 2 * inset, stepY - inset - top);
     }
@@ -69,12 +79,19 @@ export function drawRack() {
 
 function writeLegend(scale) {
   const { frame, layout } = state;
-  const sampled = layout.potentiometers > layout.aUnit.length ? `${layout.aUnit.length} of ${count(layout.potentiometers)} dials shown; ` : "";
+  const sampled =
+    layout.potentiometers > layout.aUnit.length
+      ? `${layout.aUnit.length} of ${count(layout.potentiometers)} dials shown; `
+      : "";
   write($("rack-note"), `${sampled}${count(frame.firing ?? 0)} of ${count(layout.aUnits)} firing`);
   write($("lowest"), signed(-scale, 0));
   write($("highest"), signed(scale, 0));
   $("twin-key").hidden = !frame.twin;
-  const harms = [[PULLED, "× %d pulled"], [STUCK, "□ %d stuck"], [REVERSED, "%d reversed"]].map(([bit, text]) => {
+  const harms = [
+    [PULLED, "× %d pulled"],
+    [STUCK, "□ %d stuck"],
+    [REVERSED, "%d reversed"],
+  ].map(([bit, text]) => {
     const parts = frame.dials.filter((bits) => bits & bit).length;
     return parts && text.replace("%d", parts);
   });

@@ -11,21 +11,33 @@ const INK = "#1d1b16";
 export function buildResponse() {
   const { classes, codes } = state.layout;
   const rows = [...codes[0]].map((_, rUnit) =>
-    make("button", { className: "r-unit", onclick: () => choose(state.chosen?.rUnit === rUnit ? null : { rUnit }) },
-      make("span", {}, `R${rUnit}`), make("i", { className: "zero" }, "0"), make("canvas"), make("i", { className: "one" }, "1")));
+    make(
+      "button",
+      { className: "r-unit", onclick: () => choose(state.chosen?.rUnit === rUnit ? null : { rUnit }) },
+      make("span", {}, `R${rUnit}`),
+      make("i", { className: "zero" }, "0"),
+      make("canvas"),
+      make("i", { className: "one" }, "1"),
+    ),
+  );
   $("r-units").replaceChildren(...rows);
   $("r-units").className = rows.length === 1 ? "single" : "";
   const longest = Math.max(...classes.map((name) => name.length));
-  const columns = Math.min(classes.length, longest < 3 ? 9 : longest < 6 ? 3 : 2);
+  const columns = Math.min(classes.length, longest < 3 ? (classes.length === 10 ? 10 : 9) : longest < 6 ? 3 : 2);
   $("teach").style.setProperty("--columns", columns);
-  $("teach").style.setProperty("--height", classes.length > columns || longest > 6 ? "1.6rem" : "2.4rem");
+  $("teach").style.setProperty("--height", classes.length > Math.min(columns, 6) || longest > 6 ? "1.6rem" : "2.4rem");
   $("teach").replaceChildren(...classes.map(teachingButton));
 }
 
 function teachingButton(name, number) {
-  const button = make("button", { title: `${name}: code ${state.layout.codes[number]}`, ariaLabel: `Hold to teach ${name}` }, name);
+  const button = make(
+    "button",
+    { title: `${name}: code ${state.layout.codes[number]}`, ariaLabel: `Hold to teach ${name}` },
+    name,
+  );
   const [press, release] = [() => state.send({ do: "press", number }), () => state.send({ do: "release" })];
-  const activates = (event) => [" ", "Enter"].includes(event.key) && (event.preventDefault(), event.stopPropagation(), true);
+  const activates = (event) =>
+    [" ", "Enter"].includes(event.key) && (event.preventDefault(), event.stopPropagation(), true);
   button.onpointerdown = (event) => event.button === 0 && (button.setPointerCapture(event.pointerId), press(), true);
   button.onlostpointercapture = release;
   button.onkeydown = (event) => void (activates(event) && !event.repeat && press());
@@ -41,11 +53,12 @@ export function drawResponse() {
   write($("answer"), answer);
   $("answer").className = frame.answer === null || frame.answer < 0 ? "none" : "";
   $("answer").style.setProperty("--letters", answer.length);
-  const judged = frame.answer !== null && frame.shown !== null;
+  const known = frame.shown !== null && (frame.inHand || !layout.matched); // with no teacher, no name is the right one
+  const judged = known && frame.answer !== null;
   const right = frame.answer === frame.shown;
   write($("verdict"), judged ? (right ? "✓ right" : `✗ it is ${layout.classes[frame.shown]}`) : "");
   $("verdict").className = right ? "right" : "wrong";
-  write($("response-note"), frame.shown === null || layout.codes[0].length > 8 ? "" : `wanted: ${layout.codes[frame.shown]}`);
+  write($("response-note"), !known || layout.codes[0].length > 8 ? "" : `wanted: ${layout.codes[frame.shown]}`);
   [...$("r-units").children].forEach((row, rUnit) => {
     const [lamp, sum] = [frame.lamps?.[rUnit], frame.sums?.[rUnit]];
     row.querySelector(".zero").classList.toggle("on", lamp === -1);
@@ -54,15 +67,20 @@ export function drawResponse() {
     row.ariaLabel = `R-unit ${rUnit}${frame.sums ? `: sum ${signed(sum)}, ${["0", "undecided", "1"][lamp + 1]}` : ""}`;
     drawMeter(row.querySelector("canvas"), sum);
   });
-  [...$("teach").children].forEach((button, number) => (button.ariaPressed = Boolean(frame.directions) && frame.told === number));
+  [...$("teach").children].forEach(
+    (button, number) => (button.ariaPressed = known && Boolean(frame.directions) && frame.told === number),
+  );
 }
 
 /** A meter with 0 in the middle. Its scale is compressed toward the ends, so that it never has to change. */
 function drawMeter(canvas, sum) {
   const { pen, width, height } = surface(canvas);
   const unit = rem();
-  const swing = (value) => Math.atan(Math.asinh(value / 2) / 3) / Math.atan(Math.asinh(100) / 3); // ±1 at ±200
-  const tall = height > 4 * unit;
+  const { largest } = state.layout; // then only the sums' order matters, and they are shown as shares of the greatest
+  const greatest = Math.max(1, ...(state.frame.sums ?? []).map(Math.abs));
+  const compressed = (value) => Math.atan(Math.asinh(value / 2) / 3) / Math.atan(Math.asinh(100) / 3); // ±1 at ±200
+  const swing = largest ? (value) => (0.95 * value) / greatest : compressed;
+  const tall = !largest && height > 5.5 * unit;
   const radius = Math.min(height * 0.66, width * 0.5);
   const sweep = Math.asin(Math.min(0.85, (0.34 * width) / radius));
   const point = (value, out) => {
@@ -74,18 +92,20 @@ function drawMeter(canvas, sum) {
     const points = Array.from({ length: 21 }, (_, n) => point(from + (to - from) * (n / 20) ** 3, tall ? 0.96 : 0.92));
     line(pen, points, stroke, tall ? unit * 0.42 : height * 0.16);
   };
-  const dead = state.layout.largest ? 0 : state.frame.deadZone;
-  band(-dead, -200, "#2a86cf");
-  band(dead, 200, "#e8821c");
+  if (largest) line(pen, [point(0, 0.5), point(sum ?? 0, 0.5)], sum < 0 ? "#2a86cf" : "#e8821c", height * 0.6);
+  else {
+    band(-state.frame.deadZone, -200, "#2a86cf");
+    band(state.frame.deadZone, 200, "#e8821c");
+  }
   pen.font = font(unit * 0.8, 600);
-  for (const mark of [-100, -10, 0, 10, 100]) {
+  for (const mark of largest ? [] : [-100, -10, 0, 10, 100]) {
     line(pen, [point(mark, tall ? 0.9 : 0.68), point(mark, tall ? 1.04 : 1)], INK, 1);
     if (tall && (width > 12 * unit || Math.abs(mark) < 100)) label(pen, signed(mark, 0), ...point(mark, 1.2), INK);
   }
   line(pen, [point(sum ?? 0, 0), point(sum ?? 0, 1)], sum === undefined ? "#8a8574" : INK, unit * 0.18);
   if (tall) disc(pen, ...point(0, 0), unit * 0.4, INK);
   if (sum === undefined) return;
-  pen.font = font(Math.min(unit * 1.5, height * 0.66), 700);
+  pen.font = font(Math.min(width / 9.5 + unit * 0.1, Math.max(height * 0.66, 0.85 * unit)), 700);
   const [x, align] = sum < 0 ? [width - unit * 0.3, "right"] : [unit * 0.3, "left"];
-  label(pen, signed(sum), x, tall ? height - unit : height * 0.62, INK, align);
+  label(pen, signed(sum), x, tall ? height - unit : height * 0.6, INK, align);
 }

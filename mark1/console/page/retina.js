@@ -27,12 +27,18 @@ export function drawRetina() {
       else disc(pen, x, y, radius, fill);
     }
   };
-  lamps([...frame.cells.keys()].filter((cell) => !(frame.cells[cell] & LIT)), 0.36 * pitch, "#282e32");
+  lamps(
+    [...frame.cells.keys()].filter((cell) => !(frame.cells[cell] & LIT)),
+    0.36 * pitch,
+    "#282e32",
+  );
   pen.globalAlpha = chosen?.dial === undefined ? 1 : 0.55;
   if (pitch >= 6) for (const cell of lit) glow(pen, ...centre(cell), 0.4 * pitch + Math.min(0.45 * pitch, 18));
   lamps(lit, 0.4 * pitch, colour.lamp);
   pen.globalAlpha = 1;
-  frame.cells.forEach((bits, cell) => bits & FAULTY && cross(pen, ...centre(cell), 0.3 * pitch, colour.wrong, pitch / 8));
+  frame.cells.forEach(
+    (bits, cell) => bits & FAULTY && cross(pen, ...centre(cell), 0.3 * pitch, colour.wrong, pitch / 8),
+  );
   if (chosen?.dial !== undefined) markWires(pen, pitch, centre);
   if (state.pen) {
     const [x, y] = centre(state.pen.row * layout.columns + state.pen.column);
@@ -47,7 +53,10 @@ function markWires(pen, pitch, centre) {
   const { layout, frame, chosen } = state;
   const radius = Math.max(5, Math.min(0.58 * pitch, 0.25 * pitch + 8));
   pen.font = font(1.9 * radius, 700);
-  for (const [cells, tint, sign] of [[layout.excitatory, colour.up, "+"], [layout.inhibitory, colour.down, "−"]]) {
+  for (const [cells, tint, sign] of [
+    [layout.excitatory, colour.up, "+"],
+    [layout.inhibitory, colour.down, "−"],
+  ]) {
     for (const cell of cells[chosen.dial]) {
       const [x, y] = centre(cell);
       const lit = frame.cells[cell] & LIT;

@@ -36,11 +36,28 @@ export function drawTimeline() {
     pen.fillRect(from, top, inner, tall);
     pen.globalAlpha = 1;
     pen.fillRect(from, top, Math.max(0, Math.min(inner, here - from)), tall);
-    if (step.byHand) line(pen, [[from, height - 1], [from + inner, height - 1]], colour.lamp, 2);
+    if (step.byHand)
+      line(
+        pen,
+        [
+          [from, height - 1],
+          [from + inner, height - 1],
+        ],
+        colour.lamp,
+        2,
+      );
     const name = [step.name, step.kind].find((each) => pen.measureText(each).width < inner - 6);
     if (name && !step.instant) label(pen, name, from + inner / 2, top + tall / 2, colour.text);
   });
-  line(pen, [[here, 0.3 * unit], [here, height]], colour.lamp, 0.16 * unit);
+  line(
+    pen,
+    [
+      [here, 0.3 * unit],
+      [here, height],
+    ],
+    colour.lamp,
+    0.16 * unit,
+  );
   disc(pen, here, 0.38 * unit, 0.38 * unit, colour.lamp);
   writeClock();
 }
@@ -49,9 +66,17 @@ function writeClock() {
   const { axis, frame, timeline } = state;
   const [number, done] = frame.position;
   const { kind, name, length, byHand } = timeline[number];
-  const trial = kind === "train" || kind === "test" ? `Trial ${count(Math.ceil(done))} of ${count(length)}` : byHand ? "By hand" : "";
+  const trial =
+    kind === "train" || kind === "test"
+      ? `Trial ${count(Math.ceil(done))} of ${count(length)}`
+      : byHand
+        ? "By hand"
+        : "";
   const where = `Step ${count(number + 1)} of ${count(timeline.length)}: ${name}\n${trial}`;
   write($("time"), clock(frame.time));
   write($("where"), where);
-  Object.assign($("timeline"), { ariaValueNow: Math.round((100 * axis.at(frame.position)) / axis.length), ariaValueText: where });
+  Object.assign($("timeline"), {
+    ariaValueNow: Math.round((100 * axis.at(frame.position)) / axis.length),
+    ariaValueText: where,
+  });
 }

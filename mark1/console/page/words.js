@@ -8,7 +8,8 @@ export function signed(number, digits = 1) {
 }
 
 /** A share that is never rounded to all or nothing. */
-export const percent = (share) => `${share > 0 && share < 1 ? Math.min(99, Math.max(1, Math.round(100 * share))) : 100 * share}%`;
+export const percent = (share) =>
+  `${share > 0 && share < 1 ? Math.min(99, Math.max(1, Math.round(100 * share))) : 100 * share}%`;
 
 export function clock(seconds) {
   const tenths = Math.floor(seconds * 10 + 1e-6);
