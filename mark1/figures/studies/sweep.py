@@ -100,7 +100,7 @@ def _panel(
     for number, own in points.items():
         x, mean, low, high = np.array(sorted(own, key=lambda point: point[0]), float).T
         axes.vlines(x, low, high, color=colour(number), zorder=3)
-        axes.plot(x, mean, **_look(number) | ({} if foot.to_scale else {"ls": ""}), ms=size, zorder=4)
+        axes.plot(x, mean, **_look(number, joined=foot.to_scale), ms=size, zorder=4)
     if measure in runs and len(runs[measure]) <= MOST_DOTS:
         dots = [
             (foot.at(value, numbers[line]), float(result), colour(numbers[line]))
@@ -119,8 +119,8 @@ def _panel(
     axes.set_ylim(max(bottom, least - margin), min(top, most + margin))
 
 
-def _look(line: int) -> dict[str, Any]:
-    return {"color": colour(line), "ls": dashes(line), "marker": "o" if line < len(SERIES) else "^"}
+def _look(line: int, joined: bool = True) -> dict[str, Any]:
+    return {"color": colour(line), "ls": dashes(line) * joined, "marker": "o" if line < len(SERIES) else "^"}
 
 
 def _places(table: Columns, keys: Sequence[str]) -> tuple[Sequence[Any], list[tuple[Any, ...]]]:
