@@ -51,7 +51,7 @@ def _cluster(scheduler: str) -> Iterator[None]:
     try:
         from distributed import Client, KilledWorker
     except ImportError:
-        raise InputError('a scheduler needs Dask. Install it with: pip install "mark1[cluster]"') from None
+        raise InputError('a scheduler needs Dask. Install it with: pip install "dask[distributed]"') from None
     try:
         client = Client(scheduler, timeout=CONNECTING)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:

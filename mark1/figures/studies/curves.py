@@ -1,16 +1,24 @@
 """Draws a plate."""
 
+from pathlib import Path
 from typing import Any
 
 from matplotlib.artist import Artist
 from matplotlib.lines import Line2D
 
+from mark1.figures.output import save
 from mark1.figures.palette import GREY, INK, colour, dashes
-from mark1.figures.sheet import Sheet
+from mark1.figures.sheet import Sheet, new_sheet
 from mark1.figures.studies.plate import Plate
 
 
-def draw_plate(sheet: Sheet, plate: Plate) -> None:
+def save_plate(plate: Plate, path: Path) -> Path:
+    with new_sheet(stamp="mark1") as sheet:
+        _draw(sheet, plate)
+    return save(sheet, path)
+
+
+def _draw(sheet: Sheet, plate: Plate) -> None:
     dot: dict[str, Any] = {"ls": "", "marker": "o", "ms": 0.4 * sheet.em, "clip_on": False, "zorder": 3}
     ring = dot | {"ms": 0.85 * sheet.em, "mfc": "none", "mec": INK}
     curves = [curve for panel in plate.panels for curve in panel.curves]
@@ -21,7 +29,7 @@ def draw_plate(sheet: Sheet, plate: Plate) -> None:
     sheet.heading(plate.title, plate.subtitle)
     sheet.key(key)
     room = 1.5 + 0.45 * max(len(curve.label) * (curve.label_at is None) for curve in curves)
-    made = sheet.panels(widths=[1] * len(plate.panels), right=room - 1, top=2, gap=(room + 3.5, 0))
+    made = sheet.panels(widths=[1] * len(plate.panels), right=room - 1, left=4.2, top=2, gap=(room + 3.5, 0))
     for axes, panel in zip(made, plate.panels, strict=True):
         axes.set(xlabel=panel.across, ylabel=panel.up, ylim=panel.limits, xmargin=0)
         axes.set_title(panel.title, loc="left", pad=0.7 * sheet.em)

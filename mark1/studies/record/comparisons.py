@@ -8,7 +8,6 @@ from mark1.api.entry import prepare
 from mark1.api.run import Reporter, silent
 from mark1.cards.dataset import MNIST
 from mark1.errors import InputError, quoted, suggest
-from mark1.figures.studies.plate import Plate
 from mark1.results.export import columns, write_csv
 from mark1.results.folder import new_folder
 from mark1.scenario.values import spelling
@@ -103,16 +102,9 @@ def as_data(findings: Mapping[str, Finding]) -> list[dict[str, Any]]:
 def write(findings: Mapping[str, Finding], folder: Path, *, figures: bool = True) -> None:
     with new_folder(folder) as draft:
         write_csv(draft / "validation.csv", columns(as_data(findings)))
-        for finding in findings.values() if figures else ():
-            for name, plate in finding.plates.items():
-                _draw(plate, draft / f"{name}.png")
+        if figures:
+            from mark1.figures.studies.curves import save_plate
 
-
-def _draw(plate: Plate, path: Path) -> None:
-    from mark1.figures.output import save
-    from mark1.figures.sheet import new_sheet
-    from mark1.figures.studies.curves import draw_plate
-
-    with new_sheet(stamp="mark1 reproduce") as sheet:
-        draw_plate(sheet, plate)
-    save(sheet, path)
+            for finding in findings.values():
+                for name, plate in finding.plates.items():
+                    save_plate(plate, draft / f"{name}.png")

@@ -1,5 +1,6 @@
 """Table 1 of Kussul, Baidyk, Kasatkina and Lukovich, IJCNN 2001: a far larger perceptron on MNIST."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from mark1.api.run import Reporter
@@ -19,11 +20,19 @@ def table(mnist: Path, progress: Reporter) -> Finding:
     for units in sizes:
         progress(f"MNIST, {units:,} A-units", len(rows), len(sizes))
         rows[units] = _row(mnist, units, 3)
-    curve = Curve("paper", list(TABLE.items()), [(units, row.ours.mean) for units, row in rows.items()])
-    panel = Panel("", "A-units", "Errors in 10,000 digits", [curve], (0, 2000), logarithmic=True)
-    subtitle = "Beyond the Mark I, which had 512 A-units. Means of three wirings; 1,000 and 4,000 are fitted"
-    plate = Plate("Rosenblatt's design on MNIST", subtitle, [panel], ("Kussul and others, 2001", "simulated", ""))
-    return Finding(list(rows.values()), {"kussul": plate})
+    return Finding(list(rows.values()), {"kussul": plate({units: row.ours.mean for units, row in rows.items()})})
+
+
+def plate(ours: Mapping[int, float]) -> Plate:
+    """The paper's table, with any errors of ours beside it."""
+    printed = list(TABLE.items())
+    curve = Curve(f"{printed[-1][1]} errors", printed, list(ours.items()), printed)
+    top = 1.1 * max(*TABLE.values(), *ours.values())
+    panel = Panel("", "A-units", "Errors in 10,000 digits", [curve], (0, top), logarithmic=True)
+    subtitle = "Beyond the Mark I, which had 512 A-units. Means of three wirings"
+    subtitle += "; ours at 1,000 and 4,000 are fitted" * bool(ours)
+    marks = ("Kussul and others, 2001", "simulated", "their Table 1")
+    return Plate("Rosenblatt's design on MNIST", subtitle, [panel], marks)
 
 
 def largest(mnist: Path, progress: Reporter) -> Finding:

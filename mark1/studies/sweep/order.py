@@ -1,5 +1,6 @@
 """One run of a sweep: what a worker is told, and what it sends back."""
 
+import gc
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,8 @@ from mark1.api.entry import prepare
 from mark1.api.run import Run
 from mark1.errors import InputError
 from mark1.studies.sweep.grid import Combination, blamed
+
+LARGE = 20_000_000  # bytes in a run's record
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,8 @@ def perform(order: Order) -> Result:
         run = prepare(order.source, order.seed, order.combination.overrides).run()
     except InputError as error:
         raise blamed(error, order.combination.cells | {"seed": order.seed}) from None
+    if sum(array.nbytes for array in run.record.arrays.values()) > LARGE:
+        gc.collect()  # or what the run worked with lingers beside the next one's, which doubles the memory
     kept = type(run)(replace(run.record, name=order.name)) if order.keep else None
     summary, swept = run.summary, order.combination.cells
     measures = {f"{name} (result)" if name in swept else name: value for name, value in run.headline().items()}
