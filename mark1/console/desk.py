@@ -1,5 +1,6 @@
 """The desk: one demonstration, which every open page watches and works."""
 
+import bisect
 import math
 import time
 from collections import deque
@@ -180,7 +181,8 @@ class Desk:
             "canUndo": bool(self._undos),
         }
         frame = frames.frame(head, scene, sentence, self.with_twin) | controls
-        return View(self._layout, self._timeline, tuple(history.samples), frame)
+        seen = bisect.bisect(history.samples, self._furthest, key=lambda sample: (sample.step, sample.done))
+        return View(self._layout, self._timeline, tuple(history.samples[:seen]), frame)
 
     def _scene(self) -> tuple[Scene, str]:
         head, classes = self.head, self.history.setup.classes

@@ -1,9 +1,11 @@
 """The station: it runs the desk in a worker thread, one job at a time, and tells each page what has changed."""
 
 import asyncio
+import operator
 import time
-from collections.abc import AsyncGenerator, Callable
-from dataclasses import dataclass, field
+from collections.abc import AsyncGenerator, Callable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from typing import Any, TypeVar
 
 from mark1.console import frames
@@ -79,16 +81,19 @@ class Station:
             while await watcher.stale.wait():
                 watcher.stale.clear()
                 view, news, watcher.news = self.view, watcher.news, {}
-                pairs = enumerate(zip(known.samples, view.samples, strict=False))
-                kept = next(
-                    (n for n, (old, new) in pairs if old is not new), min(len(known.samples), len(view.samples))
-                )
+                kept = _shared_length(known.samples, view.samples)
                 samples = view.samples[: kept + SAMPLES_AT_ONCE]
                 if len(samples) < len(view.samples):
                     watcher.stale.set()
                 news |= {"layout": view.layout} if view.layout is not known.layout else {}
                 news |= {"timeline": view.timeline} if view.timeline is not known.timeline else {}
-                known = View(view.layout, view.timeline, samples, view.frame)
-                yield news | {"kept": kept, "samples": list(map(frames.sample, samples[kept:])), "frame": view.frame}
+                if news or view.frame != known.frame or not kept == len(samples) == len(known.samples):
+                    known, fresh = replace(view, samples=samples), list(map(frames.sample, samples[kept:]))
+                    yield news | {"kept": kept, "samples": fresh, "frame": view.frame}
         finally:
             self._watchers.remove(watcher)
+
+
+def _shared_length(one: Sequence[object], other: Sequence[object]) -> int:
+    """How many items at the start of both are the very same."""
+    return sum(takewhile(bool, map(operator.is_, one, other)))

@@ -1,4 +1,4 @@
-"""The console's speed and memory, as a page in Chromium meets them. `python console.py 60` runs for an hour."""
+"""The console's speed in Chromium, and its memory. An argument gives the minutes of the memory run."""
 
 import os
 import re
