@@ -81,7 +81,8 @@ class PerceptronRun(Run, Outcome):
     def tables(self) -> dict[str, Table]:
         stored = {name: table(self.record) for name, table in tables.STORED.items()}
         accuracy = tables.accuracy(self.times, self.accuracy)
-        return {"trials": self.trials, "steps": columns(self.summary["steps"]), **stored, "accuracy": accuracy}
+        steps = columns({"step": number} | step for number, step in enumerate(self.summary["steps"]))
+        return {"trials": self.trials, "steps": steps, **stored, "accuracy": accuracy}
 
     def story(self) -> Story:
         return story(self)

@@ -17,7 +17,7 @@ from mark1.lab.wording import CARDS
 
 Key = list[tuple[str, Artist]]
 DECK_COLOURS = (INK, GREEN, ORANGE, SKY, PINK)  # blue and red are for weights
-MOST_DECKS = 10
+MOST_DECKS, MOST_TESTS = 10, 150
 
 
 def deck_look(number: int) -> dict[str, Any]:
@@ -62,7 +62,7 @@ def curves(axes: Axes, run: Outcome, along: Array, samples: Ints) -> None:
 
 
 def tests(axes: Axes, run: Outcome, along: Array) -> None:
-    """A dot for each test, in its deck's colour. `along` gives each step's place on the axis."""
+    """A dot for each test, in its deck's colour, unless there are too many. `along` places each step on the axis."""
     decks = list(run.setup.test_decks)
     low, high = axes.get_xlim()
     found = [
@@ -70,7 +70,7 @@ def tests(axes: Axes, run: Outcome, along: Array) -> None:
         for place, step in zip(along.tolist(), run.record.summary["steps"], strict=True)
         if "accuracy" in step and low <= place <= high
     ]
-    for deck in {number for *_, number in found if number < MOST_DECKS}:
+    for deck in {number for *_, number in found if number < MOST_DECKS and len(found) <= MOST_TESTS}:
         places, scores, _ = np.array([each for each in found if each[2] == deck]).T
         axes.add_line(test_dots(deck, len(found) > 40)).set_data(places, scores)
 
@@ -83,4 +83,5 @@ def test_dots(deck: int = 0, small: bool = False) -> Line2D:
 
 
 def test_key(run: Outcome) -> Key:
-    return [("a test", test_dots())] if any("accuracy" in step for step in run.record.summary["steps"]) else []
+    count = sum("accuracy" in step for step in run.record.summary["steps"])
+    return [("a test", test_dots())] if 0 < count <= MOST_TESTS else []

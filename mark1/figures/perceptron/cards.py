@@ -28,15 +28,15 @@ def draw(sheet: Sheet, run: Outcome, *, deck: str | None = None) -> None:
 
     retina = setup.scenario.machine.retina
     which = f"{'Some cards' if each > 1 else 'A card'} of {'each class' if len(classes) <= MOST else 'some classes'}"
+    coded = setup.parts.sets.r_units <= 8 and len(classes) <= 40
     placed = "" if pack.finite else ", placed at random as in a trial"
-    about = f"{which}, with its code, on {retina.rows}×{retina.columns} photocells{placed}"
+    about = f"{which}{', with its code,' * coded} on {retina.rows}×{retina.columns} photocells{placed}"
     sheet.heading(f"{run.title}: {'the cards' if name == 'cards' else f'the deck {name}'}", about)
     sheet.key({"S-unit on": Patch(color=tiles.LIT), "light below the threshold": Patch(color="#5C646D")})
     (axes,) = sheet.panels(left=0, right=0, top=0.3, bottom=0.3)
     labels = [
-        "" if place % each else run.classes[number] + (f" = {code}" if len(code) <= 8 else "")
+        "" if place % each else run.classes[number] + f" = {setup.parts.codes[number]}" * coded
         for place, number in enumerate(pack.classes[cards])
-        for code in [setup.parts.codes[number]]
     ]
     pictures = tiles.retina(light, lit).reshape(len(cards), retina.rows, retina.columns, 3)
-    tiles.lay_out(sheet, axes, pictures, [label.replace("\n", " ") for label in labels], each if each > 1 else None)
+    tiles.lay_out(sheet, axes, pictures, labels, each if each > 1 else None)

@@ -50,7 +50,7 @@ class Clock:
         self.waits = _waits(runs, self.start, self.end)
         waiting, whole = float(np.diff(self.waits).sum()), self.end - self.start
         self.squeeze = 1.0
-        if not (log or linear) and CROWDING < waiting / whole < 1:
+        if not (log or linear) and CROWDING < waiting / whole < 1 and len(self.waits) <= COLUMNS / 8:
             self.squeeze = float(f"{waiting / (whole - waiting) * (1 - WAITING) / WAITING:.2g}")
         elif not (linear or since or until):
             self.log = log or all(map(_settles_at_once, runs))
@@ -104,8 +104,9 @@ class Clock:
             title = f"machine time ({unit}{', logarithmic' * self.log})"
             return ticks, [f"{abs(tick) / UNITS[unit]:,.10g}" for tick in ticks], title
         edges = [self.start, *self.waits.ravel(), self.end]
-        wanted = [self.start, *(edges[2:-1:2] + edges[1:-1:2] if len(self.waits) < 8 else ())]
-        for start, end in pairwise(edges) if len(self.waits) < 8 else [(self.start, self.end)]:
+        few = len(self.waits) < 3  # then each stretch gets ticks of its own
+        wanted = [self.start, *(edges[2:-1:2] + edges[1:-1:2] if few else ())]
+        for start, end in pairwise(edges) if few else [(self.start, self.end)]:
             room = int(10 * np.diff(self.place(np.array([start, end])))[0])
             wanted += _round_times(start, end, room) if room else ()
         ticks = self._spaced([*wanted, self.end])

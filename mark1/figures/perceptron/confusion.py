@@ -1,6 +1,7 @@
 """What a test answered for each class."""
 
 import numpy as np
+from matplotlib.colors import PowerNorm
 
 from mark1.errors import InputError
 from mark1.figures.palette import AMOUNT, GREY, INK, PAPER
@@ -40,9 +41,10 @@ def draw(sheet: Sheet, run: Outcome, *, step: Step = None) -> None:
     (axes,) = sheet.panels(left=2.4 + longest, right=5.5, bottom=foot)
 
     # The two answers that name no class are set apart, and are wide enough for their labels.
-    wide = max(1, len(names) / 9)
+    wide = max(1, len(names) * size / 5)
     edges = np.append(np.arange(len(names) + 1), len(names) + wide * np.array([1, 2]))
-    cells = axes.pcolormesh(edges, np.arange(len(rows) + 1), shares, cmap=AMOUNT, vmin=0, vmax=100)
+    # The colours follow the square root of the share, so that rare mistakes can be seen.
+    cells = axes.pcolormesh(edges, np.arange(len(rows) + 1), shares, cmap=AMOUNT, norm=PowerNorm(0.5, 0, 100))
     cells.set(edgecolor=PAPER, linewidth=0.06 * sheet.em * (len(names) <= NAMED))
     axes.axvline(len(names), color=GREY, linewidth=0.06 * sheet.em)
     middles = (edges[1:] + edges[:-1]) / 2
@@ -58,7 +60,7 @@ def draw(sheet: Sheet, run: Outcome, *, step: Step = None) -> None:
     digits = len(f"{table.max():,}")
     points = sheet.em * min(1.2, 14 / len(rows), 55 / edges[-1] / digits)
     for row, column in np.argwhere(table) if len(names) <= NAMED else ():
-        ink = PAPER if shares[row, column] > 55 else INK
+        ink = PAPER if shares[row, column] > 35 else INK
         count = f"{table[row, column]:,}"
         axes.text(middles[column], row + 0.5, count, size=points, color=ink, ha="center", va="center_baseline")
     sheet.scale_beside(axes, cells, "share of the class's cards (%)")

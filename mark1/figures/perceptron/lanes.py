@@ -46,19 +46,30 @@ def timed_panels(
 
 def _steps(sheet: Sheet, strip: Axes, clock: Clock, run: Outcome, low: float) -> None:
     steps = [step for step in run.record.summary["steps"] if step["end_s"] > step["start_s"]]
+    steps = [step for step in steps if step["end_s"] > clock.start and step["start_s"] < clock.end]
+    strip.set(xlim=(0, 1), ylim=(0, 1))
+    if len(steps) > COLUMNS / 2:
+        strip.text(
+            0.5, (low + 1) / 2, f"{len(steps):,} steps, too many to mark", size="x-small", color=GREY, ha="center"
+        )
+        return
     spans = clock.place(np.array([(step["start_s"], step["end_s"]) for step in steps]).reshape(-1, 2)).clip(0, 1)
     for kind, tint in TINTS.items():
         shade(strip, _merged(spans[[step["kind"] == kind for step in steps]]), tint, low)
     letters = np.diff(spans)[:, 0] * strip.get_position().width * sheet.ems[0] / 0.45
-    for number in np.flatnonzero(letters >= 4):
+    for number in np.flatnonzero(letters >= 3.2):
         step, kind = steps[number], steps[number]["kind"]
         detail = span(step["end_s"] - step["start_s"]) if kind == "wait" else step["name"]
         choices = [kind] if detail == kind else [f"{kind}{' ' if kind == 'wait' else ': '}{detail}", detail, kind]
-        label = next((choice for choice in choices if len(choice) <= letters[number]), "")
+        label = next((choice for choice in choices if _letters(choice, kind) <= letters[number]), "")
         middle = float(spans[number].mean()), (low + 1) / 2
         strip.text(*middle, literal(label, 100), size=0.72 * sheet.em, ha="center", va="center_baseline")
     strip.vlines(spans[letters > 1].ravel(), low, 1, color=PAPER, linewidth=0.08 * sheet.em)
-    strip.set(xlim=(0, 1), ylim=(0, 1))
+
+
+def _letters(label: str, kind: str) -> float:
+    """A kind's own name is known to be of narrow letters."""
+    return len(label) * (0.8 if label == kind else 1)
 
 
 def _happenings(run: Outcome) -> dict[str, Floats]:

@@ -49,6 +49,6 @@ def draw(sheet: Sheet, run: Outcome, *, step: Step = None) -> None:
 def _label(run: Outcome, unit: int) -> str:
     """The R-unit, and the classes for which it should read 1."""
     codes = run.record.summary["classes"]
-    names = [" ".join(name.split()) for name, code in codes.items() if code[unit] == "1"]
+    names = [name for name, code in codes.items() if code[unit] == "1"]
     joint = "" if all(len(name) == 1 for name in names) and len(names) > 4 else ", "
     return f"R{unit}: {joint.join(names)}" if names else f"R{unit}"

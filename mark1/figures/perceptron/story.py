@@ -7,6 +7,7 @@ import numpy as np
 
 from mark1.figures.page import Grid
 from mark1.figures.report import Story
+from mark1.lab.hindsight import is_matched
 from mark1.lab.outcome import Outcome
 from mark1.lab.wording import (
     CARDS,
@@ -151,9 +152,11 @@ def _movement(run: Outcome) -> str:
 
 def _twin(run: Outcome) -> str:
     twin, deck = run.twin, next(iter(run.decks))
-    own = run.accuracy_at(twin["sample"][-1:])[deck][0]
-    angle = twin["angle_deg"][-1]
+    own, its, angle = run.accuracy_at(twin["sample"][-1:])[deck][0], twin["accuracy"][deck][-1], twin["angle_deg"][-1]
+    cards = CARDS[run.setup.test_decks[run.decks[deck]].kind]
+    relabelled = " Both are scored under the best relabelling." * is_matched(run.setup)
+    apart = f" Their weights point {angle:.0f}° apart." * bool(np.isfinite(angle))
     return (
-        f"A twin with perfect parts and no faults, given the same cards, ends {percent(twin['accuracy'][deck][-1])} "
-        f"right on {CARDS[run.setup.test_decks[run.decks[deck]].kind]}, where this machine is {percent(own)} right."
-    ) + f" Their weights point {angle:.0f}° apart." * bool(np.isfinite(angle))
+        f"A twin with perfect parts and no faults, given the same cards, ends {percent(its)} right on {cards}, "
+        f"where this machine is {percent(own)} right.{relabelled}{apart}"
+    )

@@ -24,7 +24,7 @@ def lay_out(sheet: Sheet, axes: Axes, tiles: Floats, labels: Sequence[str], colu
     count, rows, cells, _ = tiles.shape
     box, (width, height) = axes.get_position(), sheet.ems
     type_size = 0.8 if count <= 40 else 0.55
-    caption = type_size * (0.6 + 1.25 * max(label.count("\n") + 1 for label in labels))
+    caption = 1.85 * type_size
 
     def cell_size(across: int) -> float:
         """In ems."""
@@ -39,7 +39,7 @@ def lay_out(sheet: Sheet, axes: Axes, tiles: Floats, labels: Sequence[str], colu
         x, y = pitch * divmod(number, columns)[::-1]
         axes.imshow(tile, extent=(x, x + cells, y + rows, y))
         most = letters if number + 1 == count or labels[number + 1] else letters * columns
-        words = "\n".join(literal(line, max(3, most)) for line in label.split("\n"))
+        words = literal(label, max(3, most))
         axes.text(x, y - 0.3 * type_size / cell, words, size=type_size * sheet.em, va="bottom")
     bottom = pitch[1] * -(-count // columns) - caption / cell
     axes.set(xlim=(0, pitch[0] * (columns - 1) + cells), ylim=(bottom, -caption / cell))
