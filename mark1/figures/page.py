@@ -37,7 +37,6 @@ class Part:
     pictures: Sequence[Picture] = ()
     grid: Grid | None = None
     code: str = ""
-    folded: bool = False  # until the reader opens it
 
 
 def page(title: str, subtitle: str, parts: Sequence[Part], *, whole: bool = True) -> str:

@@ -5,15 +5,7 @@ from typing import Literal, get_args
 Dashes = Literal["-", "--", ":", "-."]
 DASHES: tuple[Dashes, ...] = get_args(Dashes)
 
-BLUE, ORANGE, GREEN, PINK, SKY, RED, YELLOW = (
-    "#0072B2",
-    "#E69F00",
-    "#009E73",
-    "#CC79A7",
-    "#56B4E9",
-    "#D55E00",
-    "#F0E442",
-)
+BLUE, ORANGE, GREEN, PINK, SKY, RED = "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00"
 INK, GREY, FAINT, PAPER = "#1F2328", "#656D76", "#E3E6EA", "#FFFFFF"
 
 SERIES = (BLUE, ORANGE, GREEN, PINK, SKY, RED, INK)  # for things that differ in kind, in this order

@@ -83,7 +83,7 @@ class Sheet(Figure):
         self.text(1 - MARGIN / width, 0.5 / height, literal(text, 150), size=0.6 * self.em, color=GREY, ha="right")
 
     def key(self, entries: Mapping[str, Artist] | Sequence[tuple[str, Artist]]) -> None:
-        """A legend under the heading, in as many rows as it needs. Call it before `panels` or `fit`."""
+        """A legend under the heading, in as many rows as it needs. Call it before `panels`."""
         pairs = list(entries.items() if isinstance(entries, Mapping) else entries)
         if not pairs:
             return
@@ -132,12 +132,6 @@ class Sheet(Figure):
         bar = self.colorbar(colours, room, label=label, extend="both" if cut else "neither")
         room.locator_params("y", steps=[1, 2, 5, 10])
         bar.ax.spines[:].set_visible(False)
-
-    def fit(self) -> None:
-        """Have Matplotlib lay out the axes of `subplots`. It measures every label, which doubles the cost."""
-        width, height = self.ems
-        room = (MARGIN / width, STAMP / height, 1 - 2 * MARGIN / width, 1 - (self._top + STAMP) / height)
-        self.set_layout_engine("constrained", rect=room)
 
 
 def label_side(axes: Axes, text: str) -> None:
