@@ -7,10 +7,11 @@ import pytest
 from PIL import Image
 
 import mark1
+from mark1.api.run import silent
 from mark1.scenario import builtin
 from mark1.scenario.document import Document
-from mark1.studies.record import comparisons
-from mark1.studies.record.wirings import wirings
+from mark1.studies.record import comparisons, kussul
+from mark1.studies.record.wirings import Wirings, wirings
 from tests.studies import manual
 
 RECORD = ["left-or-right", "e-vs-x", "e-vs-x-noise", "eight-letters", "alphabet", "second-typeface", "two-typefaces"]
@@ -111,3 +112,10 @@ def test_kussuls_scenario_is_near_his_table(mnist):
     run = mark1.run("kussul-mnist", overrides={"cards.dataset": mnist})
     assert 10_000 * (1 - run.headline()["accuracy"]) == pytest.approx(451, rel=0.25)
     assert run.summary["beyond_mark1"]
+
+
+def test_kussuls_rows_count_errors_and_can_disagree(monkeypatch):
+    monkeypatch.setattr(kussul, "wirings", lambda *_, **__: Wirings([{"accuracy": 0.95}, {"accuracy": 0.96}]))
+    finding = kussul.table(Path("mnist.npz"), silent)
+    assert [(row.published, row.ours.mean) for row in finding.rows if row.agrees] == [(451, 450)]
+    assert len(finding.rows) == len(finding.plates["kussul"].panels[0].curves[0].simulated) == 6
