@@ -12,6 +12,7 @@ import numpy as np
 
 from mark1.arrays import Array, Bools, Light
 from mark1.cards import dataset, listing
+from mark1.cards.figures import centres_of_mass
 from mark1.cards.stock import Reporter
 from mark1.errors import InputError
 from mark1.lab import faults, hindsight
@@ -142,7 +143,7 @@ class _Mount:
             return self._as_it_is(card)
         from PIL import Image
 
-        from mark1.cards import picture
+        from mark1.cards import fitting, picture
 
         if isinstance(card, Path):
             page = picture.open_page(card, name)
@@ -152,6 +153,8 @@ class _Mount:
             light = self._as_it_is(picture.cell_for_cell(page, self._look))
         else:
             light = picture.to_card(page, self.retina, self._look)
+            if self._centre is not None and light.any():
+                light = fitting.balanced(light, self._centre)
         return ~light if self._dark_on_light else light
 
     def _as_it_is(self, pixels: Light) -> Light:
@@ -164,6 +167,15 @@ class _Mount:
     def _dark_on_light(self) -> bool:
         """A data set is used as it is, so the machine may have learned dark figures."""
         return bool(self.data_shape and self.library.supply.dataset["x_train"][:500].mean() > 127)
+
+    @cached_property
+    def _centre(self) -> Array | None:
+        """Where a data set puts each figure's centre of mass, if it is always the same place, as MNIST's is."""
+        if not self.data_shape:
+            return None
+        cards = self.library.supply.dataset["x_train"][:500] ^ np.uint8(255 * self._dark_on_light)
+        centres = centres_of_mass(cards)
+        return np.asarray(centres.mean(axis=0)) if centres.std(axis=0).max() < 0.5 else None
 
     @cached_property
     def _look(self) -> Look:

@@ -20,6 +20,8 @@ from mark1.scenario.reader import read
 
 def setup_of(document: Document, stored: Record[Experiment] | None, progress: Reporter) -> Setup:
     """Get ready to run a document, which may be a `stored` run's scenario with changes."""
+    if stored:
+        Setup.again(stored)  # which refuses a run that points at this computer's files
     scenario, stock = read(document), Stock(stored.group("cards") if stored else None, progress)
     assert isinstance(scenario, Experiment)
     if not scenario.machine.from_:

@@ -67,6 +67,13 @@ def centred(pixels: Light, retina: Retina) -> Figures:
     return Figures(_padded(pixels, retina.rows, retina.columns))
 
 
+def centres_of_mass(cards: Light) -> Floats:
+    """Each card's (row, column)."""
+    along = [cards.sum(axis=axis) @ np.arange(cards.shape[3 - axis]) for axis in (2, 1)]
+    centres: Floats = np.stack(along, axis=1) / np.maximum(cards.sum(axis=(1, 2)), 1)[:, None]
+    return centres
+
+
 def stacked(stacks: Sequence[Figures]) -> Figures:
     """Several stacks of the same detail as one."""
     if len(stacks) == 1:

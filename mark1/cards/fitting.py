@@ -7,6 +7,7 @@ from PIL import Image
 from scipy import ndimage
 
 from mark1.arrays import Array, Light
+from mark1.cards.figures import centres_of_mass
 from mark1.errors import InputError
 from mark1.scenario.machine import Retina
 
@@ -45,6 +46,11 @@ def page(strength: Array, retina: Retina) -> Light:
     """The whole page, so that the figure keeps its place and size on it."""
     scale = _scale(strength, retina.rows, retina.columns)
     return _cells(strength, scale, _growth(strength, scale, min(retina.rows, retina.columns)), retina)
+
+
+def balanced(card: Light, centre: Array) -> Light:
+    """The card, moved so that its centre of mass is at that (row, column)."""
+    return as_light(ndimage.shift(card / 255, centre - centres_of_mass(card[None])[0], order=1, mode="grid-constant"))
 
 
 def _scale(ink: Array, rows: float, columns: float) -> float:

@@ -58,6 +58,7 @@ class Library:
         self.has_cards = bool(scenario.cards.dataset) or any(self.sources.values())
         self.codes = tuple(self._code(name) for name in self.classes)
         self._deal: Callable[[Request], Deck] = cache(self._dealt)
+        self._fixed_cards = 0  # in all the decks dealt so far
         self._shown: dict[str, Deck] = {}
         self._drawn: dict[tuple[str, str, float], Figures] = {}
 
@@ -186,8 +187,12 @@ class Library:
         """The piles, with those that are always the same, or have `copies`, photographed once and for all."""
         copies = [1 if pile.steady else pile.vary.copies for pile in piles]
         count = sum(len(pile.figures) * (times or 0) for pile, times in zip(piles, copies, strict=True))
-        if 4 * count * (self.camera.retina.cells + 32) > limits.MEMORY_BYTES:
-            raise InputError(f"{count:,} fixed cards would not fit the memory limit of 2 GB. Give fewer copies.")
+        if (self._fixed_cards + 4 * count) * (self.camera.retina.cells + 32) > limits.MEMORY_BYTES:
+            total = self._fixed_cards + count
+            raise InputError(
+                f"{total:,} fixed cards would not fit the memory limit of 2 GB. Give fewer copies or decks."
+            )
+        self._fixed_cards += count
         fixed, seen = [], dict[int, int]()
         for pile, times in zip(piles, copies, strict=True):
             owner = int(pile.classes[0])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from mark1.cards.deck import Deck
 from mark1.cards.library import Library
 from mark1.cards.stock import TRAINED_BEFORE, Stock
-from mark1.errors import InputError, Key, blaming
+from mark1.errors import InputError, Key, blaming, quoted
 from mark1.lab import budget
 from mark1.lab.job import Job
 from mark1.lab.snapshot import Snapshot
@@ -55,9 +55,17 @@ class Setup:
     def again(cls, record: Record[Experiment]) -> "Setup":
         """The setup that a stored run had, from the run alone."""
         scenario = record.scenario
-        tasks, library, codes, jobs, decks = _arranged(scenario, Stock(record.group("cards"), sealed=True))
-        parts = Parts.restore(scenario.machine, codes, record.group("wiring"))
-        return cls(scenario, tasks, jobs, library, decks, parts, stored_snapshot(record, "first"))
+        try:
+            tasks, library, codes, jobs, decks = _arranged(scenario, Stock(record.group("cards"), sealed=True))
+            parts = Parts.restore(scenario.machine, codes, record.group("wiring"))
+            start = stored_snapshot(record, "first")
+            if len(parts.plugboard.excitatory) != scenario.machine.units or start.weights.shape != (len(parts.sets),):
+                raise ValueError("its wiring is not that of its machine")
+        except InputError:
+            raise
+        except (LookupError, TypeError, ValueError) as error:
+            raise InputError(f"the stored run {quoted(record.name)} is damaged ({quoted(repr(error))}).") from None
+        return cls(scenario, tasks, jobs, library, decks, parts, start)
 
     @property
     def seed(self) -> int:

@@ -89,8 +89,10 @@ def _syntax_error(error: yaml.MarkedYAMLError, lines: list[str], name: str) -> I
     said = " ".join(filter(None, [error.context, error.problem]))
     if "nesting" in said:
         cause = TOO_DEEP
-    elif "\xa0" in line:
-        cause = NO_BREAK
+    elif pasted := [n for n in range(len(lines))[max(0, number - 1) : number + 1] if "\xa0" in lines[n]]:
+        number, cause = pasted[0], NO_BREAK
+    elif line.lstrip().startswith("```"):
+        cause = "this line is a Markdown fence, copied along with the scenario. Remove it, and the closing one."
     elif "\t" in line:
         cause = "this line has a tab. YAML is indented with spaces only."
     elif ("alias" in said and "undefined" not in said) or re.search(r"[:,\[-]\s*\*[^\w\s]", line):

@@ -5,6 +5,7 @@ import pytest
 
 import mark1
 from mark1 import InputError
+from tests.cards.drawing import drawn, seen
 from tests.cards.showing import light_of, patterns, scenario, setup_of
 
 PIXELS = np.random.default_rng(0).integers(0, 256, (40, 28, 28), np.uint8)
@@ -101,3 +102,12 @@ def test_classify_crops_the_data_sets_own_arrays(cards):
     run = mark1.run(scenario(cards(), STEPS))
     for given in (PIXELS, PIXELS.reshape(40, -1), PIXELS[:, 4:24, 4:24] / 255):
         assert (np.array([each.lit for each in run.classify(given)]) == (PIXELS[:, 4:24, 4:24] >= 128)).all()
+
+
+def test_a_new_picture_is_centred_by_mass_where_the_data_set_is(cards):
+    squares = np.zeros((40, 28, 28), np.uint8)
+    squares[:, 7:21, 7:21] = 255
+    run = mark1.run(scenario(cards(x_train=squares[:32], x_test=squares[32:]), STEPS))
+    (reading,) = run.classify(drawn("F", pen=0.15))
+    assert np.argwhere(reading.lit).mean(axis=0) == pytest.approx([9.5, 9.5], abs=0.4)
+    assert np.argwhere(seen(drawn("F", pen=0.15))).mean(axis=0).max() < 8.5

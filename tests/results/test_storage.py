@@ -218,10 +218,17 @@ def test_arrays_that_would_unpack_past_the_limit_are_not_unpacked(stored, monkey
 
 def test_a_forged_run_has_the_limits_of_any_scenario_and_reads_no_file(stored):
     edit(stored, lambda index: index["scenario"]["cards"]["classes"].update(T=[{"images": str(stored)}]), forge=True)
-    with pytest.raises(InputError, match="not among the cards that the stored run keeps"):
-        mark1.run(stored)
+    for seed in (None, 1):
+        with pytest.raises(InputError, match="not among the cards that the stored run keeps"):
+            mark1.run(stored, seed)
     edit(stored, lambda i: i["scenario"]["machine"]["association"].update(wiring="random", units=10**9), forge=True)
     with pytest.raises(InputError, match="memory limit"):
+        mark1.run(stored)
+
+
+def test_a_forged_run_that_contradicts_itself_is_damaged(stored):
+    edit(stored, lambda index: index["arrays"].remove("wiring/quirks"), forge=True)
+    with pytest.raises(InputError, match="damaged"):
         mark1.run(stored)
 
 

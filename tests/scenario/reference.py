@@ -5,7 +5,7 @@ from typing import get_args
 
 from mark1.scenario import reader
 from mark1.scenario.json_schema import typed_default
-from mark1.scenario.machine import IDEAL, Unit
+from mark1.scenario.machine import IDEAL
 from mark1.scenario.section import Section, facts
 
 PAGE = Path(__file__).parents[2] / "docs" / "scenarios.md"
@@ -57,11 +57,12 @@ def tables(section, path, title, titles, rows_seen):
         if inner and inner not in titles:
             listed = {"classes": ".NAME", "decks": ".NAME", "steps": ".N", "faults": ".N"}.get(key, "")
             inner_path = f"{path}.{key}{listed}".lstrip(".")
-            titles[inner] = f"`{inner_path}`"
+            taken = f"`{inner_path}`" in titles.values()
+            titles[inner] = f"`{inner_path}`" + f" of {title.removeprefix('Model ')}" * taken
             inner_tables.append((inner, inner_path))
         choices = words_in(field.annotation)
         meaning = field.description + (f" ({', '.join(f'`{c}`' for c in choices)})" if len(choices) > 1 else "")
-        meaning += " Built in." * bool(known.get("structural"))
+        meaning += " Structural." * bool(known.get("structural"))
         cells = [
             f"[`{key}`]({anchor(titles[inner])})" if inner else f"`{key}`",
             default(field, path.rpartition(".")[2], name),
@@ -78,7 +79,8 @@ def tables(section, path, title, titles, rows_seen):
     lines = [f"| {' | '.join(row[column] for column in used)} |" for row in rows]
     parts = [f"### {title}", " ".join(section.__doc__.split())]
     parts += ["\n".join([lines[0], "|" + "---|" * len(used), *lines[1:]])] if used else []
-    parts += [f"As in [{first}]({anchor(first)}): {', '.join(keys)}." for first, keys in same.items()]
+    also = [f"{', '.join(keys)}, as in [{first}]({anchor(first)})" for first, keys in same.items()]
+    parts += [f"{'Also' if used else 'It takes'} {'; '.join(also)}."] if also else []
     yield "\n\n".join(parts)
     for inner, inner_path in inner_tables:
         yield from tables(inner, inner_path, titles[inner], titles, rows_seen)
@@ -91,7 +93,6 @@ def updated(page):
         for model in reader.SCHEMAS
         for part in tables(reader.schema(model), "", f"Model `{model}`", titles, rows_seen)
     ]
-    assert Unit in titles
     return page[: page.index(MARK)] + MARK + "\n" + "\n\n".join(parts) + "\n"
 
 

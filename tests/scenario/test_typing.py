@@ -135,6 +135,8 @@ def test_a_misspelt_key_reads_as_the_style_guide_has_it(refusal):
         ("cards:\n  classes:\n    A:\n      images: *.jpg", 4, "Quote the value"),
         ("cards:\n  classes:\n    A: {images: *.jpg}", 3, "Quote the value"),
         ("cards:\n  letters: A漢", 2, 'has no "漢"'),
+        ("title:\u00a0a\nseed: 1", 1, "no-break space"),
+        ("```yaml\nseed: 1", 1, "Markdown fence"),
         ("title: a: b", 1, "Quote text"),
         ("steps:\n  - train:\n    trials: 5", 3, "indent it further"),
         ("steps:\n  - train: {trials:5}", 2, "space after the colon"),

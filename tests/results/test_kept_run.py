@@ -1,0 +1,44 @@
+"""A run of format 1, kept as it was written, still opens whole."""
+
+from pathlib import Path
+
+import pytest
+
+import mark1
+from tests.cards.drawing import drawn
+
+KEPT = Path(__file__).with_name("format_1")
+
+
+@pytest.fixture(scope="module")
+def run():
+    return mark1.load(KEPT)
+
+
+def test_its_numbers_are_all_there(run):
+    assert run.classes == ["F", "O"] and [step["kind"] for step in run.summary["steps"]] == [
+        "train",
+        "fault",
+        "wait",
+        "test",
+    ]
+    assert run.weights.shape == (len(run.times), 48) and run.weights[-1].any()
+    assert sum(run.ledger.values()) == pytest.approx(run.weights[-1] - run.weights[0], abs=1e-9)
+    assert {len(column) for column in run.trials.values()} == {32} and run.faults["kind"].tolist() == ["dead-unit"]
+    assert run.accuracy["cards"][-1] == run.summary["steps"][-1]["accuracy"] == 1
+
+
+def test_its_machine_and_cards_still_work(run):
+    assert [each.answer for each in run.classify([drawn("F"), drawn("O")])] == ["F", "O"]
+    assert mark1.run(KEPT).weights == pytest.approx(run.weights, abs=1e-9)
+
+
+def test_its_figures_report_and_tables_can_be_made(run, tmp_path):
+    assert {"drift.png", "report.html"} <= {path.name for path in run.save(tmp_path / "again").iterdir()}
+    assert (run.export(tmp_path / "tables") / "trials.csv").read_text().count("\n") == 33
+
+
+def test_the_docs_name_every_array(run):
+    page = (KEPT.parents[2] / "docs" / "runs.md").read_text("utf-8")
+    names = {name.partition("/")[0] + "/" * ("/" in name) for name in run.record.arrays}
+    assert [name for name in names if f"`{name}" not in page] == []
