@@ -1,0 +1,1 @@
+"""The figures, animations and replays of the lecture in docs/lecture.md."""
