@@ -22,6 +22,7 @@ def record_of(
     data, details = examples.pack()
     summary = {"title": scenario.title, "model": scenario.resolved()["model"], "seed": scenario.seed}
     summary |= {"columns": list(examples.columns), "classes": list(examples.classes)} | results
+    summary["interrupted"] = results["ended_by"] == "interrupted"
     return Record(name, scenario, summary | {"notes": [*examples.notes, *results["notes"]]}, arrays | data, details)
 
 

@@ -10,6 +10,7 @@ from mark1.chance import stream
 from mark1.errors import InputError, blaming, quoted
 from mark1.scenario import limits
 from mark1.scenario.data import SOURCES, Curve, Generated
+from mark1.scenario.document import at_home
 from mark1.scenario.textbook import Textbook
 from mark1.textbook.examples import Examples, check_size, coordinates
 from mark1.textbook.table import read_table
@@ -45,7 +46,7 @@ def examples_of(scenario: Textbook) -> Examples:
         if data.points:
             examples = Examples.labelled(np.array([row[:-1] for row in data.points]), [row[-1] for row in data.points])
         else:
-            examples = read_table(Path(scenario.relative_to, Path(data.table or "").expanduser()), data)
+            examples = read_table(Path(scenario.relative_to, at_home(data.table or "")), data)
         check_size(*examples.inputs.shape)
         if 0 < max(examples.inputs.max(), -examples.inputs.min()) < 1e-100:
             raise InputError("every input is below 1e-100, too small to multiply. Use smaller units.")

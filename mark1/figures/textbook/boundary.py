@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -81,16 +82,12 @@ def last(sheet: Sheet, run: NeuronOutcome) -> None:
 
 
 def steps(sheet: Sheet, run: NeuronOutcome) -> None:
-    summary, examples, plane = run.record.summary, run.examples, _plane(run)
+    summary, examples, plane = run.record.summary, run.examples, _cutting_plane(run)
     among = run.cycle or range(_count(run))
     shown = among[:STEPS]
     what = f"Updates {shown[0] + 1:,} to {shown[-1] + 1:,} of {summary['updates']:,}"
     if run.cycle:
-        what = (
-            "The cycle: these updates bring the weights back to where they were"
-            if shown == among
-            else f"{what}: the cycle begins"
-        )
+        what = "The cycle: these updates cancel out" if shown == among else f"{what}: the cycle begins"
     sheet.heading(summary["title"], captioned(what, plane, examples))
     sheet.key(_key(sheet, run))
     rows = 1 + (len(shown) > 4)
@@ -102,18 +99,20 @@ def steps(sheet: Sheet, run: NeuronOutcome) -> None:
     places = plane.flat(examples.inputs)
     for axes, n in zip(panels, shown, strict=False):
         plane.frame(axes, places, _room(run), labelled=False)
-        scatter(sheet, axes, places, examples.targets, 1 if rows == 1 else 0.65)
+        scatter(sheet, axes, places, examples.targets, 1 if rows == 1 else 0.65 if len(examples) <= 16 else 0.4)
         boundary = Boundary(axes)
         boundary.move(plane.cut(run.weights[n + 1]))
         axes.plot(*boundary.ends(plane.cut(run.weights[n])).T, **BEFORE)
-        axes.plot(*places[run.updates["example"][n] - 1], markersize=sheet.em * (2 if rows == 1 else 1.3), **RING)
+        axes.plot(
+            *places[run.updates["example"][n] - 1], ms=sheet.em * (2 if rows == 1 else 1.3), mew=0.12 * sheet.em, **RING
+        )
         axes.set_title(f"{n + 1:,}: the sum was {run.updates['sum'][n]:.3g}".replace("-", "−"))
         change = f"from {_weights(run.weights[n], ', ')}\nto {_weights(run.weights[n + 1], ', ')}"
         axes.set_xlabel(change, size=sheet.em * min(0.8, 88 / columns / max(map(len, change.split("\n")))))
 
 
 def animation(sheet: Sheet, run: NeuronOutcome) -> Iterator[float]:
-    summary, examples, plane = run.record.summary, run.examples, _plane(run)
+    summary, examples, plane = run.record.summary, run.examples, _cutting_plane(run)
     count = _count(run)
     shown = [n for n in range(count) if n < ANIMATED // 2 or n >= count - ANIMATED // 2]
     what = (
@@ -121,8 +120,7 @@ def animation(sheet: Sheet, run: NeuronOutcome) -> Iterator[float]:
         if len(shown) == summary["updates"]
         else f"{len(shown)} of {summary['updates']:,} updates"
     )
-    sliced = "; earlier boundaries as they cut this plane" if plane.caption else ""
-    sheet.heading(summary["title"], captioned(what, plane, examples) + sliced)
+    sheet.heading(summary["title"], captioned(what, plane, examples))
     sheet.key(_key(sheet, run))
     axes, side = sheet.panels(widths=(2.1, 1), gap=(1.5, 0))
     places = plane.flat(examples.inputs)
@@ -163,6 +161,13 @@ def animation(sheet: Sheet, run: NeuronOutcome) -> Iterator[float]:
 
 def _plane(run: NeuronOutcome) -> Plane:
     return Plane.of(run.examples.inputs, run.examples.columns, run.last_weights[:-1])
+
+
+def _cutting_plane(run: NeuronOutcome) -> Plane:
+    """Only the last boundary can be seen edge-on. A point may seem to be on the wrong side of an earlier one."""
+    plane = _plane(run)
+    caption = f"{len(run.examples.columns)} dimensions, projected; lines are only where each boundary cuts this plane"
+    return replace(plane, caption=caption) if plane.caption else plane
 
 
 def _count(run: NeuronOutcome) -> int:

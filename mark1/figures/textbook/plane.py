@@ -118,8 +118,9 @@ def class_key(sheet: Sheet, examples: Examples) -> list[tuple[str, Artist]]:
 def scatter(sheet: Sheet, axes: Axes, places: Floats, targets: Array, scale: float = 1) -> None:
     rows = sample(len(places))
     size = scale * sheet.em * np.interp(np.log10(len(rows)), [0.6, 2, 3.3], [1.15, 0.55, 0.3])
-    for number in np.unique(targets[rows]):
-        axes.plot(*places[rows][targets[rows] == number].T, **look(number, size), zorder=3)
+    for some in np.split(rows, range(200, len(rows), 200)):  # a few at a time, so that no class buries another
+        for number in np.unique(targets[some]):
+            axes.plot(*places[some][targets[some] == number].T, **look(number, size), zorder=3)
 
 
 class Boundary:
