@@ -192,8 +192,9 @@ class Desk:
         if not self.card or teaching:
             return scene, sentence
         seen = look(head.lab, head.now, self.card.light)
-        on_the_card = f"{sentence} On this card the machine {narration.says(seen, classes)}."
-        return replace(scene, instant=seen), narration.by_hand(seen, classes) if self._card_is_news else on_the_card
+        if self._card_is_news:
+            return replace(scene, instant=seen), narration.by_hand(self.card, seen, classes)
+        return replace(scene, instant=seen), f"{sentence} On this card the machine {narration.says(seen, classes)}."
 
 
 def _lesson(card: Card, teach: str, pulse: float) -> Step:

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from mark1.console.hand import Card
 from mark1.console.playhead import Playhead
 from mark1.console.scene import Scene
 from mark1.lab.events import Instant
@@ -46,11 +47,12 @@ def narrate(head: Playhead, scene: Scene) -> str:
     }[scene.kind]
 
 
-def by_hand(instant: Instant, classes: tuple[str, ...]) -> str:
-    assert instant.light is not None
-    if not instant.light.any():
+def by_hand(card: Card, instant: Instant, classes: tuple[str, ...]) -> str:
+    if not card.ink.any():
         return "The card is blank. Draw on the retina."
-    return f"Your card {_effect(instant)}. The machine {says(instant, classes)}."
+    seen = card.cells.sum()
+    cut_off = "" if seen == card.ink.sum() else f", {'partly ' if seen else ''}off the retina,"
+    return f"Your card{cut_off} {_effect(instant)}. The machine {says(instant, classes)}."
 
 
 def says(instant: Instant, classes: tuple[str, ...], past: bool = False) -> str:

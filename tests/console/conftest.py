@@ -9,6 +9,8 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
+from tests.console.panel import Panel
+
 
 @contextmanager
 def running_console(*arguments):
@@ -44,3 +46,18 @@ def browser():
 
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def open_panel(browser):
+    """Open a page. It must log nothing, and ask for nothing from anywhere else."""
+    panels = []
+
+    def opened(address, **options):
+        panels.append(Panel(browser.new_context(**{"viewport": {"width": 1280, "height": 720}} | options), address))
+        return panels[-1]
+
+    yield opened
+    for panel in panels:
+        panel.page.context.close()
+    assert [problem for panel in panels for problem in panel.problems] == []

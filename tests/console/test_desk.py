@@ -215,6 +215,10 @@ def test_looking_at_a_card_changes_nothing_and_a_nudge_can_be_taken_back():
         do(desk, "nudge", right=right, down=0)
         assert (frame(desk)["time"], frame(desk)["weights"]) == (before["time"], before["weights"])
     assert frame(desk) == centred
+    assert "off the retina" not in centred["sentence"]
+    for _ in range(4):  # the E is 16 cells high
+        do(desk, "nudge", right=0, down=1)
+    assert "partly off the retina" in frame(desk)["sentence"]
     assert centred["answer"] == 0
 
 

@@ -4,97 +4,14 @@ import io
 import zipfile
 
 import numpy as np
-import pytest
 from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
 import mark1
 
 expect.set_options(timeout=30_000)
-# The page announces each frame that it has drawn.
-WATCH = """
-    window.frames_drawn = [];
-    document.addEventListener("drawn", ({ detail }) => frames_drawn.push(detail));
-"""
 L = [[(5, 3), (5, 16), (14, 16)]]  # strokes, in cells
 T = [[(4, 4), (16, 4)], [(10, 4), (10, 16)]]
-
-
-class Panel:
-    def __init__(self, context, address):
-        self.page, self.problems = context.new_page(), []
-        inside = (address, "data:", "blob:")
-        self.page.add_init_script(WATCH)
-        self.page.on("console", lambda message: self.problems.append(message.text))
-        self.page.on("pageerror", lambda error: self.problems.append(error.stack))
-        self.page.on("request", lambda sent: sent.url.startswith(inside) or self.problems.append(sent.url))
-        self.page.goto(address)
-        self.answered()
-
-    def answered(self):
-        self.page.wait_for_selector("body[data-link=ready]")
-        self.page.evaluate("() => new Promise(requestAnimationFrame)")
-
-    def until(self, condition):
-        self.page.wait_for_function(f"() => {{ const frame = frames_drawn.at(-1); return {condition}; }}")
-
-    def __getitem__(self, key):
-        value = "key => frames_drawn.at(-1)[key]"
-        return self.page.evaluate(f"key => {{ const v = ({value})(key); return v?.buffer ? [...v] : v; }}", key)
-
-    def press(self, *keys):
-        for key in keys:
-            self.page.keyboard.press(key)
-            self.answered()
-
-    def click(self, name):
-        self.page.get_by_role("button", name=name).click()
-        self.answered()
-
-    def draw(self, strokes):
-        box, mouse = self.page.locator("#retina").bounding_box(), self.page.mouse
-        pitch = min(box["width"], box["height"]) / 20.3
-        for stroke in strokes:
-            for place, (x, y) in enumerate(stroke):
-                middle = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-                mouse.move(middle[0] + pitch * (x - 10), middle[1] + pitch * (y - 10))
-                if not place:
-                    mouse.down()
-            mouse.up()
-        self.answered()
-
-    def hold(self, name, seconds):
-        self.page.get_by_role("button", name=f"Hold to teach {name}").hover()
-        pressed = self["time"] + 2.5
-        self.page.mouse.down()
-        self.until(f"frame.directions && frame.time > {pressed + seconds}")
-        self.page.mouse.up()
-        self.until("!frame.directions")
-
-    def download(self, name, folder):
-        self.click("Save")
-        with self.page.expect_download(timeout=120_000) as download:
-            self.page.locator("#handouts").get_by_role("button", name=name).first.click()
-        download.value.save_as(path := folder / download.value.suggested_filename)
-        return path
-
-    def text(self, name):
-        return self.page.locator(f"#{name}")
-
-
-@pytest.fixture
-def open_panel(browser):
-    """Open a page. It must log nothing, and ask for nothing from anywhere else."""
-    panels = []
-
-    def opened(address, **options):
-        panels.append(Panel(browser.new_context(**{"viewport": {"width": 1280, "height": 720}} | options), address))
-        return panels[-1]
-
-    yield opened
-    for panel in panels:
-        panel.page.context.close()
-    assert [problem for panel in panels for problem in panel.problems] == []
 
 
 def single(weights):
@@ -238,6 +155,7 @@ def test_a_reload_or_a_second_tab_loses_nothing_and_a_lost_server_is_shown(start
     expect(panel.text("link")).to_contain_text("The server is lost")
     start_console("tiny", port=console.address.rstrip("/").rpartition(":")[2])
     expect(panel.text("title")).to_have_text("Small enough for paper")
+    expect(panel.text("inspector")).to_be_hidden()
     for each in (panel, second):  # the browser logs each try at the lost server
         each.problems[:] = [problem for problem in each.problems if "WebSocket connection" not in problem]
 

@@ -6,7 +6,7 @@ import { $, rem, surface } from "./dom.js";
 import { colour, disc, ring } from "./paint.js";
 import { cord, wiresOf } from "./plugboard.js";
 import { dialGrid } from "./rack.js";
-import { cellGrid } from "./retina.js";
+import { cellGrid, markRadius } from "./retina.js";
 import { state } from "./state.js";
 
 const MOST = 100;
@@ -20,13 +20,17 @@ export function drawCords() {
   const [cells, dials, unit] = [cellGrid($("retina")), dialGrid(), rem()];
   const [x, y] = on($("rack"), dials.centre(chosen.dial));
   const radius = Math.max(dials.radius, 1.15 * unit);
-  for (const wire of wiresOf(chosen.dial).slice(0, MOST)) {
+  const wires = wiresOf(chosen.dial).slice(0, MOST);
+  for (const wire of wires) {
     const [fromX, fromY] = on($("retina"), cells.centre(wire.cell));
     const lit = frame.cells[wire.cell] & LIT;
     pen.globalAlpha = lit ? 0.95 : 0.3;
-    cord(pen, [fromX + unit / 2, fromY], [x - 1.4 * radius, y], wire.tint, unit * (lit ? 0.14 : 0.07), unit / 2);
+    cord(pen, [fromX, fromY], [x - 1.4 * radius, y], wire.tint, unit * (lit ? 0.14 : 0.07), unit / 2);
   }
   pen.globalAlpha = 1;
+  pen.globalCompositeOperation = "destination-out"; // the cords pass behind the marks on the retina
+  for (const { cell } of wires) disc(pen, ...on($("retina"), cells.centre(cell)), markRadius(cells.pitch), "#000");
+  pen.globalCompositeOperation = "source-over";
   disc(pen, x, y, 1.45 * radius, colour.well);
   ring(pen, x, y, 1.45 * radius, colour.soft, unit / 10);
   drawDial(pen, [x, y], radius, chosen.dial, fullScale());

@@ -49,9 +49,11 @@ export function drawRetina() {
   drawCard();
 }
 
+export const markRadius = (pitch) => Math.max(5, Math.min(0.58 * pitch, 0.25 * pitch + 8));
+
 function markWires(pen, pitch, centre) {
   const { layout, frame, chosen } = state;
-  const radius = Math.max(5, Math.min(0.58 * pitch, 0.25 * pitch + 8));
+  const radius = markRadius(pitch);
   pen.font = font(1.9 * radius, 700);
   for (const [cells, tint, sign] of [
     [layout.excitatory, colour.up, "+"],

@@ -19,7 +19,8 @@ export const state = {
 export function receive(update) {
   if (update.layout) {
     const { dial = 0, rUnit = 0 } = state.chosen ?? {};
-    if (dial >= update.layout.aUnit.length || rUnit >= update.layout.codes[0].length) choose(null);
+    const another = state.layout && state.layout.name !== update.layout.name;
+    if (another || dial >= update.layout.aUnit.length || rUnit >= update.layout.codes[0].length) choose(null);
     Object.assign(state, { layout: update.layout, pen: null });
   }
   if (update.timeline) Object.assign(state, { timeline: update.timeline, axis: axisOf(update.timeline) });
