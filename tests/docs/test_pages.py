@@ -16,10 +16,15 @@ import sys
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
+import nbformat
 import pytest
+from nbclient import NotebookClient
+
+from tests.cards.drawing import cover, photo
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+LAB = ROOT / "docs/lab.md"
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 RUNNABLE = [page for page in PAGES if re.search(r"^```(sh|python)$", page.read_text("utf-8"), re.MULTILINE)]
 
@@ -63,19 +68,53 @@ def check_quoted(block, printed):
         assert re.search(pattern, " ".join(printed.split())), f"{line!r} is not in:\n{printed}"
 
 
-@pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)
-def test_a_page_runs_and_prints_what_it_quotes(page, command, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    names, printed = {}, ""
+def follow(page, command):
+    """Do what a page says, and give all that was printed."""
+    names, printed = {}, [""]
     for language, block in BLOCK.findall(page.read_text("utf-8")):
-        if language == "sh":
-            printed = shell(block, command)
-        elif language == "python":
-            printed = python(block, names)
+        if language in ("sh", "python"):
+            printed.append(shell(block, command) if language == "sh" else python(block, names))
         elif language == "output":
-            check_quoted(block, printed)
+            check_quoted(block, printed[-1])
         elif language == "yaml" and (named := re.match(r"# (\S+\.yaml)\n", block)):
             Path(named[1]).write_text(block, "utf-8")
+    return "".join(printed)
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("page", [page for page in RUNNABLE if page != LAB], ids=lambda page: page.name)
+def test_a_page_runs_and_prints_what_it_quotes(page, command):
+    assert follow(page, command) or "assert " in page.read_text("utf-8")
+
+
+def test_the_lab_prints_what_its_answers_quote(command):
+    for letter in "FR":
+        Path("initials", letter).mkdir(parents=True)
+        for number in range(12):
+            written = cover(letter, height=0.4 + number / 40, pen=0.04).rotate(2 * number - 11)
+            photo(written, seed=number).save(f"initials/{letter}/IMG_{number}.jpg")
+        Path("neighbour").mkdir(exist_ok=True)
+        photo(cover(letter, pen=0.1)).save(f"neighbour/{letter}.jpg")
+    printed = follow(LAB, command)
+    answers = BLOCK.findall(LAB.with_name("lab-answers.md").read_text("utf-8"))
+    assert len(answers) > 5
+    for _, block in answers:
+        check_quoted(block, printed)
+
+
+def test_the_notebook_runs_and_prints_what_it_shows():
+    notebook = nbformat.read(ROOT / "docs/drift-study.ipynb", 4)
+
+    def printed():
+        return "".join(output.get("text", "") for cell in notebook.cells for output in cell.get("outputs", ()))
+
+    shown = printed()
+    NotebookClient(notebook, timeout=300).execute()
+    assert printed() == shown != ""
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -26,7 +26,7 @@ def deck_look(number: int) -> dict[str, Any]:
 
 def deck_key(run: Outcome) -> Key:
     names = list(run.decks)[:MOST_DECKS]
-    labels = ["all cards" if name == "cards" else name for name in names]
+    labels = ["main deck" if name == "cards" else name for name in names]
     if len(names) == 1:
         labels = [f"accuracy on {CARDS[run.setup.test_decks[run.decks[names[0]]].kind]}"]
     return [(label, Line2D([], [], **deck_look(number))) for number, label in enumerate(labels)]

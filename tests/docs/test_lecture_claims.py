@@ -1,0 +1,61 @@
+"""What the lecture says of a scenario holds on most wirings, and not only on the one that the hall sees."""
+
+from pathlib import Path
+
+import pytest
+
+import mark1
+
+NOTES = " ".join((Path(__file__).parents[2] / "docs/lecture.md").read_text("utf-8").split())
+SEEDS = range(200, 210)
+
+
+def results(scenario, seed, **changes):
+    overrides = {key.replace("__", "."): value for key, value in changes.items()}
+    return mark1.run(scenario, seed, overrides).summary_row()
+
+
+def known_near_and_lost_far(seed):
+    def moved(cells):
+        return {"test": {"name": str(cells), "vary": {"shift": {"x": [cells, cells], "y": 0}}}}
+
+    row = results("e-vs-x", seed, steps=[{"train": {"trials": 1000}}, moved(2), moved(5)])
+    return row["accuracy: 2"] == 1 and row["accuracy: 5"] <= 0.5
+
+
+def spread_memory(seed):
+    row = results("damage", seed)
+    return row["accuracy: 50% out"] > 0.7 and row["accuracy: retrained"] > 0.85
+
+
+def decay_alone(seed):
+    alone = results("overnight", seed, machine__potentiometers__creep_spread=0)
+    return alone["accuracy: morning"] > 0.9 > results("overnight", seed)["accuracy: morning"]
+
+
+def under_the_bound(seed):
+    row = results("convergence", seed)
+    return 0 < row["updates"] <= row["bound"]
+
+
+CLAIMS = {
+    "Between a tenth and a third of the units fire": lambda s: 1 / 10 < results("e-vs-x", s)["active_share"] < 1 / 3,
+    "other wirings need 15 to 35 corrections": lambda seed: 15 <= results("e-vs-x", seed)["corrections"] <= 35,
+    "The E is known two cells to the right": known_near_and_lost_far,
+    "the same with small letters": lambda seed: results("new-positions", seed)["accuracy: right"] < 0.7,
+    "over 70% right, where guessing gives 25%. The last quarter can be retrained to over 85%": spread_memory,
+    "Decay alone does little harm": decay_alone,
+    "no errors after 40 showings of each letter": lambda seed: results("alphabet", seed)["accuracy"] == 1,
+    "two typefaces at once, which ours learns": lambda seed: results("two-typefaces", seed)["accuracy"] == 1,
+    "The updates stay under (R/γ)²": under_the_bound,
+    "the Mark I had a layer in between": lambda seed: results("xor-a-units", seed)["ended_by"] == "perfect",
+    "can decide parity": lambda seed: results("parity", seed)["verdict"] == "impossible",
+    "or connectedness": lambda seed: results("connectedness", seed)["verdict"] == "impossible",
+    "backpropagation moves the four points": lambda seed: results("xor-mlp", seed)["accuracy"] == 1,
+}
+
+
+@pytest.mark.parametrize("words", CLAIMS)
+def test_a_claim_holds_on_most_seeds(words):
+    assert words in NOTES
+    assert sum(map(CLAIMS[words], SEEDS)) >= 8
