@@ -58,7 +58,7 @@ def classify(
     for start in range(0, len(given), batch := max(1, AT_ONCE // machine.sets.a_units)):
         some, lights = given[start : start + batch], []
         for number, card in enumerate(some, start):
-            progress("classifying", number, len(given))
+            progress("classifying", number + 1, len(given))
             lights.append(mount.light(card, _name(card, number)).ravel())
         lit = machine.photocells.lit(np.array(lights), gain)
         activity = machine.a_units.surviving(machine.a_units.excited(lit))

@@ -58,7 +58,7 @@ def _opened(mask: Bools, size: tuple[int, int]) -> Bools:
 
 
 def figure(marked: Bools, photograph: bool) -> Bools:
-    """The marks less specks, and in a photograph less what only pokes in at the edge."""
+    """The marks less specks, and less what only pokes in at the edge, as a thumb or a scanner's lid does."""
     height, width = marked.shape
     groups, count = ndimage.label(ndimage.maximum_filter(marked, max(height, width) // 80 | 1), TOUCHING)
     if count < 2:
@@ -69,7 +69,8 @@ def figure(marked: Bools, photograph: bool) -> Bools:
     length = np.maximum(bottom - top, right - left)
     at_edge = (top <= 1) | (left <= 1) | (bottom >= height - 1) | (right >= width - 1)
     central, whole = (np.bincount(part.ravel(), minlength=count + 1)[1:] for part in (groups[middle(groups)], groups))
-    stray = photograph & at_edge & (central < whole / 4)
+    cropped_close = not photograph and at_edge[central.argmax()]
+    stray = at_edge & (central < whole / 4) & (not cropped_close)
     if (stray | (length < SPECK * length.max())).all():
         stray[:] = False
     large = ~stray & (length >= SPECK * length[~stray].max())

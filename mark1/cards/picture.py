@@ -4,11 +4,11 @@ import io
 import math
 import warnings
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from pathlib import Path
 
 import numpy as np
-from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageChops, ImageOps, UnidentifiedImageError
 from scipy import ndimage
 
 from mark1.arrays import Array, Light
@@ -106,7 +106,7 @@ def open_page(source: Path | bytes, name: str) -> Page:
             with Image.open(file, formats=_with_heif(name) if heif else FORMATS) as image:
                 if image.width * image.height > limits.PICTURE_PIXELS:
                     raise Image.DecompressionBombError
-                image.draft("L", (2 * WORKING_SIDE, 2 * WORKING_SIDE))  # a JPEG can be decoded smaller, and faster
+                image.draft(None, (2 * WORKING_SIDE, 2 * WORKING_SIDE))  # a JPEG can be decoded smaller, and faster
                 return page_of(image)
     except InputError:
         raise
@@ -140,6 +140,14 @@ def page_of(image: Image.Image) -> Page:
     return Page(grey, colour)
 
 
+def _greyed(image: Image.Image) -> Image.Image:
+    """Strong colours count as darker than they look, so that an orange pen is not lost beside a black one."""
+    if image.mode in ("1", "L", "LA"):
+        return image.convert("L")
+    colours = image if image.mode in ("RGB", "RGBA") else image.convert("RGB")
+    return Image.blend(colours.convert("L"), reduce(ImageChops.darker, map(colours.getchannel, "RGB")), 0.5)
+
+
 def _in_grey(image: Image.Image) -> tuple[Image.Image, ink.Ink | None]:
     image.load()
     if image.mode.startswith(("I", "F")):  # converting would cut off everything above 255
@@ -150,8 +158,9 @@ def _in_grey(image: Image.Image) -> tuple[Image.Image, ink.Ink | None]:
     if image.mode == "LAB":
         return image.getchannel("L"), None
     if not image.has_transparency_data:
-        return image.convert("L"), None
-    grey, alpha = (image if image.mode in ("RGBA", "LA") else image.convert("RGBA")).convert("LA").split()
+        return _greyed(image), None
+    image = image if image.mode in ("RGBA", "LA") else image.convert("RGBA")
+    grey, alpha = _greyed(image), image.getchannel("A")
     if alpha.getextrema() == (255, 255):
         return grey, None
     counts = np.cumsum(grey.histogram(alpha.point(lambda opacity: 255 * (opacity > 32))))

@@ -79,10 +79,10 @@ class Supply:
                 raise InputError(f"{len(paths):,} pictures would not fit the memory limit of 2 GB.")
             light, marks = np.empty((len(paths), retina.rows, retina.columns), np.uint8), np.empty(len(paths), np.int64)
             for number, path in enumerate(paths):
-                self.stock.progress(f"reading {typed}", number, len(paths))
                 page = picture.open_page(path, listing.shown(path, self.start))
                 light[number], marks[number] = picture.to_card(page, retina, look), mark(page.small.tobytes())
                 del page  # before the next one is opened
+                self.stock.progress(f"reading {typed}", number + 1, len(paths))
             return {"light": light, "marks": marks, "files": np.array([plain(path.name) for path in paths])}
 
         what = "pictures", typed, look.ink, look.fit, look.picture_size, retina.rows, retina.columns

@@ -2,6 +2,8 @@
 
 from typing import Any, Literal
 
+from mark1.errors import InputError
+from mark1.scenario import limits
 from mark1.scenario.cards import Cards, Deck
 from mark1.scenario.faults import TimedFault
 from mark1.scenario.machine import Machine, Pace
@@ -17,6 +19,14 @@ class Sampling(Section):
     megabytes: Number = setting(200.0, "Memory for samples, shared equally among the steps.", "MB", gt=0)
 
 
+def _typed_steps(steps: Any) -> int:
+    """How many steps a list holds as typed, with those of each repeat counted once."""
+    if not isinstance(steps, list):
+        return 0
+    bodies = (body for step in steps if isinstance(step, dict) for body in step.values() if isinstance(body, dict))
+    return len(steps) + sum(_typed_steps(body["steps"]) - 1 for body in bodies if "steps" in body)
+
+
 class Experiment(Scenario):
     """A scenario for the Mark I. Only `cards` and `steps` are required."""
 
@@ -29,6 +39,12 @@ class Experiment(Scenario):
     steps: tuple[Step, ...] = setting(REQUIRED, "What the operator does, in order.", min_length=1)
     faults: Several[TimedFault] = setting((), "Faults that run beside the steps.", max_length=1000)
     probe: Sampling = setting(Sampling.model_construct(), "How closely the weights are watched.")
+
+    @classmethod
+    def complete(cls, given: dict[str, Any]) -> dict[str, Any]:
+        if (count := _typed_steps(given.get("steps"))) > limits.STEPS:  # reading each of them would take long
+            raise InputError(f"{count:,} steps are past the limit of {limits.STEPS:,}.", ("steps",))
+        return given
 
     def resolved(self) -> dict[str, Any]:
         # Cards, decks and steps stay as stated: there, leaving a key out is how the outer value gets through.

@@ -112,7 +112,7 @@ def test_one_picture_is_in_memory_at_a_time_and_progress_is_told(initials, monke
         prepare(scenario(HOLDING, TRAIN_AND_TEST), progress=lambda *report: told.append(report))
     finally:
         gc.enable()
-    assert len(opened) == 16 and told == [(f"reading cards/{name}", done, 8) for name in "FR" for done in range(8)]
+    assert len(opened) == 16 and told == [(f"reading cards/{name}", done, 8) for name in "FR" for done in range(1, 9)]
 
 
 def split(cards=HOLDING, **rest):

@@ -163,6 +163,20 @@ def test_a_sheet_on_a_desk_gives_what_is_on_the_sheet(light):
     assert overlap(seen(saved(taken, "JPEG")), seen(drawn("F", PAGE, 0.55, 0.1))) >= 0.7
 
 
+def test_a_scanners_dark_edge_is_not_ink():
+    scan = CLEAN.copy()
+    ImageDraw.Draw(scan).rectangle((0, 0, 14, 299), 30)
+    assert overlap(seen(scan), seen(CLEAN)) >= 0.97
+
+
+def test_a_pale_pen_is_not_lost_beside_a_black_one():
+    both, black = Image.new("RGB", (800, 300)), Image.new("RGB", (800, 300))
+    for image, second in ((both, "orange"), (black, "black")):
+        image.paste(CLEAN)
+        image.paste(in_colours(second, "white"), (400, 0))
+    assert overlap(seen(both), seen(black)) >= 0.9
+
+
 def test_chalk_on_an_unevenly_lit_board():
     taken = ImageOps.invert(photo(cover("R", PAGE, 0.55, 10), light="sloping"))
     assert overlap(seen(saved(taken, "JPEG")), seen(drawn("R", PAGE, 0.55, 10))) >= 0.8

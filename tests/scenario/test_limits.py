@@ -24,6 +24,10 @@ PAST = {
     "retina": ("machine: {retina: {rows: 1e5}}", "limit of 128"),
     "classes": ("cards: {letters: A-\uffee}", "256 classes"),
     "steps": (REPEATS, "limit of 10,000"),
+    "aliased steps": (
+        "steps:\n- &a {repeat: {times: 1, steps: [" + "test," * 200 + "]}}" + "\n- *a" * 200,
+        "40,200 steps are",
+    ),
     "trials": ("steps: [{train: {trials: 1e12}}]", "limit of 1,000,000,000"),
     "years": ("steps: [{wait: 150 years}, {wait: 150 years}]", "limit of 200"),
     "faults": ("steps: [{wait: 1 year}]\nfaults: {kind: jolt, about_every: 1 s}", "100,000 faults"),
