@@ -34,7 +34,11 @@ function chart(canvas, low, high, marks) {
     pen.fillStyle = step.kind === "fault" ? "#ff7a6b38" : step.kind === "train" ? "#ffffff00" : "#ffffff0e";
     pen.fillRect(from, top, to - from, bottom - top);
     const trials = Math.floor(number === frame.furthest[0] ? frame.furthest[1] : step.length);
-    const names = [step.kind === "train" && `${step.name}: ${count(trials)} trial${trials === 1 ? "" : "s"}`, step.name, step.kind];
+    const names = [
+      step.kind === "train" && `${step.name}: ${count(trials)} trial${trials === 1 ? "" : "s"}`,
+      step.name,
+      step.kind,
+    ];
     const name = names.find((each) => each && pen.measureText(each).width < to - from - 4);
     if (name && !step.instant) label(pen, name, (from + to) / 2, bottom + 0.7 * unit, colour.soft);
   });

@@ -1,10 +1,11 @@
 // One dial. Its colour and its pointer are the weight, and its rim is the A-unit's lamp.
 
 import { bulk, DOWN, FIRING, PULLED, REVERSED, STUCK, UP } from "./decode.js";
-import { colour, cross, disc, line, shade, TURN } from "./paint.js";
+import { colour, cross, disc, line, shade, stamp, TURN } from "./paint.js";
 import { samplesUpTo, state } from "./state.js";
 import { roundUp } from "./words.js";
 
+const GEARING = 1.7;
 const TEETH = 6; // of the gear that is drawn on a running motor
 
 /** The weight that has full colour. It follows the largest so far, so that decay is seen as fading. */
@@ -16,28 +17,41 @@ export function fullScale() {
 export function drawDial(pen, [x, y], radius, dial, scale) {
   const { dials, weights, twin } = state.frame;
   const [bits, weight] = [dials[dial], weights[dial]];
-  const at = (angle, reach) => [x + reach * radius * Math.sin(angle), y - reach * radius * Math.cos(angle)];
-  function pointer(value, stroke, reach) {
-    const angle = 2 * Math.atan((1.7 * value) / scale); // it never quite points straight down
-    line(pen, [at(angle, -0.15), at(angle, reach)], stroke, Math.min(radius / 3.6, 6));
-  }
-
-  if (bits & PULLED) {
-    disc(pen, x, y, radius, "#07090a");
-    return cross(pen, x, y, radius * 0.45, "#b0574d", radius / 5);
-  }
   // The gear makes half a turn for each second of travel, so it stands still if the shaft does.
   for (let tooth = 0; bits & (UP | DOWN) && tooth < TEETH; tooth++) {
-    disc(pen, ...at(TURN * (weight / 2 + tooth / TEETH), 1.22), Math.min(0.27 * radius, 7), "#fff");
+    const [right, down] = toward(TURN * (weight / 2 + tooth / TEETH), 1.22 * radius);
+    disc(pen, x + right, y + down, Math.min(0.27 * radius, 7), "#fff");
   }
-  if (bits & FIRING) disc(pen, x, y, radius * 1.16, colour.lamp);
-  disc(pen, x, y, bits & FIRING ? radius * 0.9 : radius, shade(weight / scale));
-  if (twin) pointer(twin[dial], colour.twin, 1.05);
-  pointer(weight, Math.abs(weight / scale) > 0.45 ? colour.well : colour.text, twin ? 1.05 : 0.9);
+  const notch = TURN / Math.round(Math.max(100, 8 * radius)); // less than a pixel at the pointer's tip
+  const angle = notch * Math.round(angleOf(weight / scale) / notch);
+  const face = bits & ~(UP | DOWN);
+  stamp(pen, x, y, 1.35 * radius, `dial ${face} ${angle}`, (own) => drawFace(own, radius, face, angle));
+  if (twin && !(bits & PULLED)) {
+    const ideal = angleOf(twin[dial] / scale);
+    const points = [0.45, 1.1]
+      .map((reach) => toward(ideal, reach * radius))
+      .map(([right, down]) => [x + right, y + down]);
+    if (Math.abs(ideal - angle) > notch) line(pen, points, colour.twin, pointerWidth(radius));
+  }
+}
+
+const angleOf = (share) => 2 * Math.atan(GEARING * share); // a pointer never quite points straight down
+const toward = (angle, reach) => [reach * Math.sin(angle), -reach * Math.cos(angle)];
+const pointerWidth = (radius) => Math.min(radius / 3.6, 6);
+
+function drawFace(pen, radius, bits, angle) {
+  if (bits & PULLED) {
+    disc(pen, 0, 0, radius, "#07090a");
+    return cross(pen, 0, 0, radius * 0.45, "#b0574d", radius / 5);
+  }
+  const share = Math.tan(angle / 2) / GEARING;
+  if (bits & FIRING) disc(pen, 0, 0, radius * 1.16, colour.lamp);
+  disc(pen, 0, 0, bits & FIRING ? radius * 0.9 : radius, shade(share));
+  const pointer = [toward(angle, -0.15 * radius), toward(angle, 0.9 * radius)];
+  line(pen, pointer, Math.abs(share) > 0.45 ? colour.well : colour.text, pointerWidth(radius));
   if (bits & (STUCK | REVERSED)) {
     Object.assign(pen, { strokeStyle: colour.wrong, lineWidth: Math.min(radius / 4, 5) });
     pen.setLineDash(bits & STUCK ? [] : [radius / 2]);
-    pen.strokeRect(x - 1.15 * radius, y - 1.15 * radius, 2.3 * radius, 2.3 * radius);
-    pen.setLineDash([]);
+    pen.strokeRect(-1.15 * radius, -1.15 * radius, 2.3 * radius, 2.3 * radius);
   }
 }

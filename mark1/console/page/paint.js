@@ -56,11 +56,31 @@ export function label(pen, text, x, y, fill, textAlign = "center") {
   pen.fillText(text, x, y);
 }
 
-const halo = new OffscreenCanvas(64, 64).getContext("2d");
-halo.fillStyle = halo.createRadialGradient(32, 32, 8, 32, 32, 32);
-halo.fillStyle.addColorStop(0, "#ffc24ac0");
-halo.fillStyle.addColorStop(1, "#ffc24a00");
-halo.fillRect(0, 0, 64, 64);
+const stamps = new Map();
+const MOST_STAMPS = 1000;
+
+/** Draw something round that is drawn very often. `draw(pen)` makes it once for each name and size, centred on 0, 0. */
+export function stamp(pen, x, y, reach, name, draw) {
+  const ratio = devicePixelRatio;
+  const key = `${name} ${reach} ${ratio}`;
+  const half = Math.ceil(reach * ratio);
+  if (!stamps.has(key)) {
+    if (stamps.size > MOST_STAMPS) stamps.clear();
+    const own = new OffscreenCanvas(2 * half, 2 * half).getContext("2d");
+    own.setTransform(ratio, 0, 0, ratio, half, half);
+    draw(own);
+    stamps.set(key, own.canvas.transferToImageBitmap());
+  }
+  const [left, top] = [x, y].map((along) => (Math.round(along * ratio) - half) / ratio);
+  pen.drawImage(stamps.get(key), left, top, (2 * half) / ratio, (2 * half) / ratio);
+}
 
 /** The light that a lamp throws around it. */
-export const glow = (pen, x, y, radius) => pen.drawImage(halo.canvas, x - radius, y - radius, 2 * radius, 2 * radius);
+export function glow(pen, x, y, radius) {
+  stamp(pen, x, y, radius, "glow", (own) => {
+    const light = own.createRadialGradient(0, 0, radius / 4, 0, 0, radius);
+    light.addColorStop(0, "#ffc24ac0");
+    light.addColorStop(1, "#ffc24a00");
+    disc(own, 0, 0, radius, light);
+  });
+}

@@ -2,7 +2,7 @@
 
 import { FAULTY, LIT } from "./decode.js";
 import { $, surface, write } from "./dom.js";
-import { colour, cross, disc, font, glow, label, ring } from "./paint.js";
+import { colour, cross, disc, font, glow, label, ring, stamp } from "./paint.js";
 import { state } from "./state.js";
 import { count, percent } from "./words.js";
 
@@ -24,7 +24,7 @@ export function drawRetina() {
     pen.fillStyle = fill;
     for (const [x, y] of cells.map(centre)) {
       if (pitch < 6) pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
-      else disc(pen, x, y, radius, fill);
+      else stamp(pen, x, y, radius, fill, (own) => disc(own, 0, 0, radius, fill));
     }
   };
   lamps(
