@@ -3,7 +3,6 @@
 import atexit
 import gc
 import importlib
-import importlib.util
 import os
 import sys
 
@@ -31,8 +30,7 @@ COMMANDS = {
 }
 for _name, _home in COMMANDS.items():
     _module, _function = f"mark1.cli.{_home}".split(":")
-    if importlib.util.find_spec(_module):
-        app.command(_name)(getattr(importlib.import_module(_module), _function))
+    app.command(_name)(getattr(importlib.import_module(_module), _function))
 
 
 def _print_version(asked: bool) -> None:

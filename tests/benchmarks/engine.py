@@ -1,6 +1,5 @@
 """The Mark I against scripts that ignore the hardware, and against itself on harder work."""
 
-import json
 import os
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from sklearn.linear_model import Perceptron
 
 import mark1
 from tests.benchmarks import plain
-from tests.benchmarks.timing import faster, medians, process, within
+from tests.benchmarks.timing import faster, measured, medians, process, within
 
 HERE = Path(__file__).parent
 
@@ -51,12 +50,11 @@ def whole_process():
 def mnist():
     if not (path := os.environ.get("MARK1_MNIST")):
         return print("MNIST is left out: set MARK1_MNIST to the path of an mnist.npz in the Keras layout.")
-    sides = [process(HERE / "digits.py", side, Path(path).resolve()) for side in ("mark1", "plain")]
-    times, printed = medians(*sides, rounds=1)
-    ours, theirs = map(json.loads, printed)
-    assert max(ours["errors"], theirs["errors"]) < 600
+    rounds = [[measured(HERE / "digits.py", side, path) for side in ("mark1", "plain")] for _ in range(3)]
+    times, memory, errors = np.median(np.array(rounds, float), axis=0).T
+    assert errors.max() < 450
     faster("MNIST, 16,000 A-units, ten passes", *times, 2)
-    return print(f"    mark1: {ours}; the script: {theirs}")
+    return print("    {:.0f} MB against {:.0f} MB; {:.0f} errors against {:.0f}".format(*memory, *errors))
 
 
 def long_wait():
@@ -91,10 +89,22 @@ def growth():
 
 def million_trials():
     job = "import mark1; mark1.run('e-vs-x', 0, {'machine.association.units': 512, 'steps.0.train.trials': 10**6})"
-    (seconds,), (peak,) = medians(process("-c", f"{job}; from tests.benchmarks.timing import *; print(peak())"), rounds=1)
-    print(f"A million trials: {seconds:.1f} s, {peak.strip()} MB at most (target 300 MB)")
+    seconds, memory, _ = measured("-c", job)
+    print(
+        f"A million trials: {seconds:.1f} s and {memory:.0f} MB, target 300 MB: {'met' if memory < 300 else 'MISSED'}"
+    )
+
+
+def many_corrections():
+    """The worst case: the script's time does not depend on its mistakes, and ours does."""
+    works = letters(training__trainer_error="20%"), letters(training__rule="forced")
+    (*times, theirs), (*runs, _) = medians(*works, lambda: plain.e_against_x(512, 20_000), rounds=3)
+    for ours, run in zip(times, runs, strict=True):
+        faster(f"20,000 letters with {run.summary['steps'][0]['corrections']:,} corrections", ours, theirs, 2)
 
 
 def main():
-    for pair in (fresh_cards, training_alone, whole_process, mnist, long_wait, everything_on, growth, million_trials):
+    for pair in (million_trials, mnist, fresh_cards, many_corrections, training_alone, whole_process):
+        pair()
+    for pair in (long_wait, everything_on, growth):
         pair()

@@ -23,7 +23,3 @@ def main():
 
         (long, short), _ = medians(drawing(10**6), drawing(1000), rounds=3)
     within("nine figures of a million trials, and of a thousand", long, short, 1.25)
-
-
-if __name__ == "__main__":
-    main()

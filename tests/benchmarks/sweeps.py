@@ -13,7 +13,3 @@ def main():
     faster("A sweep on two workers, against one", two, one, 1.7)
     (whole,), _ = medians(process("-m", "mark1", "reproduce"), rounds=1)
     print(f"{'mark1 reproduce, without MNIST':<52} {whole:8.3f} s  target 30 s: {'met' if whole < 30 else 'MISSED'}")
-
-
-if __name__ == "__main__":
-    main()

@@ -109,7 +109,3 @@ def main():
     command("xor-mlp", "xor-mlp", "MLPClassifier([4], 'logistic', learning_rate_init=0.05, max_iter=3000).fit(x, y)")
     with tempfile.TemporaryDirectory() as folder:
         tables(Path(folder), large)
-
-
-if __name__ == "__main__":
-    main()

@@ -1,5 +1,6 @@
 """Time rivals in turn in one run, so that whatever else the computer is doing slows them alike."""
 
+import os
 import statistics
 import subprocess
 import sys
@@ -27,6 +28,15 @@ def process(*arguments):
             return subprocess.run(command, cwd=folder, check=True, capture_output=True, encoding="utf-8").stdout
 
     return work
+
+
+def measured(*arguments):
+    """The seconds and the peak megabytes of one Python process, and what it printed. It needs Unix."""
+    began = time.perf_counter()
+    with subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.PIPE, encoding="utf-8") as child:
+        printed, (_, status, usage) = child.stdout.read(), os.wait4(child.pid, 0)
+    assert status == 0
+    return time.perf_counter() - began, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3), printed
 
 
 def faster(what, ours, theirs, target):

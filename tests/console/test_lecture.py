@@ -45,5 +45,7 @@ def test_the_slides_turn_and_the_replays_open(command, tmp_path, browser, open_p
     for slide in (1, 2):
         page.keyboard.press("PageDown")
         page.wait_for_function(f"scrollY === {720 * slide}")
-    expect(open_panel((folder / "3-tiny-replay.html").as_uri()).text("sentence")).to_contain_text("4 A-units")
+    replay = open_panel((folder / "3-tiny-replay.html").as_uri())
+    replay.press("e", "e")
+    expect(replay.text("sentence")).to_contain_text("Card T lights 5 photocells and fires 3 A-units.")
     assert "already exists" in command("lecture", status=2).stderr
