@@ -15,6 +15,7 @@ from mark1.machine.clock import ticks
 from mark1.machine.perceptron import Perceptron
 from mark1.machine.potentiometers import wipers
 from mark1.scenario import limits
+from mark1.threads import one_thread
 
 CARDS = 400  # of each deck; the same ones at every sample
 BATCH = 2**18  # weights that are examined at once
@@ -108,4 +109,5 @@ def accuracy(setup: Setup, weights: Floats, samples: Mapping[str, Array], histor
     starts = np.flatnonzero(np.diff([steps, changes, batches], prepend=-1).any(axis=0))
     found = machines(setup, steps[starts], changes[starts], history)
     groups = zip(found, np.split(weights, starts[1:]), steps[starts], strict=True)
-    return np.hstack([exam.scores(*group) for group in groups])
+    with one_thread():
+        return np.hstack([exam.scores(*group) for group in groups])

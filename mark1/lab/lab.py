@@ -22,6 +22,7 @@ from mark1.lab.timing import Process
 from mark1.lab.tray import Tray
 from mark1.machine.clock import ticks
 from mark1.scenario.plan import Task
+from mark1.threads import one_thread
 
 END: Place = (sys.maxsize, 0)
 CLOSEST_SAMPLES = ticks(0.25)  # while cards are shown
@@ -69,8 +70,9 @@ class Lab:
 
     def _run(self) -> None:
         step = self.bench.env.step
-        while not (self._halted or self.finished):
-            step()
+        with one_thread():
+            while not (self._halted or self.finished):
+                step()
 
     def snapshot(self) -> Snapshot:
         assert self.between_trials

@@ -1,6 +1,5 @@
 """The record of a finished run."""
 
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -24,9 +23,7 @@ def write_up(lab: Lab, name: str) -> Record[Experiment]:
     for which, snapshot in (("first", setup.start), ("last", lab.snapshot())):
         details[which], state = snapshot.pack()
         arrays |= grouped(which, state)
-    details["faults"] = [
-        asdict(damage) | {"repair": workshop.repairs.get(damage.number)} for damage in workshop.history
-    ]
+    details["faults"] = [vars(damage) | {"repair": workshop.repairs.get(damage.number)} for damage in workshop.history]
 
     at_stops = preview.stops_share(arrays["weights"][-1], lab.bench.machine.settings.potentiometers.stops)
     sets, machine = setup.parts.sets, setup.scenario.machine

@@ -15,9 +15,9 @@ BATCH = 20_000  # shaft movements that are booked at once
 class Stretch(NamedTuple):
     """Some shafts' movement from one anchor to the next."""
 
-    shafts: Ints
+    shafts: Ints  # that are driven
     drive: Floats
-    position: Floats  # at its start
+    position: Floats  # at its start: of those shafts or, on a machine that drifts, of all
     velocity: Floats
     seconds: float
 
@@ -33,7 +33,7 @@ class Ledger:
 
     def enter(self, stretch: Stretch, mechanics: Mechanics) -> None:
         self._pending.append(stretch)
-        self._size += len(stretch.shafts) + 1
+        self._size += len(stretch.position) + 1
         if self._size > BATCH:
             self.totals(mechanics)
 
@@ -50,50 +50,60 @@ class Ledger:
         return self._with([unfinished], mechanics) if unfinished else dict(self._totals)
 
     def _with(self, stretches: list[Stretch], mechanics: Mechanics) -> dict[str, Floats]:
-        *columns, lengths = zip(*stretches, strict=True)
-        shafts, drive, position, velocity = map(np.concatenate, columns)
-        seconds = np.array(lengths).repeat([len(part) for part in columns[0]])
         totals = dict(self._totals)
-        for cause, movement in _causes(mechanics, shafts, drive, position, velocity, seconds).items():
+        for cause, movement in _causes(mechanics, stretches, self._count).items():
             if movement.any():
-                totals[cause] = np.add(totals.get(cause, 0.0), np.bincount(shafts, movement, self._count))
+                totals[cause] = np.add(totals.get(cause, 0.0), movement)
         return totals
 
 
-def _causes(
-    parts: Mechanics, shafts: Ints, drive: Floats, position: Floats, velocity: Floats, seconds: Floats
-) -> dict[str, Array]:
-    motor = parts.motor(shafts, drive)
-    causes = {"commanded": drive * seconds}
-    if not parts.exact:
-        causes["motor_error"] = (motor - drive) * seconds
-    if parts.gear is not None:
-        causes["faults"] = motor * (parts.gear.take(shafts) - 1) * seconds
-    if parts.drifts:
-        causes["creep"] = parts.creep.take(shafts) * seconds
+def _causes(parts: Mechanics, stretches: list[Stretch], count: int) -> dict[str, Array]:
+    driven, drives, positions, velocities, lengths = zip(*stretches, strict=True)
+    shafts, drive, seconds = np.concatenate(driven), np.concatenate(drives), np.array(lengths)
+    held = seconds.repeat([len(each) for each in driven])
+    causes = {cause: np.bincount(shafts, rate * held, count) for cause, rate in _motors(parts, shafts, drive).items()}
 
-    # A shaft that meets a stop runs free until then, and loses all that pushes it from then on.
-    reach = np.array(parts.reach(seconds))
-    unstopped = position + velocity * reach
-    hit = np.flatnonzero((unstopped > parts.high) | (unstopped < parts.low))
-    stop = parts.held(unstopped[hit])
-    reach[hit] = (stop - position[hit]) / velocity[hit]
-    free = seconds.copy()
-    free[hit] = _time_to(reach[hit], seconds[hit], parts.decay_time)
-    if len(hit):
-        causes["stops"] = np.zeros(len(shafts))
-        causes["stops"][hit] = -parts.velocity(shafts[hit], drive[hit], stop) * (seconds[hit] - free[hit])
+    if parts.drifts:  # every shaft moves in every stretch: these are stretches × shafts
+        shafts, position, velocity = np.arange(count), np.array(positions), np.array(velocities)
+        causes["creep"] = parts.creep * seconds.sum()
+        if parts.decay_time:
+            area = seconds @ position + (parts.decay_time * (seconds - parts.reach(seconds))) @ velocity
+            causes["decay"] = -parts.leak * area  # the area is that under the position's curve
+        seconds = seconds[:, None]
+    else:
+        position, velocity, seconds = np.concatenate(positions), np.concatenate(velocities), held
 
-    if parts.decay_time:
-        area = position * free + velocity * parts.decay_time * (free - reach)  # under the position's curve
-        area[hit] += stop * (seconds[hit] - free[hit])
-        causes["decay"] = -parts.leak.take(shafts) * area
+    unstopped = position + velocity * parts.reach(seconds)
+    if unstopped.min() < parts.low or unstopped.max() > parts.high:
+        hit = np.nonzero((unstopped < parts.low) | (unstopped > parts.high))
+        shafts, *moves = (each[hit] for each in np.broadcast_arrays(shafts, position, velocity, seconds))
+        for cause, movement in _stops(parts, parts.held(unstopped[hit]), *moves).items():
+            causes[cause] = np.add(causes.get(cause, 0.0), np.bincount(shafts, movement, count))
     return causes
 
 
-def _time_to(reach: Floats, longest: Floats, decay_time: float | None) -> Floats:
+def _motors(parts: Mechanics, shafts: Ints, drive: Floats) -> dict[str, Floats]:
+    """What was asked of the motors, and how they differed from it, as speeds."""
+    motor, rates = parts.motor(shafts, drive), {"commanded": drive}
+    if not parts.exact:
+        rates["motor_error"] = motor - drive
+    if parts.gear is not None:
+        rates["faults"] = motor * (parts.gear.take(shafts) - 1)
+    return rates
+
+
+def _stops(parts: Mechanics, stop: Floats, position: Floats, velocity: Floats, seconds: Floats) -> dict[str, Floats]:
+    """A shaft that meets a stop runs free until then, and loses all that pushes it from then on."""
+    reach = (stop - position) / velocity
+    if not parts.decay_time:
+        return {"stops": -velocity * (seconds - reach)}
+    resting = seconds - _time_to(reach, seconds, parts.decay_time)
+    push = velocity - (stop - position) / parts.decay_time
+    # The decay booked so far is that of a shaft that went on past the stop.
+    return {"stops": -push * resting, "decay": push * (resting - parts.reach(resting))}
+
+
+def _time_to(reach: Floats, longest: Floats, decay_time: float) -> Floats:
     """The inverse of `Mechanics.reach`."""
-    if not decay_time:
-        return reach
     time: Floats = -decay_time * np.log1p(-np.minimum(reach / decay_time, 1 - 1e-16))
     return np.minimum(time, longest)

@@ -42,13 +42,16 @@ class Mechanics:
         """How fast the motors would turn if none were faulty."""
         return drive if self.exact else drive * np.where(drive > 0, self.up.take(shafts), self.down.take(shafts))
 
-    def velocity(self, shafts: Ints, drive: Floats, position: Floats) -> Floats:
-        """dv/dt, with no stop in the way."""
-        velocity = self.motor(shafts, drive)
-        if self.gear is not None:
-            velocity = velocity * self.gear.take(shafts)
-        if self.drifts:
-            velocity = velocity + self.creep.take(shafts) - position * self.leak.take(shafts)
+    def driven(self, shafts: Ints, drive: Floats) -> Floats:
+        """How fast they do turn their shafts."""
+        return self.motor(shafts, drive) if self.gear is None else self.motor(shafts, drive) * self.gear.take(shafts)
+
+    def drifting(self, shafts: Ints, drive: Floats, position: Floats) -> Floats:
+        """dv/dt for every shaft, with no stop in the way, when only these are driven."""
+        velocity: Floats = self.creep.copy()
+        if len(shafts):
+            velocity[shafts] += self.driven(shafts, drive)
+        velocity -= position * self.leak
         return velocity
 
     def reach(self, seconds: Array | float) -> Array | float:

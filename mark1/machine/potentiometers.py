@@ -34,7 +34,6 @@ class Potentiometers:
         self.anchor = anchor
         self.at_anchor = position.copy()
         self.ledger = Ledger(len(position), booked)
-        self._all = np.arange(len(position))
         self._start(NO_SHAFTS, NO_DRIVE)
 
     def position(self, now: int) -> Floats:
@@ -46,11 +45,11 @@ class Potentiometers:
         if self.moving:
             seconds = ((times - self.anchor) / TICKS_A_SECOND)[:, None]
             moved = self.mechanics.travel(self._from, self._velocity, seconds)
-            if self._shafts is self._all:
+            if self.mechanics.drifts:
                 return moved
         positions = self.at_anchor[None].repeat(len(times), axis=0)
         if self.moving:
-            positions[:, self._shafts] = moved
+            positions[:, self.driven[0]] = moved
         return positions
 
     def causes(self, now: int) -> dict[str, Floats]:
@@ -81,20 +80,23 @@ class Potentiometers:
 
     def _start(self, shafts: Ints, drive: Floats) -> None:
         self.driven = shafts, drive
+        self.moving = self.mechanics.drifts or len(shafts) > 0
         if self.mechanics.drifts:  # then shafts move whether they are driven or not
-            shafts, drive = self._all, np.bincount(shafts, drive, len(self._all)).astype(float)
-        self.moving = len(shafts) > 0
-        if self.moving:
-            self._shafts, self._drive, self._from = shafts, drive, self.at_anchor.take(shafts)
-            self._velocity = self.mechanics.velocity(shafts, drive, self._from)
+            self._from, self._velocity = self.at_anchor, self.mechanics.drifting(shafts, drive, self.at_anchor)
+        elif self.moving:
+            self._from, self._velocity = self.at_anchor.take(shafts), self.mechanics.driven(shafts, drive)
 
     def _stretch(self, now: int) -> Stretch:
-        return Stretch(self._shafts, self._drive, self._from, self._velocity, (now - self.anchor) / TICKS_A_SECOND)
+        return Stretch(*self.driven, self._from, self._velocity, (now - self.anchor) / TICKS_A_SECOND)
 
     def _settle(self, now: int) -> None:
         """Move the anchor to now."""
         if self.moving and now > self.anchor:
             stretch = self._stretch(now)
-            self.at_anchor[self._shafts] = self.mechanics.travel(self._from, self._velocity, stretch.seconds)
+            moved = self.mechanics.travel(self._from, self._velocity, stretch.seconds)
+            if self.mechanics.drifts:
+                self.at_anchor = moved
+            else:
+                self.at_anchor[stretch.shafts] = moved
             self.ledger.enter(stretch, self.mechanics)
         self.anchor = now
