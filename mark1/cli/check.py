@@ -17,7 +17,7 @@ def check(
         Path | None, typer.Option(metavar="FILE", help="Save a contact sheet of the cards, as .png, .svg or .pdf.")
     ] = None,
 ) -> None:
-    """Check a scenario without running it, and show what the machine would see."""
+    """Check a scenario, and show its cards, without running it."""
     from mark1.api.entry import prepare
     from mark1.api.perceptron import ReadyPerceptron
     from mark1.cli.terminal import progress_bar, say

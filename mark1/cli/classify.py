@@ -13,13 +13,13 @@ SHOWN = 8  # the most pictures whose cards are printed
 
 def classify(
     run: Annotated[Path, typer.Argument(metavar="RUN", help="A stored run of the Mark I.")],
-    pictures: Annotated[list[str], typer.Argument(metavar="PICTURE...", help="Pictures, folders or patterns.")],
+    pictures: Annotated[list[str], typer.Argument(metavar="PICTURE", help="Pictures, folders or patterns.")],
     ink: Annotated[
         str | None, typer.Option(metavar="dark|light", help="The figures' colour. [default: judged from the border]")
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Show pictures to the machine that a run left, and read its lamps."""
+    """Show pictures to the machine that a run left."""
     from mark1.api import classify as api
     from mark1.api.entry import load
     from mark1.api.perceptron import PerceptronRun

@@ -38,7 +38,7 @@ def replay(
         Path | None, typer.Option("--out", "-o", metavar="FILE", help="The new file. [default: NAME-replay.html]")
     ] = None,
 ) -> None:
-    """Write a run's replay: the front panel in one HTML file, which needs no Python."""
+    """Write a run's front panel as one HTML file."""
     from mark1.api.perceptron import PerceptronRun
     from mark1.cli.terminal import progress_bar, say
     from mark1.console.replay import run_page

@@ -6,16 +6,16 @@ from typing import Annotated, Any
 
 import typer
 
-from mark1.cli.plot import Runs
+from mark1.cli import options
 from mark1.errors import InputError, plain
 
 
 def export(
-    runs: Runs,
+    runs: options.Runs,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="A new folder. [default: new, in exports/]")] = None,
     tables: Annotated[bool, typer.Option("--tables", help="For many runs, write each one's tables too.")] = False,
 ) -> None:
-    """Write a run's trials, weights, ledger and wiring as CSV, or a summary row for each of many runs.
+    """Write a run's tables as CSV, or a row for each of many runs.
 
     A folder of runs stands for all that are in it. One that cannot be opened gets a row with its error.
     """

@@ -1,15 +1,18 @@
 """Arguments and options that several commands share."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 Scenario = Annotated[str, typer.Argument(metavar="SCENARIO", help="A scenario file, a built-in name, or a stored run.")]
+Runs = Annotated[list[Path], typer.Argument(metavar="RUN", help="Folders that `mark1 run` wrote.")]
 Seed = Annotated[int | None, typer.Option(metavar="N", help="Use this seed, for another wiring and other cards.")]
 Assignments = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Change a dotted key, as machine.association.units=128."),
 ]
+Out = Annotated[Path | None, typer.Option(metavar="DIR", help="The result folder. [default: new, in runs/]")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else, on standard output.")]
 
 

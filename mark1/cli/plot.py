@@ -7,11 +7,11 @@ from typing import Annotated, Any
 
 import typer
 
+from mark1.cli import options
 from mark1.errors import InputError, plain, quoted
 from mark1.figures.perceptron import FIGURES
 from mark1.figures.textbook import CATALOGUES
 
-Runs = Annotated[list[Path], typer.Argument(metavar="RUN...", help="Folders that `mark1 run` wrote.")]
 MOST_UNITS = 10_000
 
 
@@ -20,7 +20,7 @@ def _text(metavar: str, about: str, *names: str) -> Any:
 
 
 def plot(
-    runs: Runs,
+    runs: options.Runs,
     figure: Annotated[str | None, _text("NAME", "One of those listed above.", "--figure", "-f")] = None,
     out: Annotated[
         Path | None, _text("FILE", "PNG, SVG, PDF or GIF. [default: a new name here]", "--out", "-o")
@@ -47,14 +47,17 @@ def plot(
         out = _unused(f"{'runs' if others else file_name(folder.name)}-{name}", ".gif" if drawing.animated else ".png")
     elif out.is_file() and not force:
         raise InputError(f"{plain(str(out))} already exists. Choose a new name, or give --force to replace it.")
-    options: dict[str, Any] = {
+    offered: dict[str, Any] = {
         "units": None if units is None else _numbers(units),
         "since": since,
         "until": until,
+        "log_time": log_time or None,
+        "linear_time": linear_time or None,
+        "step": step,
+        "trial": trial,
         "deck": deck,
     }
-    options |= {"log_time": log_time or None, "linear_time": linear_time or None, "step": step, "trial": trial}
-    given = {option: value for option, value in options.items() if value is not None}
+    given = {option: value for option, value in offered.items() if value is not None}
     first.plot(out, name, beside=others, style=style.lower(), replace=force, **given)
     print(plain(f"Wrote {out}"))
 
@@ -81,7 +84,7 @@ def _help() -> str:
     text = "Draw a figure of a stored run, or the drift of several.\n\nEach model's first figure is its default."
     for model, figures in {"mark1": FIGURES, **CATALOGUES}.items():
         lines = (
-            textwrap.fill(f"{name:<12}{drawing.about}", 76, initial_indent="  ", subsequent_indent=" " * 14)
+            textwrap.fill(f"{name:<14} {drawing.about}", 76, initial_indent="  ", subsequent_indent=" " * 17)
             for name, drawing in figures.items()
         )
         text += f"\n\n\b\nFigures of model {model}:\n" + "\n".join(lines)  # \b keeps the lines as they are

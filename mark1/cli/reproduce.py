@@ -19,16 +19,16 @@ COLOURS = {"agrees": "green", "disagrees": "yellow", "not comparable": "cyan"}
 
 def reproduce(
     names: Annotated[
-        list[str] | None, typer.Argument(metavar="[NAME]...", help="Only these, such as figure-4 or two-typefaces.")
+        list[str] | None, typer.Argument(metavar="NAME", help="Only these, such as figure-4 or two-typefaces.")
     ] = None,
     mnist: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Your mnist.npz, to add Kussul's table. It takes minutes.")
     ] = None,
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="The result folder. [default: new, in runs/]")] = None,
+    out: options.Out = None,
     no_report: Annotated[bool, typer.Option("--no-report", help="Draw no figures.")] = False,
     as_json: options.Json = False,
 ) -> None:
-    """Compare the simulator with published results, and draw the figures of 1958 afresh."""
+    """Compare the simulator with published results."""
     from mark1.cli.terminal import print_json, progress_bar, say
     from mark1.results.folder import check_free, claimed, unused
     from mark1.studies.record import comparisons

@@ -14,7 +14,7 @@ def run(
     scenario: options.Scenario,
     seed: options.Seed = None,
     assignments: options.Assignments = None,
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="The result folder. [default: new, in runs/]")] = None,
+    out: options.Out = None,
     no_report: Annotated[bool, typer.Option("--no-report", help="Draw no figures and no report.")] = False,
     trace: Annotated[bool, typer.Option("--trace", help="Print each event with its machine time.")] = False,
     as_json: options.Json = False,

@@ -12,7 +12,7 @@ from mark1.errors import plain
 def schema(
     out: Annotated[Path | None, typer.Option("--out", "-o", metavar="FILE", help="Write it to a new file.")] = None,
 ) -> None:
-    """Print the JSON Schema of scenario files, with which editors complete and check them."""
+    """Print the JSON Schema of scenario files, for editors."""
     from mark1.results.export import new_file
     from mark1.scenario.json_schema import json_schema
 

@@ -38,7 +38,7 @@ def sweep(
     no_report: Annotated[bool, typer.Option("--no-report", help="Draw no figure.")] = False,
     as_json: options.Json = False,
 ) -> None:
-    """Run a scenario for every combination of some settings, on many seeds."""
+    """Run every combination of some settings, on many seeds."""
     from mark1.cli.terminal import print_json, progress_bar
     from mark1.results.folder import claimed
     from mark1.studies.sweep.entry import run_grid

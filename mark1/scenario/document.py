@@ -46,7 +46,7 @@ class Document:
         except OSError as error:
             raise InputError(f"{origin}: cannot be read: {error.strerror}.") from None
         if tree == "":
-            raise InputError(f"{origin}: the file is empty. A scenario needs cards and steps.")
+            raise InputError(f"{origin}: the file is empty. `mark1 new NAME` writes a scenario to start from.")
         if not isinstance(tree, dict):
             raise InputError(f"{origin}:1: expected settings such as cards: and steps:, not {quoted(tree)}.")
         own_file = path == at_home(name)  # a built-in scenario's paths start at the working folder
