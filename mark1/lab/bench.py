@@ -29,7 +29,7 @@ class Bench:
         self.machine = Perceptron(
             setup.settings_at(progress.step), setup.parts, start.weights, start.anchor, start.ledger
         )
-        self.sight = Sight(self.machine, patient=start is not setup.start)
+        self.sight = Sight(self.machine, progress, patient=start is not setup.start)
         self.listener: Listener | None = None
         self._card: tuple[Tray, int] | None = None
         self._gain: float | None = None  # at the reading, once there has been one

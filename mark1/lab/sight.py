@@ -4,6 +4,7 @@ import numpy as np
 
 from mark1.arrays import Bools
 from mark1.cards.deck import Deck
+from mark1.lab.snapshot import Progress
 from mark1.lab.tray import BLOCK, Tray
 from mark1.machine.activity import Activity
 from mark1.machine.perceptron import Perceptron
@@ -14,8 +15,8 @@ MEMORY = 600_000_000  # bytes for the activity of whole decks
 class Sight:
     """A `patient` one works out a whole deck only after it has spent as much on single trays."""
 
-    def __init__(self, machine: Perceptron, patient: bool) -> None:
-        self.machine = machine
+    def __init__(self, machine: Perceptron, progress: Progress, patient: bool) -> None:
+        self.machine, self.progress = machine, progress
         self._conditions: tuple[int, int] | None = None
         self._decks: dict[Deck, Activity | None] = {}  # None: too large to keep
         self._computed = 0  # cards, since the conditions last changed
@@ -24,7 +25,7 @@ class Sight:
         self._dead: Bools | None = None
 
     def of(self, tray: Tray) -> Activity:
-        """The tray's activity, for exposures in which the lamp is steady."""
+        """The activity of the tray's cards that are still to come, for exposures in which the lamp is steady."""
         machine = self.machine
         if (conditions := (machine.sight, tray.job.exposure)) != self._conditions:
             self._patient |= tray is self._tray  # a fault came in mid-step, and another may come soon
@@ -47,5 +48,7 @@ class Sight:
             self._decks[deck] = excite(light, gain) if used + needed < MEMORY else None
         if whole := self._decks.get(deck):
             return whole.take(tray.cards)
-        self._computed += len(tray.cards)
-        return excite(tray.light, gain)
+        done = self.progress.trial - tray.start
+        self._computed += len(tray.cards) - done
+        coming = excite(tray.light[done:], gain)
+        return coming.take(np.arange(-done, len(tray.cards) - done).clip(0)) if done else coming
