@@ -22,6 +22,7 @@ from mark1.scenario.machine import Retina
 from mark1.scenario.plan import Task
 from mark1.scenario.steps import Show
 from mark1.scenario.values import spelling
+from mark1.wording import first_few
 
 UNNOTICED = 0.25  # cells of overhang that no photocell's reading could show
 NO_CLASS = -1  # of a card that is shown by hand and not taught
@@ -37,10 +38,6 @@ class Request:
     inner: Vary = PLAIN  # that of the step
     stated: frozenset[str] = frozenset()  # the keys that the step's own `vary` gives
     testing: bool = False
-
-
-def some(names: list[str]) -> str:
-    return ", ".join(names[:4]) + (f" and {len(names) - 4} more" if len(names) > 4 else "")
 
 
 @lru_cache(maxsize=256)  # a sweep draws the same ones for every seed
@@ -142,7 +139,7 @@ class Library:
         if request.testing and len(untested := np.setdiff1d(classes, tested)) == 0:
             kind = "held-out"
         elif request.testing and (len(tested) or (self.scenario.cards.hold_out and not request.deck)):
-            names = some([f"class {quoted(self.classes[number])}" for number in untested])
+            names = first_few([f"class {quoted(self.classes[number])}" for number in untested])
             notes.append(f"No pictures could be held out of {names}, so tests show the training cards there.")
         elif request.testing and not request.deck and (self.scenario.cards.dataset or self.supply.files):
             notes.append("Tests show the same pictures as training. For a test on new ones, give hold_out: 25%.")
@@ -229,7 +226,7 @@ class Library:
         if not (names := [name for name, cells in worst.items() if cells > UNNOTICED]):
             return []
         return [
-            f"The retina's edge can cut off {some(names)}, by up to {max(worst.values()):.1f} cells. "
+            f"The retina's edge can cut off {first_few(names)}, by up to {max(worst.values()):.1f} cells. "
             "Use a smaller size or less shift, or wrap: true."
         ]
 

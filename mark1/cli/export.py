@@ -35,9 +35,9 @@ def export(
 def _export_many(paths: list[Path], folder: Path, tables: bool) -> None:
     from mark1.api.entry import load
     from mark1.cli.terminal import progress_bar
-    from mark1.lab.wording import counted
     from mark1.results.export import columns, write_csv
     from mark1.results.folder import file_name, new_folder
+    from mark1.wording import counted
 
     rows: list[dict[str, Any]] = []
     with new_folder(folder) as draft, progress_bar() as progress:

@@ -12,7 +12,8 @@ from mark1.arrays import Bools
 from mark1.cli.terminal import print_notes, print_table, say, screen
 from mark1.errors import plain
 from mark1.lab import preview as seen
-from mark1.lab.wording import STEP_HEADINGS, STEP_NUMBERS, counted, percent, span, step_rows
+from mark1.lab.step_words import STEP_HEADINGS, STEP_NUMBERS, step_rows
+from mark1.wording import counted, percent, span
 
 CARDS_BEFORE_A_RUN = 6
 CARDS_A_CLASS = 3

@@ -94,7 +94,7 @@ def _values(over: list[str]) -> dict[str, list[Any]]:
 
 def _summarise(done: "Sweep", measures: list[str]) -> None:
     from mark1.cli.terminal import print_notes, print_table, say
-    from mark1.lab.wording import counted
+    from mark1.wording import counted
 
     grid = done.grid
     say(grid.title, "bold")

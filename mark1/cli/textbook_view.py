@@ -5,7 +5,7 @@ import numpy as np
 from mark1.api.textbook import NetworkRun, NeuronRun, ReadyTextbook
 from mark1.cli.terminal import print_notes, print_table, say
 from mark1.figures.textbook import story
-from mark1.lab.wording import counted
+from mark1.wording import counted
 
 ROWS, COLUMNS = 8, 6  # of the examples
 

@@ -8,9 +8,10 @@ from mark1.console.hand import Card
 from mark1.console.playhead import Playhead
 from mark1.console.scene import Scene
 from mark1.lab.events import Instant
-from mark1.lab.wording import ENDINGS, counted, percent, span
+from mark1.lab.step_words import ENDINGS
 from mark1.machine.clock import seconds
 from mark1.machine.response import INVALID, UNDECIDED, lamp_text
+from mark1.wording import counted, percent, span
 
 FAULTS = {  # the part, and what befalls it
     "stuck-motor": ("motor", "stuck"),

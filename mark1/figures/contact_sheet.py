@@ -10,7 +10,7 @@ from mark1.figures.sheet import HEADING, MARGIN, Sheet
 from mark1.figures.text import literal
 from mark1.lab import preview
 from mark1.lab.setup import Setup
-from mark1.lab.wording import counted
+from mark1.wording import counted
 
 ACROSS, ROWS = 16, 40  # cards in a row, and the most rows unless there are more classes than that
 LABEL = 2.0  # the room for a class's name, in cards

@@ -6,12 +6,12 @@ import numpy as np
 
 from mark1.arrays import Bools, Floats, Ints, Light
 from mark1.cards.deck import Deck, Pile
-from mark1.cards.library import some
 from mark1.errors import quoted
 from mark1.lab.setup import Setup
 from mark1.machine.clock import ticks
 from mark1.machine.perceptron import Perceptron
 from mark1.scenario import limits
+from mark1.wording import first_few
 
 FEW, MANY = 0.002, 0.9  # shares of A-units firing that leave little to learn from
 CARDS_A_CLASS = 32
@@ -116,9 +116,9 @@ def card_notes(setup: Setup) -> list[str]:
                 + " If they differ only in place or size on the page, write fit: page." * bool(supply.files)
             )
     if supply.loose:
-        notes.append(f"Not used, being in no class's subfolder: {some([quoted(name) for name in supply.loose])}.")
+        notes.append(f"Not used, being in no class's subfolder: {first_few([quoted(name) for name in supply.loose])}.")
     if supply.blank:
-        notes.append(f"No figure was found in {some([quoted(name) for name in supply.blank])}.")
+        notes.append(f"No figure was found in {first_few([quoted(name) for name in supply.blank])}.")
     return list(dict.fromkeys(notes))
 
 
@@ -153,4 +153,4 @@ def _lookalikes(lit: Bools, classes: Ints) -> Ints:
 
 def _names(setup: Setup, classes: Ints) -> str:
     names = [quoted(setup.classes[number]) for number in np.unique(classes)]
-    return f"class{'es' * (len(names) > 1)} {', '.join(names[:6])}{', ...' * (len(names) > 6)}"
+    return f"class{'es' * (len(names) > 1)} {first_few(names)}"

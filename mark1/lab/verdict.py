@@ -14,10 +14,10 @@ from mark1.arrays import Bools, Floats, Ints
 from mark1.errors import quoted
 from mark1.lab.job import Job
 from mark1.lab.setup import Setup
-from mark1.lab.wording import counted
 from mark1.machine.perceptron import Perceptron
 from mark1.machine.response import TIE
 from mark1.theory.separability import NO_ROOM, clearance
+from mark1.wording import counted, first_few, joined
 
 # Inequalities × weights in the linear programs. The first takes seconds, and the second a moment.
 LARGEST_FOR_A_MISSED_GOAL, LARGEST_OTHERWISE = 1_000_000, 300_000
@@ -98,8 +98,7 @@ def _demands(machine: Perceptron, firing: Bools, wanted: Floats) -> Iterator[tup
 
 def _cards(setup: Setup, job: Job, cards: Ints) -> str:
     names = [quoted(setup.classes[number]) for number in np.unique(job.deck.classes[cards])]
-    more = f" and {len(names) - 4} more classes" if len(names) > 5 else ""
-    return f"{counted(len(cards), 'card')} (of {', '.join(names[:4] if more else names)}{more})"
+    return f"{counted(len(cards), 'card')} (of {first_few(names)})"
 
 
 def _advice(setup: Setup, job: Job) -> str:
@@ -115,5 +114,5 @@ def _advice(setup: Setup, job: Job) -> str:
         "the gamma system": job.training.system == "gamma",
     }
     if present := [name for name, there in hindrances.items() if there]:
-        return f"Longer training may not find them, given {' and '.join(present)}."
+        return f"Longer training may not find them, given {joined(present)}."
     return "Train for longer."

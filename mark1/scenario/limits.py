@@ -1,5 +1,7 @@
 """The sizes past which input is refused. docs/scenarios.md states them for users."""
 
+from mark1.wording import SECONDS
+
 FILE_BYTES = 1_000_000
 NESTING = 50
 NODES = 1_000_000
@@ -11,5 +13,5 @@ CLASSES = 256
 STEPS = 10_000  # with every repeat written out
 TRIALS = 1_000_000_000
 FAULTS = 100_000  # expected occurrences in one run
-YEAR = 365 * 86_400
+YEAR = SECONDS["years"]
 MACHINE_TIME = 200 * YEAR

@@ -9,20 +9,21 @@ from pydantic import AfterValidator, BeforeValidator, PlainSerializer, WithJsonS
 
 from mark1.errors import quoted, suggest
 from mark1.scenario import limits
+from mark1.wording import SECONDS
 
 T = TypeVar("T")
 
 LARGEST = 1e15
-_SECONDS = {
+_TIME_UNITS = {
     name: seconds
     for seconds, names in {
         0.001: "ms msec millisecond milliseconds",
         1: "s sec secs second seconds",
-        60: "min mins minute minutes",
-        3600: "h hr hrs hour hours",
-        86_400: "d day days",
-        604_800: "w week weeks",
-        limits.YEAR: "y yr year years",
+        SECONDS["min"]: "min mins minute minutes",
+        SECONDS["h"]: "h hr hrs hour hours",
+        SECONDS["days"]: "d day days",
+        7 * SECONDS["days"]: "w week weeks",
+        SECONDS["years"]: "y yr year years",
     }.items()
     for name in names.split()
 }
@@ -109,12 +110,12 @@ def duration(value: object) -> float:
         raise ValueError(f'{quoted(value)} has no unit. Did you mean "{text} s", "{text} min" or "{text} h"?')
     seconds = 0.0
     for amount, unit in re.findall(part, text):
-        if unit not in _SECONDS:
+        if unit not in _TIME_UNITS:
             units = ["ms", "s", "min", "h", "days", "weeks", "years"]
             raise ValueError(f"{quoted(value)} has the unknown unit {quoted(unit)}. Use {', '.join(units)}.")
         if number(amount) < 0:
             raise ValueError(f"{quoted(value)} is negative. A duration is 0 s or more.")
-        seconds += number(amount) * _SECONDS[unit]
+        seconds += number(amount) * _TIME_UNITS[unit]
     if seconds > limits.MACHINE_TIME:
         raise ValueError(f"{quoted(value)} is past the limit of {limits.MACHINE_TIME // limits.YEAR} years.")
     return round(seconds, 6)
@@ -130,8 +131,8 @@ def lasting(value: object) -> float:
 def duration_text(seconds: float) -> str:
     """The shortest text that `duration` reads back exactly."""
     for unit in ("days", "h", "min"):
-        if seconds > _SECONDS[unit] and seconds % _SECONDS[unit] == 0:
-            return f"{seconds / _SECONDS[unit]:.0f} {unit}"
+        if seconds > SECONDS[unit] and seconds % SECONDS[unit] == 0:
+            return f"{seconds / SECONDS[unit]:.0f} {unit}"
     return f"{seconds:.6f}".rstrip("0").rstrip(".") + " s"
 
 

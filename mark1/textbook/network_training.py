@@ -15,6 +15,7 @@ from mark1.textbook.descent import METHODS, descend
 from mark1.textbook.examples import Examples
 from mark1.textbook.network import Network, count_parameters, layers_of, random_parameters
 from mark1.textbook.neuron_training import Watch
+from mark1.wording import counted
 
 CHANGES, LEAST_PASSES = 3000, 20  # what `passes` defaults to
 SNAPSHOTS, SNAPSHOT_VALUES = 60, 2_000_000
@@ -62,10 +63,8 @@ def check(settings: textbook.Network, examples: Examples, stacked: int = 1, key:
         raise InputError(message, ("mlp", "start"))
     for n, (layer, (inputs, units)) in enumerate(zip(settings.start, pairwise(sizes), strict=True)):
         if [len(row) for row in layer.weights] != [inputs] * units or len(layer.biases) != units:
-            message = (
-                f"needs {units} row(s) of {inputs} weight(s) and {units} bias(es), to fit mlp.hidden and the data."
-            )
-            raise InputError(message, ("mlp", "start", n))
+            needs = f"{counted(units, 'row')} of {counted(inputs, 'weight')} and {counted(units, 'bias')}"
+            raise InputError(f"needs {needs}, to fit mlp.hidden and the data.", ("mlp", "start", n))
 
 
 def settled(scenario: textbook.NetworkScenario, examples: Examples, **changes: object) -> textbook.Network:

@@ -12,6 +12,7 @@ from mark1.scenario.textbook import Neuron
 from mark1.textbook.examples import VALUES, Examples
 from mark1.textbook.neuron import least_sums, passes
 from mark1.textbook.units import true_size, whole_units
+from mark1.wording import first_few
 
 KEPT_UPDATES, KEPT_VALUES = 100_000, 2_000_000  # later updates are kept only as the totals of each pass
 Watch = Callable[[int, int], bool]  # is told the passes done and their limit, and answers whether to go on
@@ -30,8 +31,8 @@ class Update:
 
     def __str__(self) -> str:
         return (
-            f"pass {self.pass_}, example {self.example} {listed(self.inputs)} is {plain(self.label)}: "
-            f"sum {self.sum:.6g}, so w = {listed(self.weights[:-1])}, b = {self.weights[-1]:.6g}"
+            f"pass {self.pass_}, example {self.example} {vector(self.inputs)} is {plain(self.label)}: "
+            f"sum {self.sum:.6g}, so w = {vector(self.weights[:-1])}, b = {self.weights[-1]:.6g}"
         )
 
 
@@ -55,7 +56,7 @@ class Training:
 def check(settings: Neuron, examples: Examples) -> None:
     if len(names := examples.classes) > 2:
         raise InputError(
-            f"there are {len(names)} classes ({', '.join(map(quoted, names[:6]))}{', ...' * (len(names) > 6)}), and "
+            f"there are {len(names)} classes ({first_few([quoted(name) for name in names])}), and "
             f"one neuron parts two. Choose two of a table's with only: [{plain(names[0])}, {plain(names[1])}] under "
             "data, or use model: mlp.",
             ("data",),
@@ -138,5 +139,6 @@ def train(
     return Training(ended_by, arrays, right, cycle_from)
 
 
-def listed(values: Floats | list[float], most: int = 8) -> str:
+def vector(values: Floats | list[float], most: int = 8) -> str:
+    """As `(1, 0.5)`."""
     return f"({', '.join(f'{value:.6g}' for value in values[:most])}{', ...' * (len(values) > most)})"

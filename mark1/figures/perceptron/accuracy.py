@@ -13,7 +13,7 @@ from mark1.figures.palette import GREEN, GREY, INK, ORANGE, PAPER, PINK, SKY, da
 from mark1.figures.sheet import label_side
 from mark1.lab.hindsight import is_matched
 from mark1.lab.outcome import Outcome
-from mark1.lab.wording import CARDS
+from mark1.lab.step_words import CARDS
 
 Key = list[tuple[str, Artist]]
 DECK_COLOURS = (INK, GREEN, ORANGE, SKY, PINK)  # blue and red are for weights

@@ -20,9 +20,9 @@ from mark1.figures.text import literal
 from mark1.lab.close_up import Projector
 from mark1.lab.events import Instant, answer_name
 from mark1.lab.outcome import Outcome
-from mark1.lab.wording import amount, span
+from mark1.wording import amount, span
 
-CORRECTIONS, OTHERS, WAITING = 14, 10, 30  # the most trials with and without a pulse, and frames of waiting
+CORRECTIONS, OTHERS, WAITING = 14, 10, 30  # the most trials with and without a correction, and frames of waiting
 DIALS, LAMPS = 512, 32
 SWEEP = np.radians(140)  # of a needle, each way
 

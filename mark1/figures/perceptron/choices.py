@@ -7,7 +7,7 @@ import numpy as np
 from mark1.arrays import Floats, Ints
 from mark1.errors import InputError, quoted, suggest
 from mark1.lab.outcome import Outcome
-from mark1.lab.wording import span
+from mark1.wording import span
 
 Step = int | str | None  # a number, or a name
 Units = Sequence[int] | int | None

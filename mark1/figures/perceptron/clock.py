@@ -10,14 +10,13 @@ from matplotlib.collections import PolyCollection
 from mark1.arrays import Array, Floats, Ints
 from mark1.errors import InputError
 from mark1.lab.outcome import Outcome
-from mark1.lab.wording import span
 from mark1.scenario.limits import YEAR
 from mark1.scenario.values import duration
+from mark1.wording import SECONDS, span
 
 Time = str | float | None  # as "10 min", or in seconds
-UNITS = {"years": YEAR, "days": 86_400, "h": 3600, "min": 60, "s": 1}
 ROUND = [  # the intervals that ticks may have
-    count * UNITS[unit]
+    count * SECONDS[unit]
     for unit, counts in {
         "s": (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30),
         "min": (1, 2, 5, 10, 15, 30),
@@ -100,9 +99,9 @@ class Clock:
             return ticks, list(map(_label, ticks)), "machine time (logarithmic)"
         if self.squeeze == 1:
             ticks = _round_times(self.start, self.end, 8)
-            unit = next((name for name, size in UNITS.items() if ticks[1] - ticks[0] >= size), "s")
+            unit = next((name for name, size in SECONDS.items() if ticks[1] - ticks[0] >= size), "s")
             title = f"machine time ({unit}{', logarithmic' * self.log})"
-            return ticks, [f"{abs(tick) / UNITS[unit]:,.10g}" for tick in ticks], title
+            return ticks, [f"{abs(tick) / SECONDS[unit]:,.10g}" for tick in ticks], title
         edges = [self.start, *self.waits.ravel(), self.end]
         few = len(self.waits) < 3  # then each stretch gets ticks of its own
         wanted = [self.start, *(edges[2:-1:2] + edges[1:-1:2] if few else ())]

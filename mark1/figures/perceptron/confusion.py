@@ -9,7 +9,8 @@ from mark1.figures.perceptron.choices import Step, evenly, step_number
 from mark1.figures.sheet import Sheet
 from mark1.figures.text import literal, shortened
 from mark1.lab.outcome import Outcome
-from mark1.lab.wording import CARDS, counted, percent
+from mark1.lab.step_words import CARDS
+from mark1.wording import counted, percent
 
 NAMED = 30  # classes, past which not all are named and no counts are written
 

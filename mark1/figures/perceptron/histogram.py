@@ -11,7 +11,7 @@ from mark1.figures.perceptron.stops import NEAR
 from mark1.figures.sheet import Sheet
 from mark1.figures.text import literal
 from mark1.lab.outcome import Outcome
-from mark1.lab.wording import amount, percent
+from mark1.wording import amount, percent
 
 BINS, MOST = 60, 3
 

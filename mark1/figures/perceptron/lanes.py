@@ -11,7 +11,7 @@ from mark1.figures.perceptron.clock import COLUMNS, Clock, shade
 from mark1.figures.sheet import Sheet
 from mark1.figures.text import literal
 from mark1.lab.outcome import Outcome
-from mark1.lab.wording import span
+from mark1.wording import span
 
 TINTS = {"train": "#C6DEF0", "test": "#FBE3AE", "show": "#C3E8DB", "wait": "#E3E6EA"}
 LASTING = "#F0C3A0"  # from a fault to its repair

@@ -11,7 +11,8 @@ from mark1.figures.perceptron.clock import is_early, thinned
 from mark1.figures.sheet import Sheet, label_side
 from mark1.lab.hindsight import is_matched
 from mark1.lab.outcome import Outcome
-from mark1.lab.wording import CARDS, counted, percent
+from mark1.lab.step_words import CARDS
+from mark1.wording import counted, percent
 
 STRETCHES, SHORTEST = 40, 10  # in which the operator's own score is counted, and the fewest trials in one
 OWN_SCORE = "#9CC7E4"
@@ -51,7 +52,7 @@ def draw(sheet: Sheet, run: Outcome) -> None:
     scale = 1000 if corrected[-1] >= 2000 else 1
     below.plot(trials, corrected / scale, color=BLUE)
     below.fill_between(trials, corrected / scale, color=FAINT, alpha=0.5, linewidth=0)
-    label_side(below, "pulses" + " (1,000s)" * (scale > 1))
+    label_side(below, "corrections" + " (1,000s)" * (scale > 1))
     below.set(xlabel="training trials" + " (logarithmic)" * log, ylim=(0, 1.08 * max(1, corrected[-1] / scale)))
     below.yaxis.set_major_locator(MaxNLocator(3, integer=True, steps=[1, 2, 5, 10]))
     below.xaxis.set_major_locator(MaxNLocator(7, integer=True, steps=[1, 2, 5, 10]))
@@ -61,7 +62,7 @@ def draw(sheet: Sheet, run: Outcome) -> None:
 
 
 def _totals(run: Outcome, teaches: Bools) -> list[Floats]:
-    """Trials, right answers and pulses so far, at about a thousand places, which are closest at the start."""
+    """Trials, right answers and corrections so far, at about a thousand places, which are closest at the start."""
     columns = run.record.group("trials")
     rows = teaches[columns["step"]]
     count = int(np.count_nonzero(rows))
@@ -72,8 +73,8 @@ def _totals(run: Outcome, teaches: Bools) -> list[Floats]:
 
 def _result(run: Outcome, total: int) -> str:
     steps = run.record.summary["steps"]
-    pulses = sum(step.get("corrections", 0) for step in steps)
-    words = f"{counted(pulses, 'pulse')} of the button in {counted(total, 'trial')}" if total else "No training"
+    corrections = sum(step.get("corrections", 0) for step in steps)
+    words = f"{counted(corrections, 'correction')} in {counted(total, 'trial')}" if total else "No training"
     if not (tests := [step for step in steps if "accuracy" in step]):
         return words
     if "matched_accuracy" in tests[-1]:

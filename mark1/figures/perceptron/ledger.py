@@ -9,7 +9,8 @@ from mark1.figures.perceptron.clock import Clock, Time
 from mark1.figures.perceptron.lanes import timed_panels
 from mark1.figures.sheet import Sheet, label_side
 from mark1.lab.outcome import Outcome
-from mark1.lab.wording import CAUSE_NAMES, amount
+from mark1.lab.step_words import CAUSE_NAMES
+from mark1.wording import amount
 
 COLOURS = dict(zip(CAUSE_NAMES, (BLUE, SKY, PINK, ORANGE, GREEN, RED, GREY), strict=True))
 

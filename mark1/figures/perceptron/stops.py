@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 
 from mark1.figures.palette import GREY, INK
 from mark1.lab.outcome import Outcome
-from mark1.lab.wording import amount
+from mark1.wording import amount
 
 NEAR = 0.45  # a stop is brought into view once the weights have gone this share of the way to it
 

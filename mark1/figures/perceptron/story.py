@@ -9,20 +9,9 @@ from mark1.figures.page import Grid
 from mark1.figures.report import Story
 from mark1.lab.hindsight import is_matched
 from mark1.lab.outcome import Outcome
-from mark1.lab.wording import (
-    CARDS,
-    CAUSE_NAMES,
-    ENDINGS,
-    STEP_HEADINGS,
-    STEP_NUMBERS,
-    amount,
-    counted,
-    percent,
-    presses,
-    span,
-    step_rows,
-)
+from mark1.lab.step_words import CARDS, CAUSE_NAMES, ENDINGS, STEP_HEADINGS, STEP_NUMBERS, step_rows
 from mark1.scenario.parameters import parameters
+from mark1.wording import amount, counted, joined, percent, span
 
 TOLD_ONE_BY_ONE, ROWS = 12, 200  # steps
 TWIN_TRIALS = 20_000  # the twin is a second run, so a longer one has it only on request
@@ -54,13 +43,9 @@ def story(run: Outcome) -> Story:
     )
 
 
-def _listed(words: list[str]) -> str:
-    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else words[0]
-
-
 def _machine(run: Outcome) -> str:
     summary, retina, names = run.record.summary, run.record.scenario.machine.retina, run.classes
-    classes = _listed(names) if 1 < len(names) <= 6 else counted(len(names), "class")
+    classes = joined(names) if 1 < len(names) <= 6 else counted(len(names), "class")
     text = (
         f"A machine of {retina.rows}×{retina.columns} photocells, {counted(summary['a_units'], 'A-unit')} and "
         f"{counted(summary['r_units'], 'R-unit')} ran for {span(summary['machine_time_s'])} of machine time, "
@@ -77,8 +62,8 @@ def _steps(run: Outcome) -> str:
         return " ".join(filter(None, map(_sentence, steps)))
     text = f"The operator went through {len(steps):,} steps."
     if taught := [step for step in steps if "corrections" in step]:
-        trials, pulses = (sum(step[key] for step in taught) for key in ("trials", "corrections"))
-        text += f" Training took {counted(trials, 'trial')} in all, with {counted(pulses, 'pulse')} of the button."
+        trials, corrections = (sum(step[key] for step in taught) for key in ("trials", "corrections"))
+        text += f" Training took {counted(trials, 'trial')} in all, with {counted(corrections, 'correction')}."
     if waited := sum(step["end_s"] - step["start_s"] for step in steps if step["kind"] == "wait"):
         text += f" The machine stood idle for {span(waited)}."
     tests: dict[str, list[float]] = {}
@@ -98,8 +83,8 @@ def _sentence(step: dict[str, Any]) -> str:
     named, took = f" “{step['name']}”" * (step["name"] != step["kind"]), span(step["end_s"] - step["start_s"])
     if "ended_by" in step:
         return (
-            f"Training{named} by {RULES[step['rule']]} took {counted(step['trials'], 'trial')} and {presses(step)} "
-            f"in {took}, and stopped {ENDINGS[step['ended_by']]}."
+            f"Training{named} by {RULES[step['rule']]} took {counted(step['trials'], 'trial')} and "
+            f"{counted(step['corrections'], 'correction')} in {took}, and stopped {ENDINGS[step['ended_by']]}."
         )
     if "accuracy" in step:
         return (
@@ -118,9 +103,9 @@ def _sentence(step: dict[str, Any]) -> str:
 
 
 def _score(test: dict[str, Any]) -> str:
-    text = f"{percent(test['accuracy'])} right" + f" and {percent(test['undecided'])} undecided" * bool(
-        test["undecided"]
-    )
+    text = f"{percent(test['accuracy'])} right"
+    if test["undecided"]:
+        text += f" and {percent(test['undecided'])} undecided"
     if "matched_accuracy" in test:
         text += f" ({percent(test['matched_accuracy'])} under the best relabelling)"
     return text

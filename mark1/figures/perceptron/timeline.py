@@ -16,7 +16,7 @@ from mark1.lab.close_up import CloseUp, Projector
 from mark1.lab.events import answer_name
 from mark1.lab.outcome import Outcome
 from mark1.lab.snapshot import Place
-from mark1.lab.wording import counted, span
+from mark1.wording import counted, span
 
 PHASES = {
     "change": ("card goes up", TINTS["wait"]),

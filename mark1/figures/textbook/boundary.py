@@ -18,9 +18,9 @@ from mark1.figures.sheet import Sheet
 from mark1.figures.text import literal
 from mark1.figures.textbook import story
 from mark1.figures.textbook.plane import Boundary, Plane, captioned, class_key, scatter
-from mark1.lab.wording import percent
 from mark1.textbook.neuron_outcome import NeuronOutcome
-from mark1.textbook.neuron_training import listed
+from mark1.textbook.neuron_training import vector
+from mark1.wording import percent, true_minus
 
 STEPS = 8  # side by side
 ANIMATED = 40  # updates; of more, the first and the last half of this
@@ -73,7 +73,7 @@ def last(sheet: Sheet, run: NeuronOutcome) -> None:
     lines += [(f"{percent(summary['accuracy'])} right", INK), ("", INK)]
     if summary["separable"]:
         lines += [(f"R = {summary['radius']:.4g}", INK), (f"best margin γ = {summary['margin']:.4g}", INK)]
-        lines += [(f"(R/γ)² = {story.amount(summary['bound'])}", INK), (f"updates = {summary['updates']:,}", INK)]
+        lines += [(f"(R/γ)² = {story.bound_text(summary['bound'])}", INK), (f"updates = {summary['updates']:,}", INK)]
     else:
         lines.append(("not separable", RED))
     if length and not true:
@@ -106,7 +106,7 @@ def steps(sheet: Sheet, run: NeuronOutcome) -> None:
         axes.plot(
             *places[run.updates["example"][n] - 1], ms=sheet.em * (2 if rows == 1 else 1.3), mew=0.12 * sheet.em, **RING
         )
-        axes.set_title(f"{n + 1:,}: the sum was {run.updates['sum'][n]:.3g}".replace("-", "−"))
+        axes.set_title(true_minus(f"{n + 1:,}: the sum was {run.updates['sum'][n]:.3g}"))
         change = f"from {_weights(run.weights[n], ', ')}\nto {_weights(run.weights[n + 1], ', ')}"
         axes.set_xlabel(change, size=sheet.em * min(0.8, 88 / columns / max(map(len, change.split("\n")))))
 
@@ -145,7 +145,7 @@ def animation(sheet: Sheet, run: NeuronOutcome) -> Iterator[float]:
             f"x = {_short(examples.inputs[row])}",
             f"is of class {literal(examples.classes[examples.targets[row]], 16)},",
         )
-        frame(old, heading, *mistake, f"but its sum is {run.updates['sum'][n]:.3g}".replace("-", "−"))
+        frame(old, heading, *mistake, true_minus(f"but its sum is {run.updates['sum'][n]:.3g}"))
         yield 1.0
         before.set_data(*boundary.ends(plane.cut(old)).T)
         correction = "add x to w" if examples.targets[row] else "take x from w"
@@ -191,11 +191,11 @@ def _key(sheet: Sheet, run: NeuronOutcome) -> list[tuple[str, Artist]]:
 
 
 def _short(values: Floats) -> str:
-    return listed([float(f"{value:.3g}") for value in values[:4]], most=3 if len(values) <= 3 else 2).replace("-", "−")
+    return true_minus(vector([float(f"{value:.3g}") for value in values[:4]], most=3 if len(values) <= 3 else 2))
 
 
 def _weights(weights: Floats, between: str) -> str:
-    return f"w = {_short(weights[:-1])}{between}b = {weights[-1]:.3g}".replace("-", "−")
+    return true_minus(f"w = {_short(weights[:-1])}{between}b = {weights[-1]:.3g}")
 
 
 def _write(sheet: Sheet, axes: Axes, lines: list[tuple[str, str]]) -> None:

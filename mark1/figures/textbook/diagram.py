@@ -14,6 +14,7 @@ from mark1.figures.text import literal
 from mark1.figures.textbook import story
 from mark1.textbook.network import Network
 from mark1.textbook.network_outcome import NetworkOutcome
+from mark1.wording import true_minus
 
 NUMBERED_UNITS, NUMBERED_WEIGHTS = 6, 9  # in one layer, up to which the numbers are written
 
@@ -60,4 +61,4 @@ def wires(sheet: Sheet, axes: Axes, network: Network, inputs: Sequence[str], out
 
 
 def _number(value: float) -> str:
-    return (f"{value:.0f}" if 10 <= abs(value) < 10_000 else f"{value:.2g}").replace("-", "−")
+    return true_minus(f"{value:.0f}" if 10 <= abs(value) < 10_000 else f"{value:.2g}")

@@ -10,12 +10,12 @@ from mark1.figures.sheet import Sheet
 from mark1.figures.text import literal
 from mark1.figures.textbook import story
 from mark1.figures.textbook.plane import sample
-from mark1.lab.wording import counted
 from mark1.textbook.comparisons import Rivals
 from mark1.textbook.examples import Examples
 from mark1.textbook.network import Network
 from mark1.textbook.network_outcome import NetworkOutcome
 from mark1.textbook.network_training import sums_of
+from mark1.wording import counted
 
 
 def draw(sheet: Sheet, run: NetworkOutcome) -> None:

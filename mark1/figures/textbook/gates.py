@@ -7,6 +7,7 @@ from mark1.figures.sheet import Sheet
 from mark1.figures.textbook.plane import Boundary, Plane, class_key, scatter
 from mark1.textbook.neuron_outcome import NeuronOutcome
 from mark1.textbook.sources import gate
+from mark1.wording import counted
 
 
 def draw(sheet: Sheet, run: NeuronOutcome) -> None:
@@ -24,7 +25,7 @@ def draw(sheet: Sheet, run: NeuronOutcome) -> None:
         if table["ended_by"][n] == "converged":
             Boundary(axes).move(np.array([table[key][n] for key in ("w1", "w2", "bias")]))
             axes.set_title(table["gate"][n])
-            axes.set_xlabel(f"{table['updates'][n]} update{'s' * (table['updates'][n] != 1)}", size=0.7 * sheet.em)
+            axes.set_xlabel(counted(table["updates"][n], "update"), size=0.7 * sheet.em)
         else:
             axes.spines[:].set(color=RED, linewidth=0.18 * sheet.em)
             axes.set_title(table["gate"][n], color=RED, weight="bold")

@@ -5,13 +5,13 @@ from typing import Any
 from mark1.errors import quoted
 from mark1.figures.page import Grid
 from mark1.figures.report import Story
-from mark1.lab.wording import counted, percent
 from mark1.scenario.parameters import parameters
 from mark1.scenario.textbook import NetworkScenario, NeuronScenario
 from mark1.textbook.examples import Examples
 from mark1.textbook.network_outcome import NetworkOutcome
 from mark1.textbook.neuron_outcome import NeuronOutcome
-from mark1.textbook.neuron_training import listed
+from mark1.textbook.neuron_training import vector
+from mark1.wording import counted, percent
 
 ROWS, COLUMNS = 24, 4  # the most updates and inputs that are worth a table
 DRAWN_UNITS, DRAWN_LAYERS = 16, 6  # the most that a diagram can hold
@@ -55,7 +55,7 @@ def score(summary: dict[str, Any]) -> str:
 
 def neuron_sentences(run: NeuronOutcome) -> list[str]:
     summary, settings = run.record.summary, run.record.scenario.neuron
-    why = {"converged": ": the last pass had no mistake"}.get(summary["ended_by"], "")
+    why = ": the last pass had no mistake" if summary["ended_by"] == "converged" else ""
     if length := summary["cycle_passes"]:
         why = f": the weights are those of {counted(length, 'pass')} before, which proves that it can never converge"
     negative, positive = map(quoted, summary["classes"])
@@ -64,7 +64,7 @@ def neuron_sentences(run: NeuronOutcome) -> list[str]:
     if summary["separable"]:
         theorem = (
             f"The classes are separable. With R = {summary['radius']:.4g} and the best margin γ = "
-            f"{summary['margin']:.4g}, the theorem allows (R/γ)² = {amount(summary['bound'])} updates."
+            f"{summary['margin']:.4g}, the theorem allows (R/γ)² = {bound_text(summary['bound'])} updates."
         )
     else:
         theorem = (
@@ -73,13 +73,13 @@ def neuron_sentences(run: NeuronOutcome) -> list[str]:
     return [
         f"{ending(summary)}{why}.",
         f"{score(summary)}.",
-        f"w = {listed(summary['weights'])}, b = {summary['bias']:.6g}. "
+        f"w = {vector(summary['weights'])}, b = {summary['bias']:.6g}. "
         f"A sum above 0 means {positive}, one below 0 means {negative}, and 0 itself {tie}.",
         theorem,
     ]
 
 
-def amount(number: float) -> str:
+def bound_text(number: float) -> str:
     return f"{number:,.{int(number < 1000)}f}".removesuffix(".0") if number < 1e9 else f"{number:.3g}"
 
 
@@ -92,10 +92,10 @@ def updates_grid(run: NeuronOutcome) -> Grid | None:
     rows = [
         (
             *(str(table[key][n]) for key in ("update", "pass")),
-            listed(run.examples.inputs[table["example"][n] - 1]),
+            vector(run.examples.inputs[table["example"][n] - 1]),
             table["class"][n],
             f"{table['sum'][n]:.6g}",
-            listed(after[:-1]),
+            vector(after[:-1]),
             f"{after[-1]:.6g}",
         )
         for n, after in enumerate(run.weights[1:])

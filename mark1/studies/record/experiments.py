@@ -4,10 +4,10 @@ Their stimuli, wiring and thresholds are unknown, so these are re-enactments. Ea
 the default machine. Variants are run only for the notes, and never decide a verdict.
 """
 
-from mark1.lab.wording import percent
 from mark1.studies.estimate import Estimate
 from mark1.studies.record.row import Finding, Row
 from mark1.studies.record.wirings import ladder, variant, wirings
+from mark1.wording import percent
 
 # What a source's words are taken to mean.
 LEARNED, PERFECT, CLOSE = 0.9, 0.99, 0.05

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from mark1.figures.studies.plate import Plate
-from mark1.lab.wording import percent
 from mark1.scenario.section import Standing
 from mark1.studies.estimate import Estimate
+from mark1.wording import percent
 
 Unit = Literal["share", "probability", "errors"]
 _FORMATS = {"share": percent, "probability": "{:.3f}".format, "errors": "{:,.0f}".format}

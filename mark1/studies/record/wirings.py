@@ -4,13 +4,23 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from mark1.lab.wording import percent
 from mark1.scenario import builtin
 from mark1.scenario.document import Document
 from mark1.studies.estimate import Estimate, estimate
 from mark1.studies.sweep.entry import sweep
+from mark1.wording import joined, percent
 
 WIRINGS, WIRINGS_FOR_A_NOTE = 12, 4
+KEYS = {
+    "copies": "cards.copies",
+    "dataset": "cards.dataset",
+    "noise": "cards.vary.noise",
+    "shift": "cards.vary.shift",
+    "train": "steps.0.train",
+    "units": "machine.association.units",
+    "window": "machine.association.window",
+    "wiring": "machine.association.wiring",
+}
 
 
 @dataclass(frozen=True)
@@ -47,18 +57,4 @@ def variant(name: str, **changes: Any) -> Wirings:
 
 def ladder(name: str, key: str, values: Sequence[Any], **changes: Any) -> str:
     """The accuracy at each value, in words."""
-    said = [variant(name, **{key: value}, **changes).said() for value in values]
-    return f"{', '.join(said[:-1])} and {said[-1]}"
-
-
-KEYS = {
-    "copies": "cards.copies",
-    "dataset": "cards.dataset",
-    "noise": "cards.vary.noise",
-    "shift": "cards.vary.shift",
-    "source_sets": "machine.response.source_sets",
-    "train": "steps.0.train",
-    "units": "machine.association.units",
-    "window": "machine.association.window",
-    "wiring": "machine.association.wiring",
-}
+    return joined([variant(name, **{key: value}, **changes).said() for value in values])
