@@ -13,13 +13,13 @@ import numpy as np
 from mark1.arrays import Array, Bools, Light
 from mark1.cards import dataset, listing
 from mark1.cards.figures import centres_of_mass
-from mark1.cards.stock import Reporter
 from mark1.errors import InputError
 from mark1.lab import faults, hindsight
 from mark1.lab.setup import Setup, stored_snapshot
 from mark1.machine.perceptron import Perceptron
 from mark1.machine.potentiometers import wipers
 from mark1.machine.response import INVALID, lamp_text
+from mark1.reporter import Reporter, silent
 from mark1.results.record import Record
 from mark1.scenario.cards import Look
 from mark1.scenario.experiment import Experiment
@@ -42,7 +42,7 @@ class Reading:
 
 
 def classify(
-    record: Record[Experiment], setup: Setup, cards: Any, ink: str | None = None, progress: Reporter = lambda *_: None
+    record: Record[Experiment], setup: Setup, cards: Any, ink: str | None = None, progress: Reporter = silent
 ) -> list[Reading]:
     """A reading for each card. `cards` is a path, a Pillow image, an array, or a list or stack of those."""
     steps_done, retina = len(record.summary["steps"]), setup.scenario.machine.retina

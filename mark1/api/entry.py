@@ -6,8 +6,9 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from mark1.api.run import Ready, Reporter, Request, Run, silent
+from mark1.api.run import Ready, Request, Run
 from mark1.errors import InputError
+from mark1.reporter import Reporter, silent
 from mark1.results import storage
 from mark1.scenario.document import Document, ScenarioSource
 from mark1.scenario.reader import model_of

@@ -8,7 +8,7 @@ import numpy as np
 
 from mark1.api.classify import Reading, classify
 from mark1.api.interrupts import held_back
-from mark1.api.run import Interrupted, Ready, Reporter, Request, Run, silent
+from mark1.api.run import Interrupted, Ready, Request, Run
 from mark1.api.stored_machine import setup_of
 from mark1.arrays import Array
 from mark1.figures.catalogue import Catalogue
@@ -21,6 +21,7 @@ from mark1.lab.outcome import Outcome
 from mark1.lab.setup import Setup
 from mark1.lab.tray import BLOCK
 from mark1.lab.write_up import write_up
+from mark1.reporter import Reporter, silent
 from mark1.results.export import Table, columns
 from mark1.results.record import Record
 from mark1.scenario.experiment import Experiment

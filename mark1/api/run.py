@@ -13,6 +13,7 @@ from mark1.errors import InputError
 from mark1.figures.catalogue import Catalogue
 from mark1.figures.page import Picture
 from mark1.figures.report import Story, display, report
+from mark1.reporter import Reporter, silent
 from mark1.results import storage
 from mark1.results.export import Table, columns, write_csv
 from mark1.results.folder import new_folder
@@ -24,11 +25,6 @@ if TYPE_CHECKING:
     from mark1.figures.sheet import Sheet
 
 PAGE_DPI = 100  # enough for a figure that is seen only in the report
-Reporter = Callable[[str, int, int], None]  # what is being done, how much of it is, and out of how much
-
-
-def silent(what: str, done: int, total: int) -> None:
-    """The reporter that tells no one."""
 
 
 @dataclass(frozen=True)

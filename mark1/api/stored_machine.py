@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from mark1.cards import listing
-from mark1.cards.stock import Reporter, Stock
+from mark1.cards.stock import Stock
 from mark1.errors import InputError, blaming, quoted
 from mark1.lab.setup import Setup
+from mark1.reporter import Reporter
 from mark1.results import storage
 from mark1.results.record import Record, grouped
 from mark1.scenario.document import Document

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from mark1.api.interrupts import held_back
-from mark1.api.run import Interrupted, Ready, Reporter, Request, Run, silent
+from mark1.api.run import Interrupted, Ready, Request, Run
 from mark1.arrays import Array
 from mark1.figures.catalogue import Catalogue
 from mark1.figures.report import Story
 from mark1.figures.textbook import CATALOGUES, story
+from mark1.reporter import Reporter, silent
 from mark1.results.export import Table, columns
 from mark1.results.record import Record
 from mark1.scenario.document import Document

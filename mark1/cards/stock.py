@@ -8,14 +8,14 @@ import numpy as np
 
 from mark1.arrays import Array, Ints
 from mark1.errors import InputError
+from mark1.reporter import Reporter, silent
 
 TRAINED_BEFORE = "trained-before"
-Reporter = Callable[[str, int, int], None]  # what is being done, how much of it is, and out of how much
 
 
 class Stock:
     def __init__(
-        self, arrays: Mapping[str, Array] | None = None, progress: Reporter = lambda *_: None, sealed: bool = False
+        self, arrays: Mapping[str, Array] | None = None, progress: Reporter = silent, sealed: bool = False
     ) -> None:
         self.arrays, self.progress = dict(arrays or {}), progress
         self.sealed = sealed  # a stored run may be someone else's, and must not make this computer read its own files

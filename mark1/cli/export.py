@@ -20,13 +20,13 @@ def export(
     A folder of runs stands for all that are in it. One that cannot be opened gets a row with its error.
     """
     from mark1.api.entry import load
+    from mark1.cli.terminal import print_saved
     from mark1.results.folder import check_free, unused
 
     found = [run for path in runs for run in _runs_in(path)]
     if found == runs and len(runs) == 1:
         run = load(runs[0])
-        folder = run.export(out or unused(Path("exports"), run.record.name))
-        print(plain(f"Wrote {folder}: {', '.join(sorted(file.name for file in folder.iterdir()))}"))
+        print_saved(run.export(out or unused(Path("exports"), run.record.name)))
     else:
         check_free(folder := out or unused(Path("exports"), "runs"))
         _export_many(found, folder, tables)

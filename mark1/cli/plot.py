@@ -38,13 +38,15 @@ def plot(
 ) -> None:
     from mark1.api.entry import load
     from mark1.figures.plotting import chosen
-    from mark1.results.folder import file_name
+    from mark1.results.folder import file_name, unused_file
 
     first, *others = map(load, runs)
     name, drawing = chosen(first, figure)
     if out is None:
         folder = runs[0].resolve().parent if runs[0].is_file() else runs[0].resolve()
-        out = _unused(f"{'runs' if others else file_name(folder.name)}-{name}", ".gif" if drawing.animated else ".png")
+        out = unused_file(
+            f"{'runs' if others else file_name(folder.name)}-{name}", ".gif" if drawing.animated else ".png"
+        )
     elif out.is_file() and not force:
         raise InputError(f"{plain(str(out))} already exists. Choose a new name, or give --force to replace it.")
     offered: dict[str, Any] = {
@@ -60,13 +62,6 @@ def plot(
     given = {option: value for option, value in offered.items() if value is not None}
     first.plot(out, name, beside=others, style=style.lower(), replace=force, **given)
     print(plain(f"Wrote {out}"))
-
-
-def _unused(stem: str, ending: str) -> Path:
-    path, number = Path(stem + ending), 1
-    while path.exists():
-        path = Path(f"{stem}-{(number := number + 1)}{ending}")
-    return path
 
 
 def _numbers(text: str) -> list[int]:

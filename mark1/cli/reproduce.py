@@ -1,15 +1,12 @@
 """`mark1 reproduce`."""
 
-import sys
 from collections import Counter
-from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from mark1.cli import options
-from mark1.errors import plain
 
 if TYPE_CHECKING:
     from mark1.studies.record.row import Finding
@@ -29,14 +26,14 @@ def reproduce(
     as_json: options.Json = False,
 ) -> None:
     """Compare the simulator with published results."""
-    from mark1.cli.terminal import print_json, progress_bar, say
-    from mark1.results.folder import check_free, claimed, unused
+    from mark1.cli.terminal import print_json, print_saved, progress_bar, say
+    from mark1.results.folder import check_result_folder, result_folder
     from mark1.studies.record import comparisons
 
-    check_free(out or unused(Path("runs"), "reproduce"))
+    check_result_folder(out)
     with progress_bar() as progress:
         findings = comparisons.reproduce(names or (), mnist, progress)
-    with nullcontext(out) if out else claimed(Path("runs"), "reproduce") as folder:
+    with result_folder(out, "reproduce") as folder:
         comparisons.write(findings, folder, figures=not no_report)
     if as_json:
         print_json(comparisons.as_data(findings))
@@ -44,8 +41,7 @@ def reproduce(
         _print(findings)
         if not names and not mnist:
             say("Kussul's MNIST table was not run. Add it with --mnist mnist.npz")
-    files = ", ".join(sorted(file.name for file in folder.iterdir()))
-    print(plain(f"Saved in {folder}: {files}"), file=sys.stderr if as_json else sys.stdout)
+    print_saved(folder, as_json)
 
 
 def _print(findings: dict[str, "Finding"]) -> None:

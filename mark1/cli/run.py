@@ -1,8 +1,6 @@
 """`mark1 run`."""
 
 import sys
-from contextlib import nullcontext
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -21,12 +19,13 @@ def run(
 ) -> None:
     """Run a scenario, and write its results to a folder."""
     from mark1.api.entry import prepare
-    from mark1.api.run import Interrupted, silent
-    from mark1.cli.terminal import print_json, progress_bar, say
+    from mark1.api.run import Interrupted
+    from mark1.cli.terminal import print_json, print_saved, progress_bar, say
     from mark1.cli.views import view
-    from mark1.results.folder import check_free, claimed, unused
+    from mark1.reporter import silent
+    from mark1.results.folder import check_result_folder, result_folder
 
-    check_free(out or unused(Path("runs"), "run"))
+    check_result_folder(out)
     with progress_bar() as progress:
         ready = prepare(scenario, seed, options.overrides(assignments), progress)
     if not as_json:
@@ -43,16 +42,13 @@ def run(
             result, interrupted = interruption.run, True
     if not as_json:
         view(ready.model).summarise(result)
-    with nullcontext(out) if out else claimed(Path("runs"), ready.name) as folder:
+    with result_folder(out, ready.name) as folder:
         result.save(folder, report=not no_report)
     if as_json:
         print_json(result.summary)
-        print(f"Saved in {folder}", file=sys.stderr)
-    else:
-        if "same_as_original" in result.summary:
-            same = result.summary["same_as_original"]
-            say(f"It came out {'exactly the same as' if same else 'differently from'} the stored run.")
-        files = ", ".join(sorted(file.name for file in folder.iterdir()))
-        say(f"{'Interrupted. What was done is saved' if interrupted else 'Saved'} in {folder}: {files}")
+    elif "same_as_original" in result.summary:
+        same = result.summary["same_as_original"]
+        say(f"It came out {'exactly the same as' if same else 'differently from'} the stored run.")
+    print_saved(folder, as_json, "Interrupted. What was done is saved" if interrupted else "Saved")
     if interrupted:
         raise typer.Exit(130)

@@ -3,7 +3,6 @@
 import math
 import re
 import sys
-from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -39,15 +38,15 @@ def sweep(
     as_json: options.Json = False,
 ) -> None:
     """Run every combination of some settings, on many seeds."""
-    from mark1.cli.terminal import print_json, progress_bar
-    from mark1.results.folder import claimed
+    from mark1.cli.terminal import print_json, print_saved, progress_bar
+    from mark1.results.folder import result_folder
     from mark1.studies.sweep.entry import run_grid
     from mark1.studies.sweep.grid import checked_grid
     from mark1.studies.sweep.outcome import FIGURE, InterruptedSweep
 
     with progress_bar() as progress:
         grid = checked_grid(scenario, _values(over or []), seeds, options.overrides(assignments), progress)
-    with nullcontext(out) if out else claimed(Path("runs"), f"{grid.name}-sweep") as folder:
+    with result_folder(out, f"{grid.name}-sweep") as folder:
         again = plain(f"give the same command with --out {folder}")
         try:
             with progress_bar() as progress:
@@ -66,8 +65,7 @@ def sweep(
         print_json(done.rows)
     else:
         _summarise(done, measures if measure else measures[:MEASURES])
-    files = ", ".join(sorted(file.name for file in folder.iterdir()))
-    print(plain(f"Saved in {folder}: {files}"), file=sys.stderr if as_json else sys.stdout)
+    print_saved(folder, as_json)
 
 
 def _values(over: list[str]) -> dict[str, list[Any]]:

@@ -3,14 +3,16 @@
 import json
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import Any
 
 from rich.console import Console
 from rich.table import Table
 
 from mark1.errors import plain
+from mark1.reporter import Reporter
 
 PATIENCE = 0.4  # seconds of work before a bar appears
 
@@ -42,8 +44,14 @@ def print_notes(notes: Iterable[str]) -> None:
         say(f"Note: {note}", "yellow")
 
 
+def print_saved(folder: Path, as_json: bool = False, opening: str = "Saved") -> None:
+    """Name a result folder and its files. With JSON on standard output, this goes to standard error."""
+    files = ", ".join(sorted(file.name for file in folder.iterdir()))
+    print(plain(f"{opening} in {folder}: {files}"), file=sys.stderr if as_json else sys.stdout)
+
+
 @contextmanager
-def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
+def progress_bar() -> Iterator[Reporter]:
     """A reporter that draws on standard error, once the work has gone on for a moment."""
     began = time.monotonic()
     bars: list[tuple[Any, Any]] = []

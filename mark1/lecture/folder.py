@@ -7,10 +7,10 @@ from pathlib import Path
 import jinja2
 
 from mark1.api.entry import run
-from mark1.api.run import Reporter
 from mark1.console.replay import write_replay
 from mark1.figures.studies.curves import save_plate
 from mark1.lecture.slides import PARTS, PUBLISHED, REPLAY, SLIDES
+from mark1.reporter import Reporter
 from mark1.results.folder import new_folder
 from mark1.scenario.builtin import paths
 from mark1.studies.record import kussul, paper_1958

@@ -7,12 +7,13 @@ import secrets
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from mark1.errors import InputError, plain
 
 DRAFT = ".unfinished-"
+RUNS = Path("runs")  # where results go, unless the user names a folder
 
 
 def file_name(text: str) -> str:
@@ -22,7 +23,17 @@ def file_name(text: str) -> str:
 
 def unused(parent: Path, name: str) -> Path:
     """The first of name-1, name-2, ... that is not taken."""
-    paths = (parent / f"{file_name(name)}-{number}" for number in itertools.count(1))
+    return _first_free(parent / f"{file_name(name)}-{number}" for number in itertools.count(1))
+
+
+def unused_file(stem: str, ending: str) -> Path:
+    """The first of stem, stem-2, stem-3, ... that is not taken in the working folder."""
+    return _first_free(
+        Path(f"{stem}-{number}{ending}" if number > 1 else stem + ending) for number in itertools.count(1)
+    )
+
+
+def _first_free(paths: Iterator[Path]) -> Path:
     return next(path for path in paths if not os.path.lexists(path))
 
 
@@ -49,6 +60,15 @@ def claimed(parent: Path, name: str) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             folder.rmdir()  # only if nothing was saved in it
+
+
+def result_folder(out: Path | None, name: str) -> AbstractContextManager[Path]:
+    """The folder that the user named, or else a new one under `RUNS`."""
+    return nullcontext(out) if out else claimed(RUNS, name)
+
+
+def check_result_folder(out: Path | None) -> None:
+    check_free(out or unused(RUNS, "run"))
 
 
 def check_free(folder: Path) -> None:

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 import mark1
-from mark1.api.run import silent
+from mark1.reporter import silent
 from mark1.scenario import builtin
 from mark1.scenario.document import Document
 from mark1.studies.record import comparisons, kussul

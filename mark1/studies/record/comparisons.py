@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from mark1.api.entry import prepare
-from mark1.api.run import Reporter, silent
 from mark1.cards.dataset import MNIST
 from mark1.errors import InputError, quoted, suggest
+from mark1.reporter import Reporter, silent
 from mark1.results.export import columns, write_csv
 from mark1.results.folder import new_folder
 from mark1.scenario.values import spelling

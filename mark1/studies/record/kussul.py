@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from mark1.api.run import Reporter
 from mark1.figures.studies.plate import Curve, Panel, Plate
+from mark1.reporter import Reporter
 from mark1.studies.estimate import estimate
 from mark1.studies.record.row import Finding, Row
 from mark1.studies.record.wirings import wirings

@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from mark1.api.run import Reporter, silent
 from mark1.errors import InputError, quoted
+from mark1.reporter import Reporter, silent
 from mark1.scenario.document import ScenarioSource
 from mark1.studies.sweep.grid import Grid, checked_grid
 from mark1.studies.sweep.journal import Journal

@@ -14,8 +14,9 @@ from typing import Any
 import numpy as np
 
 from mark1.api.entry import prepare
-from mark1.api.run import Ready, Reporter
+from mark1.api.run import Ready
 from mark1.errors import InputError, plain, quoted
+from mark1.reporter import Reporter
 from mark1.results import storage
 from mark1.scenario.document import Document, ScenarioSource
 from mark1.scenario.text import from_python
