@@ -1,7 +1,7 @@
 """The one error that users are meant to see, and the wording that its messages share."""
 
 import difflib
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 
 Key = tuple[str | int, ...]
@@ -29,6 +29,12 @@ def blaming(key: Key) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(error.message, error.key or key) from None
+
+
+def check_known(kind: str, name: str, known: Collection[str], key: Key = ()) -> None:
+    """Refuse a name that is not one of those known, and offer the nearest."""
+    if name not in known:
+        raise InputError(f"there is no {kind} {quoted(name)}. {suggest(name, known)}", key)
 
 
 def dotted(key: Key) -> str:

@@ -4,7 +4,7 @@ from typing import Any
 
 from cycler import cycler
 
-from mark1.errors import InputError, quoted, suggest
+from mark1.errors import check_known
 from mark1.figures.palette import FAINT, GREY, INK, PAPER, SERIES
 from mark1.figures.text import families
 
@@ -14,8 +14,7 @@ STYLES = {"slide": ((12.8, 7.2), 150, 17.0), "paper": ((6.5, 4.0), 300, 8.5)}
 
 def settings(style: str) -> dict[str, Any]:
     """Matplotlib's settings for a style."""
-    if style not in STYLES:
-        raise InputError(f"there is no style {quoted(style)}. {suggest(style, STYLES)}")
+    check_known("style", style, STYLES)
     inches, dpi, em = STYLES[style]
     ticks = {"color": GREY, "labelcolor": INK, "labelsize": 0.85 * em, "major.size": 0.25 * em, "major.pad": 0.25 * em}
     ticks |= {"major.width": 0.06 * em, "minor.size": 0.13 * em, "minor.width": 0.04 * em}

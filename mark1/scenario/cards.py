@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, model_validator
 
-from mark1.errors import InputError, quoted, suggest
+from mark1.errors import InputError, Key, check_known, quoted
 from mark1.scenario import limits
 from mark1.scenario.section import Section, setting
 from mark1.scenario.values import (
@@ -25,9 +25,11 @@ from mark1.scenario.values import (
     ratio,
     share,
 )
+from mark1.wording import joined
 
 SHAPES = ("square", "circle", "triangle", "diamond", "cross", "ring", "horizontal-bar", "vertical-bar")
 SOURCES = ("letter", "shape", "bitmap", "images", "dots")
+SUPPLIES = ("classes", "letters", "folder", "dataset")
 
 
 def _pair(value: list[Any] | tuple[Any, ...], parse: Any) -> tuple[float, float]:
@@ -181,14 +183,13 @@ class Source(Look):
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
-        if len(stated := self.given(*SOURCES)) != 1:
-            found = f"has both {stated[0]} and {stated[1]}" if stated else "shows nothing"
-            raise InputError(f"{found}. Give one of {', '.join(SOURCES)}; a class may list several sources.")
+        advice = f"Give one of {', '.join(SOURCES)}; a class may list several sources."
+        source = self.only_one(SOURCES, "shows nothing", advice)
         owners = {"typeface": ("letter",), "size": ("letter", "shape", "images")}
         owners |= {"ink": ("images",), "fit": ("images",)}
         for key, sources in owners.items():
-            if key in self.model_fields_set and stated[0] not in sources:
-                raise InputError(f"belongs to {' and '.join(sources)} cards, not to {stated[0]}. Remove it.", (key,))
+            if key in self.model_fields_set and source not in sources:
+                raise InputError(f"belongs to {' and '.join(sources)} cards, not to {source}. Remove it.", (key,))
         return self
 
 
@@ -225,17 +226,15 @@ class Cards(Placed):
 
     @model_validator(mode="after")
     def _one_supply(self) -> Self:
-        if len(stated := self.given("classes", "letters", "folder", "dataset")) != 1:
-            found = f"has both {stated[0]} and {stated[1]}" if stated else "names no classes"
-            raise InputError(f"{found}. Give one of classes, letters, folder and dataset.")
+        supply = self.only_one(SUPPLIES, "names no classes", f"Give one of {joined(SUPPLIES)}.")
         if self.crop and not self.dataset:
-            raise InputError(f"belongs to a dataset, not to {stated[0]}. Remove it.", ("crop",))
+            raise InputError(f"belongs to a dataset, not to {supply}. Remove it.", ("crop",))
         foreign = {"dataset": ("typeface", "size", "ink", "fit"), "folder": ("typeface",), "letters": ("ink", "fit")}
-        for key in foreign.get(stated[0], ()):
+        for key in foreign.get(supply, ()):
             if key in self.model_fields_set:
-                raise InputError(f"has no meaning for the cards of {stated[0]}. Remove it.", (key,))
-        if stated[0] in ("classes", "letters") and not self.listed:
-            raise InputError("is empty. Give at least one class.", (stated[0],))
+                raise InputError(f"has no meaning for the cards of {supply}. Remove it.", (key,))
+        if supply in ("classes", "letters") and not self.listed:
+            raise InputError("is empty. Give at least one class.", (supply,))
         return self
 
     @property
@@ -253,8 +252,7 @@ class Deck(Placed):
     classes: dict[str, Several[Source]] | None = setting(None, "Other sources for some of the classes.")
 
 
-def class_number(name: str, classes: tuple[str, ...], key: tuple[str | int, ...]) -> int:
+def class_number(name: str, classes: tuple[str, ...], key: Key) -> int:
     """Where a class stands among the run's, or a refusal that blames `key`."""
-    if name not in classes:
-        raise InputError(f"there is no class {quoted(name)}. {suggest(name, classes)}", key)
+    check_known("class", name, classes, key)
     return classes.index(name)

@@ -94,12 +94,10 @@ class Data(Section):
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
-        if len(stated := self.given(*SOURCES)) != 1:
-            found = f"has both {stated[0]} and {stated[1]}" if stated else "names no examples"
-            raise InputError(f"{found}. Give one of {', '.join(SOURCES)}.")
+        chosen = self.only_one(list(SOURCES), "names no examples", f"Give one of {', '.join(SOURCES)}.")
         for source, keys in SOURCES.items():
-            if source != stated[0] and (stray := self.given(*keys)):
-                raise InputError(f"belongs to a {source}, not to {stated[0]}. Remove it.", (stray[0],))
+            if source != chosen and (stray := self.given(*keys)):
+                raise InputError(f"belongs to a {source}, not to {chosen}. Remove it.", (stray[0],))
         if self.value_column is not None and (stray := self.given("label_column", "only")):
             raise InputError("is about classes, and value_column fits a number. Remove one.", (stray[0],))
         if self.gate and self.gate not in GATES and self.inputs and 2**self.inputs != len(self.gate):

@@ -10,7 +10,7 @@ from typing import Any
 from mark1.errors import InputError, Key, dotted, plain, quoted, suggest
 from mark1.scenario import builtin, limits
 from mark1.scenario.text import from_python, from_yaml
-from mark1.scenario.values import spelling
+from mark1.scenario.values import hyphenated, spelling
 
 ScenarioSource = str | os.PathLike[str] | Mapping[str, Any]
 NAMED = ("classes", "decks")  # their keys are the user's names, which keep their spelling
@@ -130,7 +130,7 @@ def find(name: str) -> Path:
     """The file of a scenario. A file of that name comes before a built-in one."""
     path = at_home(name)
     if not path.is_file():
-        path = builtin.paths().get(spelling(name).replace("_", "-"), path)
+        path = builtin.paths().get(hyphenated(name), path)
     if not path.is_file():
         near = [*builtin.paths(), *(str(file) for file in path.parent.glob("*.y*ml"))]
         raise InputError(f"{quoted(name)} is neither a file nor a built-in scenario. {suggest(name, near)}")

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from mark1.errors import InputError, Key, quoted, suggest
+from mark1.errors import InputError, Key, check_known, quoted
 from mark1.scenario import limits
 from mark1.scenario.cards import Vary
 from mark1.scenario.experiment import Experiment
@@ -96,9 +96,8 @@ def _count(steps: tuple[Step, ...]) -> int:
 
 def _check(task: Task, scenario: Experiment) -> None:
     showing = task.step.train or task.step.test
-    if showing and showing.deck and showing.deck not in scenario.decks:
-        message = f"there is no deck {quoted(showing.deck)}. {suggest(showing.deck, scenario.decks)}"
-        raise InputError(message, (*task.key, "deck"))
+    if showing and showing.deck:
+        check_known("deck", showing.deck, scenario.decks, (*task.key, "deck"))
     training = task.training
     if task.kind in ("train", "show") and training.pulse == "until-right" and training.rule != "error-correction":
         message = f'the pulse "until-right" needs error correction. Give the {training.rule} rule a duration.'

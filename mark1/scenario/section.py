@@ -1,5 +1,6 @@
 """What every group of settings shares: forgiving key spelling, and a meaning, unit and standing for each key."""
 
+from collections.abc import Sequence
 from typing import Any, Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -84,6 +85,12 @@ class Section(BaseModel):
     def given(self, *keys: str) -> list[str]:
         """Those of the keys that hold a value."""
         return [key for key in keys if getattr(self, key) is not None]
+
+    def only_one(self, keys: Sequence[str], if_none: str, advice: str) -> str:
+        """The one of the keys that holds a value. More or fewer are refused."""
+        if len(stated := self.given(*keys)) != 1:
+            raise InputError(f"{f'has both {stated[0]} and {stated[1]}' if stated else if_none}. {advice}")
+        return stated[0]
 
     def updated(self, inner: "Section") -> Self:
         """These settings, with those that `inner` states laid over them key by key."""

@@ -148,9 +148,7 @@ class Step(Section):
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:
-        if len(stated := self.given(*type(self).model_fields)) != 1:
-            found = f"has both {stated[0]} and {stated[1]}" if stated else "is empty"
-            raise InputError(f"{found}. A step does one thing: start each with its own dash.")
+        self.only_one(list(type(self).model_fields), "is empty", "A step does one thing: start each with its own dash.")
         return self
 
     @property

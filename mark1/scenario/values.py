@@ -46,6 +46,11 @@ def spelling(word: object) -> str:
     return re.sub(r"[\s_-]+", "_", str(word).strip().lower())
 
 
+def hyphenated(name: str) -> str:
+    """A name as built-in scenarios and comparisons spell theirs."""
+    return spelling(name).replace("_", "-")
+
+
 def is_none(value: object) -> bool:
     return value is None or (isinstance(value, str) and spelling(value) in ("none", "null", "~", "off"))
 

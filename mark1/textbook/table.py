@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mark1.errors import InputError, plain, quoted, suggest
+from mark1.errors import InputError, check_known, plain, quoted, suggest
 from mark1.scenario.data import Data
 from mark1.scenario.values import spelling
 from mark1.textbook.cells import read_cells
@@ -53,7 +53,9 @@ def read_table(path: Path, data: Data) -> Examples:
             fix = f"If it is, give label_column: {plain(labels[0])}; if not, label_column: {len(names)}."
             raise sheet.refusal(f"this row holds numbers, but may be the header. {fix}", sheet.skipped + 1)
         if data.only:
-            kept = {_class(unicodedata.normalize("NFC", name), in_order(set(labels))) for name in data.only}
+            kept = [unicodedata.normalize("NFC", name) for name in data.only]
+            for name in kept:
+                check_known("class", name, in_order(set(labels)), ("data", "only"))
             numbers = numbers[np.array([label in kept for label in labels])]
             labels = [label for label in labels if label in kept]
         examples = Examples.labelled(numbers, labels, columns)
@@ -81,9 +83,3 @@ def _column(sheet: Sheet, name: str, key: str) -> int:
     if not found:
         raise InputError(f"{sheet.origin} has no column {quoted(name)}. {suggest(name, sheet.names)}", ("data", key))
     return found[0]
-
-
-def _class(name: str, classes: tuple[str, ...]) -> str:
-    if name not in classes:
-        raise InputError(f"there is no class {quoted(name)}. {suggest(name, classes)}", ("data", "only"))
-    return name

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mark1.arrays import Floats, Ints
-from mark1.errors import InputError, quoted, suggest
+from mark1.errors import InputError, check_known, quoted, suggest
 from mark1.lab.outcome import Outcome
 from mark1.wording import span
 
@@ -65,6 +65,6 @@ def evenly(items: Ints, most: int) -> Ints:
 
 def deck_name(run: Outcome, deck: str | None) -> str:
     """The deck that was asked for, or the first."""
-    if deck is not None and deck not in run.decks:
-        raise InputError(f"there is no deck {quoted(deck)}. {suggest(deck, run.decks)}")
+    if deck is not None:
+        check_known("deck", deck, run.decks)
     return deck or next(iter(run.decks))

@@ -6,11 +6,11 @@ from typing import Any
 
 from mark1.api.entry import prepare
 from mark1.cards.dataset import MNIST
-from mark1.errors import InputError, quoted, suggest
+from mark1.errors import InputError, check_known, quoted
 from mark1.reporter import Reporter, silent
 from mark1.results.export import columns, write_csv
 from mark1.results.folder import new_folder
-from mark1.scenario.values import spelling
+from mark1.scenario.values import hyphenated
 from mark1.studies.record import experiments, kussul, limits, paper_1958
 from mark1.studies.record.row import Finding
 from mark1.studies.workers import shared_out
@@ -43,11 +43,10 @@ WITH_MNIST = {"kussul-mnist": kussul.table, "kussul-128000": kussul.largest}
 def reproduce(names: Sequence[str] = (), mnist: Path | None = None, progress: Reporter = silent) -> dict[str, Finding]:
     """With no names: all that need no MNIST, and with `mnist`, Kussul's table too."""
     digits, known = mnist or Path("mnist.npz"), [*COMPARISONS, *WITH_MNIST]
-    chosen = list(dict.fromkeys(spelling(name).replace("_", "-") for name in names))
+    chosen = list(dict.fromkeys(hyphenated(name) for name in names))
     chosen = chosen or [*COMPARISONS, *(["kussul-mnist"] if mnist else [])]
     for name in chosen:
-        if name not in known:
-            raise InputError(f"there is no comparison {quoted(name)}. {suggest(name, known)}")
+        check_known("comparison", name, known)
     if WITH_MNIST.keys() & chosen:
         _check_mnist(digits)
     found = {}
