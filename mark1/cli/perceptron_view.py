@@ -12,6 +12,7 @@ from mark1.arrays import Bools
 from mark1.cli.terminal import print_notes, print_table, say, screen
 from mark1.errors import plain
 from mark1.lab import preview as seen
+from mark1.lab.notes import card_notes, firing_note
 from mark1.lab.step_words import STEP_HEADINGS, STEP_NUMBERS, step_rows
 from mark1.wording import counted, percent, span
 
@@ -48,10 +49,10 @@ def preview(ready: ReadyPerceptron, full: bool) -> None:
             tested = setup.test_decks[name]
             held = f", and {len(tested):,} held out for tests" if tested.kind == "held-out" else ""
             say(f"{counted(len(deck), 'card')}, {placing}{held}; {percent(share)} of the A-units fire.")
-            notes += [*deck.notes, *seen.firing_note(share, setup)]
+            notes += [*deck.notes, *firing_note(share, setup)]
     if full:
         _beyond(setup.parts.beyond_mark1(machine))
-        print_notes(dict.fromkeys(seen.card_notes(setup) + notes))
+        print_notes(dict.fromkeys(card_notes(setup) + notes))
 
 
 def _title(view: seen.ClassView) -> str:

@@ -8,7 +8,6 @@ from mark1.lab.events import Event, Instant
 from mark1.lab.lab import Lab
 from mark1.lab.setup import Setup
 from mark1.lab.snapshot import Place
-from mark1.scenario.experiment import Sampling
 
 
 @dataclass
@@ -22,8 +21,7 @@ class Projector:
     """It only goes forward, and skips ahead to each trial that is asked for."""
 
     def __init__(self, setup: Setup) -> None:
-        unwatched = setup.scenario.model_copy(update={"probe": Sampling.model_construct(samples=2)})
-        self.lab = Lab(replace(setup, scenario=unwatched))
+        self.lab = Lab(replace(setup, scenario=setup.scenario.unwatched()))
 
     def trial(self, place: Place, moments: int) -> CloseUp:
         """One trial, with so many instants from each event to the next."""

@@ -11,7 +11,7 @@ from mark1.lab.lab import Lab
 from mark1.lab.setup import Setup, jobs_of
 from mark1.lab.snapshot import Snapshot
 from mark1.results.record import Record
-from mark1.scenario.experiment import Experiment, Sampling
+from mark1.scenario.experiment import Experiment
 from mark1.scenario.machine import Machine
 from mark1.scenario.steps import Step
 
@@ -29,8 +29,8 @@ def twin_setup(setup: Setup, trials: dict[int, int]) -> Setup:
             step = Step.model_construct(wait=0.0)
         conditions = replace(task.conditions, machine=perfect(task.conditions.machine))
         tasks.append(replace(task, step=step, conditions=conditions))
-    ideal = {"machine": perfect(setup.scenario.machine), "faults": (), "probe": Sampling.model_construct(samples=2)}
-    scenario = setup.scenario.model_copy(update=ideal)
+    ideal = {"machine": perfect(setup.scenario.machine), "faults": ()}
+    scenario = setup.scenario.unwatched().model_copy(update=ideal)
     jobs = jobs_of(tasks, setup.library)
     return replace(setup, scenario=scenario, tasks=tasks, jobs=jobs, start=Snapshot(setup.start.weights))
 

@@ -4,14 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from mark1.lab import preview
+from mark1.arrays import Floats
 from mark1.lab.lab import Lab
-from mark1.lab.verdict import Verdict, verdicts
+from mark1.lab.notes import run_notes
+from mark1.lab.verdict import verdicts
 from mark1.machine.clock import seconds
 from mark1.results.record import Record, grouped
 from mark1.scenario.experiment import Experiment
-
-SATURATED = 0.05  # the share of shafts at a stop that is worth a note
 
 
 def write_up(lab: Lab, name: str) -> Record[Experiment]:
@@ -25,7 +24,7 @@ def write_up(lab: Lab, name: str) -> Record[Experiment]:
         arrays |= grouped(which, state)
     details["faults"] = [vars(damage) | {"repair": workshop.repairs.get(damage.number)} for damage in workshop.history]
 
-    at_stops = preview.stops_share(arrays["weights"][-1], lab.bench.machine.settings.potentiometers.stops)
+    at_stops = _stops_share(arrays["weights"][-1], lab.bench.machine.settings.potentiometers.stops)
     sets, machine = setup.parts.sets, setup.scenario.machine
     failed = verdicts(setup, lab.entries, arrays["times"], arrays["weights"])
     words = {number: verdict.word for number, verdict in failed.items() if verdict.word}
@@ -46,29 +45,11 @@ def write_up(lab: Lab, name: str) -> Record[Experiment]:
         "repairs": len(workshop.repairs),
         "at_stops": at_stops,
         "interrupted": len(lab.entries) < len(setup.tasks) or lab.entries[-1].get("ended_by") == "interrupted",
-        "notes": _notes(lab, at_stops, failed),
+        "notes": run_notes(setup, lab.entries, at_stops, failed),
     }
     return Record(name, setup.scenario, summary, arrays, details)
 
 
-def _notes(lab: Lab, at_stops: float, failed: dict[int, Verdict]) -> list[str]:
-    """What could make the numbers mislead."""
-    setup = lab.setup
-    notes = preview.card_notes(setup)
-    shown = [entry for entry in lab.entries if "passes" in entry]
-    for extreme in (min, max) if shown else ():
-        notes += preview.firing_note(extreme(entry["active_share"] for entry in shown), setup)[:1]
-    if at_stops >= SATURATED:
-        notes.append(
-            f"{at_stops:.0%} of the weights sit at an end stop, where driving them further does nothing. "
-            "Use shorter pulses, error correction, or wider end_stops."
-        )
-    for number, entry in enumerate(lab.entries):
-        reason = f" {failed[number].reason}" if number in failed else ""
-        if entry["kind"] == "train" and setup.jobs[number].goal and entry["ended_by"] not in ("perfect", "streak"):
-            notes.append(f"Step {number + 1} ended before it reached its goal.{reason}")
-        elif reason:
-            notes.append(f"Step {number + 1} did not learn all of its cards.{reason}")
-    if any(entry.get("undecided") == 1 for entry in shown):
-        notes.append("Every answer in a test was undecided: the weights were untrained, or within the dead zone.")
-    return list(dict.fromkeys(notes))
+def _stops_share(weights: Floats, stops: tuple[float, float]) -> float:
+    """The share of shafts that sit at a stop. A stop at 0, where they start, is a floor and not counted."""
+    return float(np.isin(weights, [stop for stop in stops if stop]).mean())

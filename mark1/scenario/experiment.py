@@ -1,6 +1,6 @@
 """A whole scenario for the Mark I."""
 
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from mark1.errors import InputError
 from mark1.scenario import limits
@@ -45,6 +45,10 @@ class Experiment(Scenario):
         if (count := _typed_steps(given.get("steps"))) > limits.STEPS:  # reading each of them would take long
             raise InputError(f"{count:,} steps are past the limit of {limits.STEPS:,}.", ("steps",))
         return given
+
+    def unwatched(self) -> Self:
+        """The same scenario with the probe at its least, for a second run whose samples nobody reads."""
+        return self.model_copy(update={"probe": Sampling.model_construct(samples=2)})
 
     def resolved(self) -> dict[str, Any]:
         # Cards, decks and steps stay as stated: there, leaving a key out is how the outer value gets through.

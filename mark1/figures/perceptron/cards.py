@@ -6,9 +6,8 @@ from matplotlib.patches import Patch
 from mark1.figures.perceptron import tiles
 from mark1.figures.perceptron.choices import deck_name, evenly
 from mark1.figures.sheet import Sheet
-from mark1.lab import hindsight
 from mark1.lab.outcome import Outcome
-from mark1.machine.perceptron import Perceptron
+from mark1.lab.preview import untrained
 from mark1.scenario import limits
 
 IN_ROWS, MOST = 4, 128  # classes: up to the first, each has a row of showings
@@ -23,8 +22,8 @@ def draw(sheet: Sheet, run: Outcome, *, deck: str | None = None) -> None:
     each = min(room, *map(len, members)) if pack.finite else room
     cards = np.concatenate([np.resize(evenly(own, each), each) for own in members])
     light = pack.light(cards, limits.STEPS, 0)
-    machine = Perceptron(setup.scenario.machine, setup.parts, setup.start.weights)
-    lit = machine.photocells.lit(light, hindsight.steady_gain(setup, machine, 0))
+    machine, gain = untrained(setup)
+    lit = machine.photocells.lit(light, gain)
 
     retina = setup.scenario.machine.retina
     which = f"{'Some cards' if each > 1 else 'A card'} of {'each class' if len(classes) <= MOST else 'some classes'}"
