@@ -85,17 +85,13 @@ def figure(marked: Bools, photograph: bool) -> Bools:
     return kept
 
 
-def sheet(grey: Array, desk: float) -> Floats | None:
+def paper_corners(grey: Array, desk: float) -> Floats | None:
     """The (x, y) corners of a light four-sided sheet on a darker desk: top left, and on anticlockwise."""
     paper = np.quantile(grey[::4, ::4], 0.9)
     if paper - desk < 0.1:
         return None
     blurred = ndimage.uniform_filter(grey, max(grey.shape) // 60 | 1)  # the desk's grain would fray the edge
-    for part in (
-        0.15,
-        0.3,
-        0.5,
-    ):  # a low line keeps the shadows on the sheet, and a high one loses the desk's highlights
+    for part in (0.15, 0.3, 0.5):  # a low line keeps the paper's shadows, and a high one loses the desk's highlights
         regions, count = ndimage.label(blurred > desk + part * (paper - desk))
         if count and (corners := _corners(regions == 1 + np.bincount(regions.ravel())[1:].argmax())) is not None:
             return corners

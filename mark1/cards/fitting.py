@@ -17,7 +17,7 @@ STROKE = 0.1  # of the retina's side: the least width of a stroke
 THINNEST = 1.5  # cells: a narrower stroke can pass between cells and light none
 
 
-def as_light(strength: Array) -> Light:
+def light_of(strength: Array) -> Light:
     light: Light = np.rint(255 * strength.clip(0, 1)).astype(np.uint8)
     return light
 
@@ -50,7 +50,7 @@ def page(strength: Array, retina: Retina) -> Light:
 
 def balanced(card: Light, centre: Array) -> Light:
     """The card, moved so that its centre of mass is at that (row, column)."""
-    return as_light(ndimage.shift(card / 255, centre - centres_of_mass(card[None])[0], order=1, mode="grid-constant"))
+    return light_of(ndimage.shift(card / 255, centre - centres_of_mass(card[None])[0], order=1, mode="grid-constant"))
 
 
 def _scale(ink: Array, rows: float, columns: float) -> float:
@@ -77,7 +77,7 @@ def _cells(ink: Array, scale: float, growth: float, retina: Retina) -> Light:
         core = canvas >= 0.5 * min(1, scale * detail) * canvas.max()
         distance = ndimage.distance_transform_edt(~core)
         canvas = np.maximum(canvas, (growth * detail + 1 - distance).clip(0, 1)) if canvas.any() else canvas
-    return as_light(canvas.reshape(retina.rows, detail, retina.columns, detail).mean(axis=(1, 3)))
+    return light_of(canvas.reshape(retina.rows, detail, retina.columns, detail).mean(axis=(1, 3)))
 
 
 def _resized(ink: Array, width: int, height: int) -> Array:

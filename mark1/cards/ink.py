@@ -49,8 +49,7 @@ def find(grey: Array, ink: Ink) -> Array:
     """0 for paper, shadows, ruled lines and specks, and 0.5 or more for the figure."""
     if min(grey.shape) < SMALL:
         return stretched(grey, ink)
-    grey = grey if ink == "dark" else 1 - grey
-    grey = _calmed(grey)
+    grey = _calmed(grey if ink == "dark" else 1 - grey)
     paper = _paper(grey)
     if drawn := _drawn(grey):  # what is dark is ink, even if it is broad and runs off the edge
         paper = np.where(paper < grey.max() - np.ptp(grey) / 5, grey.max(), paper)
@@ -112,8 +111,8 @@ def _paper(grey: Array) -> Array:
     coarse = paper[::step, ::step]
     level = coarse.copy()  # water poured on the picture, with dark as low, drains over the border down to this
     level[1:-1, 1:-1] = 1
-    while (level != (level := np.maximum(coarse, ndimage.minimum_filter(level, 3)))).any():
-        pass
+    while ((drained := np.maximum(coarse, ndimage.minimum_filter(level, 3))) != level).any():
+        level = drained
     pools = ndimage.maximum_filter(np.where(level - coarse > 0.05, level, 0), 3)
     np.maximum(paper, pools.repeat(step, 0).repeat(step, 1)[: len(paper), : paper.shape[1]], out=paper)
     return paper

@@ -1,44 +1,16 @@
-"""From a picture file, as people really save one, to a retina-sized card."""
-
-import io
-import math
-import warnings
-from dataclasses import dataclass
-from functools import cached_property, reduce
-from pathlib import Path
+"""From a picture's page to a retina-sized card."""
 
 import numpy as np
-from PIL import ExifTags, Image, ImageChops, ImageOps, UnidentifiedImageError
+from PIL import Image
 from scipy import ndimage
 
 from mark1.arrays import Array, Light
 from mark1.cards import clutter, fitting, ink
-from mark1.errors import InputError, plain
-from mark1.scenario import limits
+from mark1.cards.page import Page, open_page
 from mark1.scenario.cards import Look
 from mark1.scenario.machine import Retina
 
-FORMATS = ["PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "AVIF", "PPM"]  # none of their readers starts another program
-HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"mif1", b"msf1")
-WORKING_SIDE = 640  # pixels at which a page is searched for its figure
 USUAL = Look.model_construct()
-
-
-@dataclass(frozen=True)
-class Page:
-    """A picture, upright and in grey."""
-
-    grey: Image.Image
-    ink: ink.Ink | None  # known already for a drawing on a transparent background
-
-    @property
-    def reduction(self) -> int:
-        return math.ceil(max(self.grey.size) / WORKING_SIDE)
-
-    @cached_property
-    def small(self) -> Array:
-        """No larger than WORKING_SIDE, with greys from 0 to 1."""
-        return np.asarray(self.grey.reduce(self.reduction), np.float32) / 255
 
 
 def card_from_bytes(data: bytes, retina: Retina, look: Look = USUAL, name: str = "the picture") -> Light:
@@ -51,8 +23,8 @@ def to_card(page: Page, retina: Retina, look: Look) -> Light:
     if look.fit == "auto" and page.grey.size == (retina.columns, retina.rows):
         return cell_for_cell(page, look)
     colour: ink.Ink = "dark"
-    if (sheet := _sheet(page, stated)) and _lies_within(strength := ink.find(sheet.small, colour)):
-        page = sheet
+    if (paper := _squared_up(page, stated)) and _lies_within(strength := ink.find(paper.small, colour)):
+        page = paper
     else:
         colour = ink.colour(page.small, stated)
         strength = ink.find(page.small, colour)
@@ -63,14 +35,14 @@ def to_card(page: Page, retina: Retina, look: Look) -> Light:
 
 def cell_for_cell(page: Page, look: Look) -> Light:
     """A small picture's own pixels, with the figure lit."""
-    return fitting.as_light(ink.stretched(page.small, ink.colour(page.small, page.ink or look.ink)))
+    return fitting.light_of(ink.stretched(page.small, ink.colour(page.small, page.ink or look.ink)))
 
 
-def _sheet(page: Page, stated: ink.Ink) -> Page | None:
-    """The sheet alone and seen squarely, if the picture shows one lying on a desk."""
+def _squared_up(page: Page, stated: ink.Ink) -> Page | None:
+    """The paper alone and seen squarely, if the picture shows it lying on a desk."""
     if stated == "light" or page.ink or min(page.small.shape) < 2 * ink.SMALL:
         return None
-    if (corners := clutter.sheet(page.small, float(np.median(ink.border(page.small))))) is None:
+    if (corners := clutter.paper_corners(page.small, float(np.median(ink.border(page.small))))) is None:
         return None
     corners = (0.95 * corners + 0.05 * corners.mean(axis=0)) * page.reduction  # without its ragged edge
     left, bottom, right, top = np.linalg.norm(corners - np.roll(corners, -1, axis=0), axis=1)
@@ -95,77 +67,3 @@ def _closer(page: Page, strength: Array, colour: ink.Ink) -> Array:
     near = near[rows, columns].repeat(times, 0).repeat(times, 1)[: len(whole), : whole.shape[1]]
     closer: Array = (ink.stretched(whole / np.float32(255), colour) / (2 * ink.EDGE)).clip(0, 1) * near
     return closer
-
-
-def open_page(source: Path | bytes, name: str) -> Page:
-    try:
-        with warnings.catch_warnings(), io.BytesIO(source) if isinstance(source, bytes) else source.open("rb") as file:
-            warnings.simplefilter("ignore")  # of large pictures, which are judged below, and of odd EXIF data
-            opening = file.read(12)
-            heif = opening[4:8] == b"ftyp" and opening[8:] in HEIF_BRANDS
-            with Image.open(file, formats=_with_heif(name) if heif else FORMATS) as image:
-                if image.width * image.height > limits.PICTURE_PIXELS:
-                    raise Image.DecompressionBombError
-                image.draft(None, (2 * WORKING_SIDE, 2 * WORKING_SIDE))  # a JPEG can be decoded smaller, and faster
-                return page_of(image)
-    except InputError:
-        raise
-    except Image.DecompressionBombError:
-        raise InputError(f"{name} is past the limit of 80 megapixels. Save it smaller.") from None
-    except UnidentifiedImageError:
-        raise InputError(f"{name} is damaged, or not a picture that can be read. Save it as PNG or JPEG.") from None
-    except Exception as error:  # each of Pillow's readers has its own ways to say that a file is broken
-        if isinstance(error, OSError) and error.strerror:
-            raise InputError(f"{name} cannot be read: {error.strerror}.") from None
-        raise InputError(f"{name} is damaged ({plain(str(error))}). Save it again, or remove it.") from None
-
-
-def _with_heif(name: str) -> list[str]:
-    try:
-        from pillow_heif import register_heif_opener
-    except ImportError:
-        raise InputError(
-            f'{name} is a HEIC picture. To read it: pip install "pillow-heif". Or save it as JPEG.'
-        ) from None
-    register_heif_opener()
-    return [*FORMATS, "HEIF"]
-
-
-def page_of(image: Image.Image) -> Page:
-    grey, colour = _in_grey(image)
-    turn = Image.Exif()
-    turn[ExifTags.Base.Orientation] = image.getexif().get(ExifTags.Base.Orientation, 1)
-    grey.info = {"exif": turn.tobytes()}  # turning it now is cheaper than turning it in colour
-    ImageOps.exif_transpose(grey, in_place=True)
-    return Page(grey, colour)
-
-
-def _greyed(image: Image.Image) -> Image.Image:
-    """Strong colours count as darker than they look, so that an orange pen is not lost beside a black one."""
-    if image.mode in ("1", "L", "LA"):
-        return image.convert("L")
-    colours = image if image.mode in ("RGB", "RGBA") else image.convert("RGB")
-    return Image.blend(colours.convert("L"), reduce(ImageChops.darker, map(colours.getchannel, "RGB")), 0.5)
-
-
-def _in_grey(image: Image.Image) -> tuple[Image.Image, ink.Ink | None]:
-    image.load()
-    if image.mode.startswith(("I", "F")):  # converting would cut off everything above 255
-        levels = np.asarray(image)
-        low, high = min(0.0, float(levels.min())), float(levels.max())
-        rows = [((row - low) * (255 / (high - low or 1)) + 0.5).astype(np.uint8) for row in levels]
-        return Image.fromarray(np.array(rows)), None
-    if image.mode == "LAB":
-        return image.getchannel("L"), None
-    if not image.has_transparency_data:
-        return _greyed(image), None
-    image = image if image.mode in ("RGBA", "LA") else image.convert("RGBA")
-    grey, alpha = _greyed(image), image.getchannel("A")
-    if alpha.getextrema() == (255, 255):
-        return grey, None
-    counts = np.cumsum(grey.histogram(alpha.point(lambda opacity: 255 * (opacity > 32))))
-    darkest, middle, lightest = np.searchsorted(counts, counts[-1] * np.array([0.002, 0.5, 0.998])).tolist()
-    if counts[-1] > grey.width * grey.height / 2 and lightest - darkest > 64:  # a whole page, with clear corners
-        return Image.composite(grey, Image.new("L", grey.size, middle), alpha), None
-    paper = 255 if darkest < 128 else 0
-    return Image.composite(grey, Image.new("L", grey.size, paper), alpha), "dark" if paper else "light"

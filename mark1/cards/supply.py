@@ -73,13 +73,14 @@ class Supply:
 
         def read() -> dict[str, Array]:
             from mark1.cards import picture
+            from mark1.cards.page import open_page
 
             paths = listing.pictures(self.start, typed)
             if 4 * len(paths) * retina.cells > limits.MEMORY_BYTES:
                 raise InputError(f"{len(paths):,} pictures would not fit the memory limit of 2 GB.")
             light, marks = np.empty((len(paths), retina.rows, retina.columns), np.uint8), np.empty(len(paths), np.int64)
             for number, path in enumerate(paths):
-                page = picture.open_page(path, listing.shown(path, self.start))
+                page = open_page(path, listing.shown(path, self.start))
                 light[number], marks[number] = picture.to_card(page, retina, look), mark(page.small.tobytes())
                 del page  # before the next one is opened
                 self.stock.progress(f"reading {typed}", number + 1, len(paths))

@@ -8,7 +8,7 @@ from matplotlib.patches import Rectangle
 from mark1.figures.palette import BLUE, GREY
 from mark1.figures.sheet import HEADING, MARGIN, Sheet
 from mark1.figures.text import literal
-from mark1.lab import preview
+from mark1.lab.contacts import Contacts, contacts
 from mark1.lab.setup import Setup
 from mark1.wording import counted
 
@@ -17,7 +17,7 @@ LABEL = 2.0  # the room for a class's name, in cards
 
 
 def contact_sheet(setup: Setup) -> Sheet:
-    groups = preview.contacts(setup, ACROSS, ROWS)
+    groups = contacts(setup, ACROSS, ROWS)
     retina = setup.scenario.machine.retina
     wide, tall = (0.9 * side / max(retina.rows, retina.columns) for side in (retina.columns, retina.rows))
     pitch = tall + 0.3
@@ -53,7 +53,7 @@ def contact_sheet(setup: Setup) -> Sheet:
     return sheet
 
 
-def _about(group: preview.Contacts) -> str:
+def _about(group: Contacts) -> str:
     shown = len(group.lit)
     count = counted(shown, "showing" if shown > group.cards else "card")
     count = f"{shown} of {group.cards:,}" if shown < group.cards else count

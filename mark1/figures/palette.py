@@ -19,4 +19,4 @@ def colour(number: int) -> str:
 
 def dashes(number: int) -> Dashes:
     """The line style that goes with `colour`: it changes each time that the colours start again."""
-    return DASHES[number // len(SERIES) % 4]
+    return DASHES[number // len(SERIES) % len(DASHES)]

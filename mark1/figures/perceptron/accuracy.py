@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from mark1.arrays import Array, Ints
-from mark1.figures.palette import GREEN, GREY, INK, ORANGE, PAPER, PINK, SKY, dashes
+from mark1.figures.palette import DASHES, GREEN, GREY, INK, ORANGE, PAPER, PINK, SKY
 from mark1.figures.sheet import label_side
 from mark1.lab.hindsight import is_matched
 from mark1.lab.outcome import Outcome
@@ -21,7 +21,8 @@ MOST_DECKS, MOST_TESTS = 10, 150
 
 
 def deck_look(number: int) -> dict[str, Any]:
-    return {"color": DECK_COLOURS[number % 5], "linestyle": dashes(7 * (number // 5))}
+    round_, place = divmod(number, len(DECK_COLOURS))
+    return {"color": DECK_COLOURS[place], "linestyle": DASHES[round_ % len(DASHES)]}
 
 
 def deck_key(run: Outcome) -> Key:

@@ -42,9 +42,8 @@ def draw(sheet: Sheet, run: Outcome, *, since: Time = None, until: Time = None) 
 def _frames(run: Outcome, clock: Clock) -> Iterator[tuple[Instant, float]]:
     """Some trials, early corrections above all, and some moments of the waits; each with the seconds it stands."""
     rows, steps = run.record.group("trials"), run.record.summary["steps"]
-    inside = np.arange(
-        np.searchsorted(rows["time_s"], clock.start), np.searchsorted(rows["time_s"], clock.end, "right")
-    )
+    times = rows["time_s"]
+    inside = np.arange(np.searchsorted(times, clock.start), np.searchsorted(times, clock.end, "right"))
     corrected = inside[rows["corrected"][inside] > 0]
     if len(corrected) > CORRECTIONS:
         corrected = corrected[np.geomspace(3, len(corrected) + 2, CORRECTIONS).round().astype(int) - 3]
@@ -54,9 +53,8 @@ def _frames(run: Outcome, clock: Clock) -> Iterator[tuple[Instant, float]]:
     samples = evenly(np.flatnonzero(idle & (clock.start <= run.times) & (run.times <= clock.end)), WAITING)
 
     projector = Projector(run.setup)
-    for _, row, sample in sorted(
-        [(rows["time_s"][n], n, -1) for n in trials] + [(run.times[n], -1, n) for n in samples]
-    ):
+    shots = [(times[row], row, -1) for row in trials] + [(run.times[sample], -1, sample) for sample in samples]
+    for _, row, sample in sorted(shots):
         if row < 0:
             yield Instant(run.times[sample], int(ended[sample]), 0, run.weights[sample]), 0.12
             continue

@@ -1,6 +1,6 @@
 """Weight drift: the trajectories and their envelope, and under them what it all did to accuracy."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,7 @@ from mark1.figures.perceptron import accuracy, stops
 from mark1.figures.perceptron.choices import WEIGHT, Units, evenly, shafts, widest
 from mark1.figures.perceptron.clock import Clock, Time
 from mark1.figures.perceptron.lanes import timed_panels
+from mark1.figures.perceptron.run_labels import labels
 from mark1.figures.sheet import Sheet, label_side
 from mark1.lab.outcome import Outcome
 
@@ -109,32 +110,3 @@ def _lines(axes: Axes, times: Floats, weights: Floats, **look: Any) -> None:
     needed = np.pad(~(level[1:] & level[:-1]), ((1, 1), (0, 0)), constant_values=True)[: len(times)]
     paths = [np.column_stack([times[keep], own[keep]]) for own, keep in zip(weights.T, needed.T, strict=True)]
     axes.add_collection(LineCollection(paths, **look), autolim=False)
-
-
-def labels(runs: Sequence[Outcome]) -> list[str]:
-    """What sets each run apart: its scenario's name, or else the settings in which they differ."""
-    names = [run.record.name for run in runs]
-    if len(set(names)) == len(runs):
-        return names
-    settings = [dict(_flat(run.record.scenario.resolved())) for run in runs]
-    keys = dict.fromkeys(key for each in settings for key in each)
-    differing = [key for key in keys if len({str(each.get(key)) for each in settings}) > 1][:2]
-    if len(set(names)) > 1:
-        return [f"{number}: {run.record.name}, seed {run.setup.seed}" for number, run in enumerate(runs, 1)]
-    told = [", ".join(f"{key[-1]}: {_shown(each.get(key))}" for key in differing) for each in settings]
-    return told if len(set(told)) == len(runs) else [f"run {n} {own}".strip() for n, own in enumerate(told, 1)]
-
-
-def _shown(value: object) -> str:
-    return "none" if value is None else f"{value:.3g}" if isinstance(value, float) else str(value)
-
-
-def _flat(settings: Any, key: tuple[Any, ...] = ()) -> Iterator[tuple[tuple[Any, ...], Any]]:
-    if isinstance(settings, dict):
-        for name, inner in settings.items():
-            yield from _flat(inner, (*key, name))
-    elif isinstance(settings, list | tuple) and any(isinstance(item, dict) for item in settings):
-        for place, inner in enumerate(settings):
-            yield from _flat(inner, (*key, place))
-    else:
-        yield key, settings

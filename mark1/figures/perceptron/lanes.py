@@ -6,14 +6,14 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from mark1.arrays import Floats
-from mark1.figures.palette import GREY, INK, PAPER, RED
+from mark1.figures.palette import FAINT, GREY, INK, PAPER, RED
 from mark1.figures.perceptron.clock import COLUMNS, Clock, shade
 from mark1.figures.sheet import Sheet
 from mark1.figures.text import literal
 from mark1.lab.outcome import Outcome
 from mark1.wording import span
 
-TINTS = {"train": "#C6DEF0", "test": "#FBE3AE", "show": "#C3E8DB", "wait": "#E3E6EA"}
+TINTS = {"train": "#C6DEF0", "test": "#FBE3AE", "show": "#C3E8DB", "wait": FAINT}
 LASTING = "#F0C3A0"  # from a fault to its repair
 STEP_LANE, FAULT_LANE = 1.4, 0.85  # ems
 

@@ -7,10 +7,11 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 
 from mark1.arrays import Bools, Floats, Light
+from mark1.figures.palette import INK
 from mark1.figures.sheet import Sheet
 from mark1.figures.text import literal
 
-LIT, DARK, DIM = "#FFC845", "#1F2328", "#8B949E"
+LIT, DARK, DIM = "#FFC845", INK, "#8B949E"
 
 
 def retina(light: Light, lit: Bools) -> Floats:

@@ -10,16 +10,13 @@ from mark1.figures.textbook.progress import loss_curve
 from mark1.textbook.comparisons import hand_wired_xor
 from mark1.textbook.network import UNITS
 from mark1.textbook.network_outcome import NetworkOutcome
+from mark1.textbook.sources import gate
 
 
 def draw(sheet: Sheet, run: NetworkOutcome) -> None:
     kinds = {run.network.hidden: BLUE, "step": ORANGE}
-    xor = run.examples.inputs.tolist() == [[0, 0], [0, 1], [1, 0], [1, 1]] and run.examples.targets.tolist() == [
-        0,
-        1,
-        1,
-        0,
-    ]
+    table = gate("xor")
+    xor = np.array_equal(run.examples.inputs, table.inputs) and np.array_equal(run.examples.targets, table.targets)
     wired = "Wired by hand they compute XOR (biases are written in the units), but no gradient leads there"
     sheet.heading("Step units have no slope to learn by", wired if xor else "The same network, with each kind of unit")
     sheet.key({f"{kind} units": Line2D([], [], color=shade) for kind, shade in kinds.items()})

@@ -1,0 +1,54 @@
+"""The cards that go on a contact sheet."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mark1.arrays import Bools, Light
+from mark1.cards.deck import Pile
+from mark1.lab.preview import untrained
+from mark1.lab.setup import Setup
+from mark1.scenario import limits
+
+
+@dataclass(frozen=True)
+class Contacts:
+    """One class of one deck on a contact sheet: its pictures unmoved, or some showings of its drawn figures."""
+
+    deck: str
+    name: str
+    cards: int  # in all
+    light: Light  # those shown × rows × columns
+    lit: Bools
+    held: Bools
+    files: list[str]
+
+
+def contacts(setup: Setup, across: int, rows: int) -> list[Contacts]:
+    """Every class of every deck, sharing about so many rows of cards."""
+    piles = {deck: setup.library.piles(deck) for deck in setup.test_decks}
+    groups = [
+        (deck, number) for deck, own in piles.items() for number in np.unique(np.concatenate([p.classes for p in own]))
+    ]
+    most = across * max(1, rows // max(1, len(groups)))
+    return [_contacts(setup, deck, piles[deck], number, across, most) for deck, number in groups[: limits.CLASSES]]
+
+
+def _contacts(setup: Setup, deck: str, piles: list[Pile], number: int, across: int, most: int) -> Contacts:
+    machine, gain = untrained(setup)
+    library, retina = setup.library, setup.scenario.machine.retina
+    own = [pile.only(pile.classes == number) for pile in piles if number in pile.classes]
+    count = sum(len(pile.figures) for pile in own)
+    lights, held, files = [], [], []
+    for place, pile in enumerate(own):
+        if pile.marks is not None or len(pile.figures) > 1:
+            which = np.arange(min(len(pile.figures), max(1, most * len(pile.figures) // count)))
+            lights.append(pile.figures.light[which].reshape(len(which), -1))
+        else:
+            which = np.zeros(1 if pile.steady else max(1, across // len(own)), np.intp)
+            lights.append(pile.light(library.camera, which, setup.seed, number, place))
+        held.append(library.held(pile)[which])
+        files += ["" if pile.marks is None else library.supply.files.get(int(pile.marks[each]), "") for each in which]
+    light, shape = np.concatenate(lights)[:most], (-1, retina.rows, retina.columns)
+    lit = machine.photocells.lit(light, gain).reshape(shape)
+    return Contacts(deck, setup.classes[number], count, light.reshape(shape), lit, np.concatenate(held), files)
