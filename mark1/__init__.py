@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from mark1.api.run import Interrupted, Run
     from mark1.errors import InputError
     from mark1.studies.sweep.entry import sweep
-    from mark1.studies.sweep.outcome import InterruptedSweep, Sweep
+    from mark1.studies.sweep.sweep import InterruptedSweep, Sweep
 
 __all__ = ["InputError", "Interrupted", "InterruptedSweep", "Run", "Sweep", "__version__", "load", "run", "sweep"]
 
@@ -18,9 +18,9 @@ __all__ = ["InputError", "Interrupted", "InterruptedSweep", "Run", "Sweep", "__v
 _HOMES = {
     "InputError": "errors",
     "Interrupted": "api.run",
-    "InterruptedSweep": "studies.sweep.outcome",
+    "InterruptedSweep": "studies.sweep.sweep",
     "Run": "api.run",
-    "Sweep": "studies.sweep.outcome",
+    "Sweep": "studies.sweep.sweep",
     "load": "api.entry",
     "run": "api.entry",
     "sweep": "studies.sweep.entry",

@@ -11,7 +11,7 @@ import numpy as np
 
 from mark1.arrays import Array, Bools, Light
 from mark1.cards import dataset, listing
-from mark1.cards.figures import centres_of_mass
+from mark1.cards.stack import centres_of_mass
 from mark1.errors import InputError
 from mark1.lab.setup import Setup
 from mark1.scenario.cards import Look

@@ -8,7 +8,7 @@ import numpy as np
 
 from mark1.arrays import Bools, Ints, Light
 from mark1.cards.camera import Camera, is_steady
-from mark1.cards.figures import Figures, stacked
+from mark1.cards.stack import Stack, stacked
 from mark1.chance import stream
 from mark1.scenario.cards import Vary
 
@@ -19,7 +19,7 @@ Kind = Literal["training", "fresh", "held-out"]
 class Pile:
     """Figures that are placed alike."""
 
-    figures: Figures
+    figures: Stack
     classes: Ints  # of each figure
     vary: Vary
     dots: float = 0.0  # the chance of a cell being lit at random
@@ -30,7 +30,7 @@ class Pile:
         if kept.all():
             return self
         marks = None if self.marks is None else self.marks[kept]
-        figures = Figures(self.figures.light[kept], self.figures.detail)
+        figures = Stack(self.figures.light[kept], self.figures.detail)
         return replace(self, figures=figures, classes=self.classes[kept], marks=marks)
 
     @property
@@ -51,7 +51,7 @@ class Pile:
         which = np.arange(len(self.figures)).repeat(copies)
         light = self.light(camera, which, seed, *address)
         cards = np.ascontiguousarray(light).reshape(-1, camera.retina.rows, camera.retina.columns)
-        return Pile(Figures(cards), self.classes[which], Vary.model_construct())
+        return Pile(Stack(cards), self.classes[which], Vary.model_construct())
 
 
 def _flips(generator: np.random.Generator, shape: tuple[int, ...], share: float) -> Bools:

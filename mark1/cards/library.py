@@ -7,16 +7,15 @@ from functools import cache, cached_property, lru_cache, reduce
 import numpy as np
 
 from mark1.arrays import Bools, Ints
-from mark1.cards import figures, hold_out, shapes, typefaces
+from mark1.cards import hold_out, shapes, typefaces
 from mark1.cards.camera import Camera
 from mark1.cards.deck import Deck, Kind, Pile
-from mark1.cards.figures import Figures
+from mark1.cards.stack import Stack, from_bitmap, from_outline
 from mark1.cards.stock import Stock
 from mark1.cards.supply import Supply
 from mark1.errors import InputError, Key, blaming, quoted
-from mark1.scenario import cards as settings
 from mark1.scenario import limits
-from mark1.scenario.cards import Look, Source, Vary, class_number
+from mark1.scenario.cards import DeckChanges, Look, Source, Vary, class_number
 from mark1.scenario.experiment import Experiment
 from mark1.scenario.machine import Retina
 from mark1.scenario.plan import Task
@@ -30,7 +29,7 @@ PLAIN = Vary.model_construct()
 
 
 @dataclass(frozen=True)
-class Request:
+class Deal:
     """All that decides what is in a deck."""
 
     deck: str
@@ -41,8 +40,8 @@ class Request:
 
 
 @lru_cache(maxsize=256)  # a sweep draws the same ones for every seed
-def _built_in(name: str, typeface: str, size: float, retina: Retina) -> Figures:
-    return figures.from_outline(typefaces.built_in(typeface, name) if typeface else shapes.outline(name), size, retina)
+def _built_in(name: str, typeface: str, size: float, retina: Retina) -> Stack:
+    return from_outline(typefaces.built_in(typeface, name) if typeface else shapes.outline(name), size, retina)
 
 
 class Library:
@@ -54,10 +53,10 @@ class Library:
         self.classes = tuple(self.sources)
         self.has_cards = bool(scenario.cards.dataset) or any(self.sources.values())
         self.codes = tuple(self._code(name) for name in self.classes)
-        self._deal: Callable[[Request], Deck] = cache(self._dealt)
+        self._deal: Callable[[Deal], Deck] = cache(self._dealt)
         self._fixed_cards = 0  # in all the decks dealt so far
         self._shown: dict[str, Deck] = {}
-        self._drawn: dict[tuple[str, str, float], Figures] = {}
+        self._drawn: dict[tuple[str, str, float], Stack] = {}
 
     def deck(self, task: Task) -> Deck:
         """The deck of a `train`, `test` or `show` step."""
@@ -83,7 +82,7 @@ class Library:
         """A deck by its name; `cards` itself has the empty one."""
         inner = inner or PLAIN
         outer = outer or self.scenario.cards.placing
-        return self._deal(Request(name, outer, inner, frozenset(inner.model_fields_set), testing))
+        return self._deal(Deal(name, outer, inner, frozenset(inner.model_fields_set), testing))
 
     def look(self, *inner: Look) -> Look:
         """The look of `cards`, with others laid over it."""
@@ -107,7 +106,7 @@ class Library:
 
     def piles(self, deck: str) -> list[Pile]:
         """All of a deck's figures, held out or not."""
-        return [pile for _, pile in self._gather(Request(deck, self.scenario.cards.placing))]
+        return [pile for _, pile in self._gather(Deal(deck, self.scenario.cards.placing))]
 
     def taught(self, tasks: Sequence[Task]) -> Ints:
         """The marks of the pictures that these steps, or earlier runs, may have taught the machine."""
@@ -120,8 +119,8 @@ class Library:
                 marks.append(self.supply.pictures(show.images, self.look(show)).marks)
         return np.setdiff1d(np.concatenate(marks), self.held_out)
 
-    def _dealt(self, request: Request) -> Deck:
-        labelled = list(self._gather(request))
+    def _dealt(self, deal: Deal) -> Deck:
+        labelled = list(self._gather(deal))
         if not labelled:
             raise InputError("has no cards to show. Give each class a source, such as {letter: E}.")
         held = [self.held(pile) for _, pile in labelled]
@@ -129,35 +128,35 @@ class Library:
         tested = np.unique(classes[np.concatenate(held)])  # the classes that have held-out pictures
         by_label: dict[str, list[Pile]] = {}
         for (label, pile), own in zip(labelled, held, strict=True):
-            kept = own | ~np.isin(pile.classes, tested) if request.testing else ~own
+            kept = own | ~np.isin(pile.classes, tested) if deal.testing else ~own
             if kept.any():
                 by_label.setdefault(label, []).append(pile.only(kept))
         if not (piles := [pile for own in by_label.values() for pile in own]):
             raise InputError("has only held-out pictures, which are never trained on.")
         kind: Kind = "training" if all(pile.steady for pile in piles) else "fresh"
         notes = self._cut_off(by_label)
-        if request.testing and len(untested := np.setdiff1d(classes, tested)) == 0:
+        if deal.testing and len(untested := np.setdiff1d(classes, tested)) == 0:
             kind = "held-out"
-        elif request.testing and (len(tested) or (self.scenario.cards.hold_out and not request.deck)):
+        elif deal.testing and (len(tested) or (self.scenario.cards.hold_out and not deal.deck)):
             names = first_few([f"class {quoted(self.classes[number])}" for number in untested])
             notes.append(f"No pictures could be held out of {names}, so tests show the training cards there.")
-        elif request.testing and not request.deck and (self.scenario.cards.dataset or self.supply.files):
+        elif deal.testing and not deal.deck and (self.scenario.cards.dataset or self.supply.files):
             notes.append("Tests show the same pictures as training. For a test on new ones, give hold_out: 25%.")
-        return Deck(self._fixed(piles, request), self.camera, self.scenario.seed, kind, notes)
+        return Deck(self._fixed(piles, deal), self.camera, self.scenario.seed, kind, notes)
 
-    def _gather(self, request: Request) -> Iterator[tuple[str, Pile]]:
+    def _gather(self, deal: Deal) -> Iterator[tuple[str, Pile]]:
         """Each pile, with what messages call it."""
         cards = self.scenario.cards
-        changes = self.scenario.decks[request.deck] if request.deck else settings.Deck.model_construct()
+        changes = self.scenario.decks[deal.deck] if deal.deck else DeckChanges.model_construct()
         for part in ("only", "classes"):
             for name in getattr(changes, part) or ():
-                class_number(name, self.classes, ("decks", request.deck, part))
+                class_number(name, self.classes, ("decks", deal.deck, part))
         wanted = {name: number for number, name in enumerate(self.classes) if name in (changes.only or self.classes)}
         others = changes.classes or {}
 
         def vary(own: Vary) -> Vary:
-            whole = request.outer.updated(own).updated(changes.placing).updated(request.inner)
-            fresh = request.testing and "copies" not in request.stated
+            whole = deal.outer.updated(own).updated(changes.placing).updated(deal.inner)
+            fresh = deal.testing and "copies" not in deal.stated
             return whole.model_copy(update={"copies": None}) if fresh else whole
 
         if cards.dataset:
@@ -166,7 +165,7 @@ class Library:
                 yield "the data set's pictures", pile.only(np.isin(pile.classes, numbers))
         for name, number in wanted.items():
             for place, source in enumerate(others.get(name, self.sources[name])):
-                key: Key = (*(("decks", request.deck) if name in others else ("cards",)), "classes", name, place)
+                key: Key = (*(("decks", deal.deck) if name in others else ("cards",)), "classes", name, place)
                 if name not in others and not cards.classes:
                     key = ("cards", "letters" if cards.letters else "folder")
                 for pile in self._piles(source, self.look(source, changes), vary(source.vary), number, key):
@@ -176,11 +175,11 @@ class Library:
         """The data set in its own order. With `hold_out`, its test part is left alone."""
         data, holding = self.supply.dataset, self.scenario.cards.hold_out
         marks = self.supply.dataset_marks if holding else None
-        yield Pile(Figures(data["x_train"]), data["y_train"].astype(np.intp), vary, marks=marks)
+        yield Pile(Stack(data["x_train"]), data["y_train"].astype(np.intp), vary, marks=marks)
         if "x_test" in data and not holding:
-            yield Pile(Figures(data["x_test"]), data["y_test"].astype(np.intp), vary, for_tests=True)
+            yield Pile(Stack(data["x_test"]), data["y_test"].astype(np.intp), vary, for_tests=True)
 
-    def _fixed(self, piles: list[Pile], request: Request) -> list[Pile]:
+    def _fixed(self, piles: list[Pile], deal: Deal) -> list[Pile]:
         """The piles, with those that are always the same, or have `copies`, photographed once and for all."""
         copies = [1 if pile.steady else pile.vary.copies for pile in piles]
         count = sum(len(pile.figures) * (times or 0) for pile, times in zip(piles, copies, strict=True))
@@ -194,7 +193,7 @@ class Library:
         for pile, times in zip(piles, copies, strict=True):
             owner = int(pile.classes[0])
             seen[owner] = seen.get(owner, 0) + 1  # so a class's copies are the same in every deck that has it
-            address = (owner, seen[owner], request.testing, 0)
+            address = (owner, seen[owner], deal.testing, 0)
             fixed.append(pile.fixed(self.camera, times, self.scenario.seed, *address) if times else pile)
         return fixed
 
@@ -203,22 +202,22 @@ class Library:
         with blaming(key):
             if source.images:
                 pictures = self.supply.pictures(source.images, look)
-                stacks, marks = [Figures(pictures.light)], pictures.marks
+                stacks, marks = [Stack(pictures.light)], pictures.marks
             elif source.letter:
                 stacks = [self._drawing(source.letter, typeface, look.size) for typeface in look.typeface]
             elif source.shape:
                 stacks = [self._drawing(source.shape, "", look.size)]
             else:
-                stacks = [figures.from_bitmap(source.bitmap or ["."], retina)]
+                stacks = [from_bitmap(source.bitmap or ["."], retina)]
         for stack in stacks:
             yield Pile(stack, np.full(len(stack), number), vary, source.dots or 0.0, marks)
 
-    def _drawing(self, name: str, typeface: str, size: float) -> Figures:
+    def _drawing(self, name: str, typeface: str, size: float) -> Stack:
         if not typeface or spelling(typeface) in typefaces.BUILT_IN:
             return _built_in(name, spelling(typeface), size, self.camera.retina)
         if (name, typeface, size) not in self._drawn:
             outline = self.supply.letter(name, typeface)
-            self._drawn[name, typeface, size] = figures.from_outline(outline, size, self.camera.retina)
+            self._drawn[name, typeface, size] = from_outline(outline, size, self.camera.retina)
         return self._drawn[name, typeface, size]
 
     def _cut_off(self, by_class: dict[str, list[Pile]]) -> list[str]:

@@ -9,7 +9,7 @@ import typer
 from mark1.cli import options
 
 if TYPE_CHECKING:
-    from mark1.studies.record.row import Finding
+    from mark1.studies.published.row import Finding
 
 COLOURS = {"agrees": "green", "disagrees": "yellow", "not comparable": "cyan"}
 
@@ -28,7 +28,7 @@ def reproduce(
     """Compare the simulator with published results."""
     from mark1.cli.terminal import print_json, print_saved, progress_bar, say
     from mark1.results.folder import check_result_folder, result_folder
-    from mark1.studies.record import comparisons
+    from mark1.studies.published import comparisons
 
     check_result_folder(out)
     with progress_bar() as progress:

@@ -13,7 +13,7 @@ from mark1.errors import InputError, plain, quoted
 
 if TYPE_CHECKING:
     from mark1.studies.estimate import Estimate
-    from mark1.studies.sweep.outcome import Sweep
+    from mark1.studies.sweep.sweep import Sweep
 
 ROWS, MEASURES, NOTES = 40, 3, 3  # that are printed
 
@@ -42,7 +42,7 @@ def sweep(
     from mark1.results.folder import result_folder
     from mark1.studies.sweep.entry import run_grid
     from mark1.studies.sweep.grid import checked_grid
-    from mark1.studies.sweep.outcome import FIGURE, InterruptedSweep
+    from mark1.studies.sweep.sweep import FIGURE, InterruptedSweep
 
     with progress_bar() as progress:
         grid = checked_grid(scenario, _values(over or []), seeds, options.overrides(assignments), progress)

@@ -41,8 +41,8 @@ def preview(ready: ReadyTextbook, full: bool) -> None:
 
 def summarise(run: NeuronRun | NetworkRun) -> None:
     say()
-    if isinstance(run, NeuronRun) and (grid := story.updates_grid(run)):
-        print_table(grid.headings, grid.rows, grid.numbers)
+    if isinstance(run, NeuronRun) and (table := story.updates_table(run)):
+        print_table(table.headings, table.rows, table.numbers)
         say()
     for sentence in story.neuron_sentences(run) if isinstance(run, NeuronRun) else story.network_sentences(run):
         say(sentence)

@@ -19,8 +19,8 @@ class Picture:
 
 
 @dataclass(frozen=True)
-class Grid:
-    """A table. The columns named in `numbers` are set to the right."""
+class TextTable:
+    """The columns named in `numbers` are set to the right."""
 
     headings: Sequence[str]
     rows: Sequence[Sequence[object]]
@@ -35,7 +35,7 @@ class Part:
     paragraphs: Sequence[str] = ()
     notes: Sequence[str] = ()  # set apart, as warnings
     pictures: Sequence[Picture] = ()
-    grid: Grid | None = None
+    table: TextTable | None = None
     code: str = ""
 
 

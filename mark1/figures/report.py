@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 
 from mark1.errors import dotted
-from mark1.figures.page import Grid, Part, Picture, page
+from mark1.figures.page import Part, Picture, TextTable, page
 from mark1.results.record import Record
 from mark1.scenario.parameters import Parameter
 
@@ -26,7 +26,7 @@ class Story:
     subtitle: str  # what was simulated
     paragraphs: Sequence[str]  # plain sentences, made from the run's numbers
     figures: Sequence[str]  # those worth showing; a notebook shows the first
-    grid: Grid | None = None  # the main results
+    table: TextTable | None = None  # the main results
     parameters: Sequence[Parameter] = ()
 
 
@@ -39,7 +39,7 @@ def report(record: Record[Any], story: Story, pictures: Mapping[str, Picture]) -
     parts = [
         Part(paragraphs=[scenario["about"]] if scenario.get("about") else ()),
         Part("What happened", story.paragraphs, record.summary.get("notes", ()), list(pictures.values())),
-        *([Part("Results", grid=story.grid)] if story.grid else ()),
+        *([Part("Results", table=story.table)] if story.table else ()),
         *([_parameters(story.parameters)] if story.parameters else ()),
         Part("Run it again", [again], code=_yaml(scenario)),
     ]
@@ -65,7 +65,7 @@ def _parameters(parameters: Sequence[Parameter]) -> Part:
         for each in parameters
     ]
     headings = ("Setting", "Value", "Unit", "Meaning", "Standing")[: 4 + historical]
-    return Part("Parameters", [STANDINGS] * historical, grid=Grid(headings, rows))
+    return Part("Parameters", [STANDINGS] * historical, table=TextTable(headings, rows))
 
 
 def _value(value: Any) -> str:

@@ -73,7 +73,7 @@ class Outcome:
         return tables.faults(self.record)
 
     @property
-    def history(self) -> list[dict[str, Any]]:
+    def fault_log(self) -> list[dict[str, Any]]:
         """The faults as they are stored."""
         return list(self.record.details["faults"])
 
@@ -96,7 +96,7 @@ class Outcome:
 
     def _examined(self, samples: Ints | slice) -> dict[str, Floats]:
         places = {name: column[samples] for name, column in self.record.group("samples").items()}
-        return self._by_deck(hindsight.accuracy(self.setup, self.weights[samples], places, self.history))
+        return self._by_deck(hindsight.accuracy(self.setup, self.weights[samples], places, self.fault_log))
 
     @cached_property
     def twin(self) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from mark1.lecture.slides import PARTS, PUBLISHED, REPLAY, SLIDES
 from mark1.reporter import Reporter
 from mark1.results.folder import new_folder
 from mark1.scenario.builtin import paths
-from mark1.studies.record import kussul, paper_1958
+from mark1.studies.published import kussul, paper_1958
 from mark1.studies.workers import shared_out
 
 

@@ -245,7 +245,7 @@ class Cards(Placed):
         return self.classes or {}
 
 
-class Deck(Placed):
+class DeckChanges(Placed):
     """Named changes to `cards`."""
 
     only: Several[Text] | None = setting(None, "Show just these classes.", min_length=1)

@@ -4,7 +4,7 @@ from typing import Any, Literal, Self
 
 from mark1.errors import InputError
 from mark1.scenario import limits
-from mark1.scenario.cards import Cards, Deck
+from mark1.scenario.cards import Cards, DeckChanges
 from mark1.scenario.faults import TimedFault
 from mark1.scenario.machine import Machine, Pace
 from mark1.scenario.section import REQUIRED, Scenario, Section, setting
@@ -34,7 +34,7 @@ class Experiment(Scenario):
     machine: Machine = setting(Machine.model_construct(), "The hardware.")
     operator: Pace = setting(Pace.model_construct(), "How long the operator takes.")
     cards: Cards = setting(REQUIRED, "The classes and their cards.")
-    decks: dict[str, Deck] = setting({}, "Named changes to `cards`.", max_length=100)
+    decks: dict[str, DeckChanges] = setting({}, "Named changes to `cards`.", max_length=100)
     training: Training = setting(Training.model_construct(), "Defaults for every `train` step.")
     steps: tuple[Step, ...] = setting(REQUIRED, "What the operator does, in order.", min_length=1)
     faults: Several[TimedFault] = setting((), "Faults that run beside the steps.", max_length=1000)

@@ -11,7 +11,7 @@ from mark1.errors import InputError, plain, quoted
 from mark1.scenario.textbook import Neuron
 from mark1.textbook.examples import VALUES, Examples
 from mark1.textbook.neuron import least_sums, passes
-from mark1.textbook.units import true_size, whole_units
+from mark1.textbook.whole_numbers import true_size, whole_units
 from mark1.wording import first_few
 
 KEPT_UPDATES, KEPT_VALUES = 100_000, 2_000_000  # later updates are kept only as the totals of each pass

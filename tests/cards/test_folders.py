@@ -11,7 +11,7 @@ from PIL import Image, ImageOps
 import mark1
 from mark1 import InputError
 from mark1.api.entry import prepare
-from mark1.cards import picture
+from mark1.cards import page as pages
 from mark1.cards.deck import Deck
 from tests.cards.drawing import drawn, saved, seen
 from tests.cards.showing import light_of, patterns, scenario, setup_of
@@ -98,7 +98,7 @@ def test_pictures_go_through_the_same_camera(initials):
 
 
 def test_one_picture_is_in_memory_at_a_time_and_progress_is_told(initials, monkeypatch):
-    opened, told, open_page = [], [], picture.open_page
+    opened, told, open_page = [], [], pages.open_page
 
     def watched(*arguments):
         assert not any(reference() for reference in opened)
@@ -106,7 +106,7 @@ def test_one_picture_is_in_memory_at_a_time_and_progress_is_told(initials, monke
         opened.append(weakref.ref(page.grey))
         return page
 
-    monkeypatch.setattr(picture, "open_page", watched)
+    monkeypatch.setattr(pages, "open_page", watched)
     gc.disable()
     try:
         prepare(scenario(HOLDING, TRAIN_AND_TEST), progress=lambda *report: told.append(report))

@@ -8,7 +8,7 @@ from PIL import Image
 
 import mark1
 from mark1.figures.perceptron import FIGURES, receptive
-from mark1.figures.perceptron.clock import COLUMNS, Clock
+from mark1.figures.perceptron.time_axis import COLUMNS, TimeAxis
 from mark1.lab.close_up import Projector
 
 STILL = [name for name, drawing in FIGURES.items() if not drawing.animated]
@@ -54,7 +54,7 @@ def test_ten_minutes_and_a_week_both_get_room(week):
     assert np.diff(across).min() > 0.15
     training, waiting, _ = np.diff(ends) / np.diff(across)
     assert f"machine time (the shaded waits are squeezed {waiting / training:.0f} times)" in words(axes.figure)
-    assert Clock([week], linear=True).place(np.array(ends)) == pytest.approx(np.divide(ends, ends[-1]))
+    assert TimeAxis([week], linear=True).place(np.array(ends)) == pytest.approx(np.divide(ends, ends[-1]))
 
 
 def test_time_can_be_cut_and_logarithmic(week):
@@ -84,7 +84,7 @@ def test_drift_marks_steps_faults_and_stops(awkward):
 
 def test_many_samples_are_thinned_and_the_ends_kept():
     run = mark1.run("overnight", overrides={"probe.samples": 3000, "machine.association.units": 20})
-    samples = Clock([run]).visible(run.times)
+    samples = TimeAxis([run]).visible(run.times)
     assert len(samples) <= COLUMNS + 2 < len(run.times) / 5
     assert (samples[0], samples[-1]) == (0, len(run.times) - 1)
 

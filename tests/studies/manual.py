@@ -4,7 +4,7 @@ import re
 import textwrap
 from pathlib import Path
 
-from mark1.studies.record.comparisons import reproduce
+from mark1.studies.published.comparisons import reproduce
 
 PAGE = Path(__file__).parents[2] / "docs/validation.md"
 HEADINGS = "| Name | What | Source | Standing | Published | Ours | Verdict |\n" + "|---" * 7 + "|"

@@ -10,8 +10,8 @@ import mark1
 from mark1.reporter import silent
 from mark1.scenario import builtin
 from mark1.scenario.document import Document
-from mark1.studies.record import comparisons, kussul
-from mark1.studies.record.wirings import Wirings, wirings
+from mark1.studies.published import comparisons, kussul
+from mark1.studies.published.wirings import Wirings, wirings
 from tests.studies import manual
 
 RECORD = ["left-or-right", "e-vs-x", "e-vs-x-noise", "eight-letters", "alphabet", "second-typeface", "two-typefaces"]

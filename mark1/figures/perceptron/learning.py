@@ -7,7 +7,7 @@ from matplotlib.ticker import MaxNLocator
 from mark1.arrays import Bools, Floats
 from mark1.figures.palette import BLUE, FAINT
 from mark1.figures.perceptron import accuracy
-from mark1.figures.perceptron.clock import is_early, thinned
+from mark1.figures.perceptron.time_axis import is_early, thinned
 from mark1.figures.sheet import Sheet, label_side
 from mark1.lab.hindsight import is_matched
 from mark1.lab.outcome import Outcome

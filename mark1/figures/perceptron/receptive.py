@@ -20,7 +20,7 @@ MOST = 64  # R-units
 def projected(run: Outcome, sample: int) -> Floats:
     """For each R-unit and cell, the weights of the live A-units that the cell excites, less those it inhibits."""
     places, board = run.record.group("samples"), run.setup.parts.plugboard
-    (machine,) = hindsight.machines(run.setup, places["step"][[sample]], places["changes"][[sample]], run.history)
+    (machine,) = hindsight.machines(run.setup, places["step"][[sample]], places["changes"][[sample]], run.fault_log)
     table = hindsight.live_weights(machine, run.weights[sample])
     retina = machine.settings.retina
     fields = np.zeros((retina.cells, table.shape[1]))

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mark1.figures.page import Grid
+from mark1.figures.page import TextTable
 from mark1.figures.report import Story
 from mark1.lab.hindsight import is_matched
 from mark1.lab.outcome import Outcome
@@ -38,7 +38,7 @@ def story(run: Outcome) -> Story:
         f"A simulation of the Mark I Perceptron: scenario {run.record.name}, seed {summary['seed']}",
         [paragraph for paragraph in paragraphs if paragraph],
         [name for name, wanted in shown.items() if wanted],
-        Grid(STEP_HEADINGS, step_rows(steps, ROWS), STEP_NUMBERS),
+        TextTable(STEP_HEADINGS, step_rows(steps, ROWS), STEP_NUMBERS),
         [each for name in sections for each in parameters(getattr(scenario, name), (name,))],
     )
 

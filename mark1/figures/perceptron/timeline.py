@@ -9,8 +9,8 @@ from mark1.arrays import Floats
 from mark1.errors import InputError
 from mark1.figures.palette import BLUE, FAINT, GREY, ORANGE, RED, colour
 from mark1.figures.perceptron.choices import Step, evenly, step_number
-from mark1.figures.perceptron.clock import shade
 from mark1.figures.perceptron.lanes import TINTS
+from mark1.figures.perceptron.time_axis import shade
 from mark1.figures.sheet import Sheet
 from mark1.lab.close_up import CloseUp, Projector
 from mark1.lab.events import answer_name

@@ -6,8 +6,8 @@ from matplotlib.lines import Line2D
 from mark1.figures.palette import BLUE, GREEN, INK
 from mark1.figures.perceptron import accuracy
 from mark1.figures.perceptron.choices import deck_name
-from mark1.figures.perceptron.clock import Clock, Time
 from mark1.figures.perceptron.lanes import timed_panels
+from mark1.figures.perceptron.time_axis import Time, TimeAxis
 from mark1.figures.sheet import Sheet, label_side
 from mark1.lab.outcome import Outcome
 
@@ -22,9 +22,9 @@ def draw(
     log_time: bool = False,
     linear_time: bool = False,
 ) -> None:
-    clock, name = Clock([run], since, until, log_time, linear_time), deck_name(run, deck)
+    axis, name = TimeAxis([run], since, until, log_time, linear_time), deck_name(run, deck)
     twin = run.twin
-    rows = clock.visible(twin["times"])
+    rows = axis.visible(twin["times"])
     times = twin["times"][rows]
     about = "The twin has the same wiring, cards and trials, with perfect parts and no faults"
     sheet.heading(f"{run.title}: against an ideal twin", about)
@@ -37,7 +37,7 @@ def draw(
             "its twin": ideal,
         }
     )
-    distance, angle, scores = timed_panels(sheet, clock, run, (1, 1, 1.25))
+    distance, angle, scores = timed_panels(sheet, axis, run, (1, 1, 1.25))
     for axes, measure, label in ((distance, "distance", "distance (s)"), (angle, "angle_deg", "angle (°)")):
         values = twin[measure][rows]
         axes.plot(times, values, color=BLUE, marker="o" if np.isfinite(values).sum() == 1 else "")

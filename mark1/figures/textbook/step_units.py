@@ -6,7 +6,7 @@ from matplotlib.lines import Line2D
 from mark1.figures.palette import BLUE, ORANGE
 from mark1.figures.sheet import Sheet
 from mark1.figures.textbook.diagram import wires
-from mark1.figures.textbook.progress import loss_curve
+from mark1.figures.textbook.training import loss_curve
 from mark1.textbook.comparisons import hand_wired_xor
 from mark1.textbook.network import UNITS
 from mark1.textbook.network_outcome import NetworkOutcome

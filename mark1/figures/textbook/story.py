@@ -3,7 +3,7 @@
 from typing import Any
 
 from mark1.errors import quoted
-from mark1.figures.page import Grid
+from mark1.figures.page import TextTable
 from mark1.figures.report import Story
 from mark1.scenario.parameters import parameters
 from mark1.scenario.textbook import NetworkScenario, NeuronScenario
@@ -83,7 +83,7 @@ def bound_text(number: float) -> str:
     return f"{number:,.{int(number < 1000)}f}".removesuffix(".0") if number < 1e9 else f"{number:.3g}"
 
 
-def updates_grid(run: NeuronOutcome) -> Grid | None:
+def updates_table(run: NeuronOutcome) -> TextTable | None:
     """Every update, if they are few and round enough to check by hand."""
     inputs = run.examples.inputs
     if not 0 < run.record.summary["updates"] <= ROWS or inputs.shape[1] > COLUMNS or (inputs.round(3) != inputs).any():
@@ -100,7 +100,7 @@ def updates_grid(run: NeuronOutcome) -> Grid | None:
         )
         for n, after in enumerate(run.weights[1:])
     ]
-    return Grid(
+    return TextTable(
         ("Update", "Pass", "Inputs", "Class", "Sum", "New w", "New b"), rows, ("Update", "Pass", "Sum", "New b")
     )
 
@@ -124,7 +124,7 @@ def of_neuron(run: NeuronOutcome) -> Story:
             f"On {len(shares):,} generated sets, the updates came to at most {percent(max(shares))} of the bound."
         )
     settings = list(parameters(scenario.neuron, ("neuron",)))
-    return Story(subtitle(scenario, run.examples), sentences, figures, updates_grid(run), settings)
+    return Story(subtitle(scenario, run.examples), sentences, figures, updates_table(run), settings)
 
 
 def network_sentences(run: NetworkOutcome) -> list[str]:

@@ -12,7 +12,7 @@ from mark1.scenario.document import ScenarioSource
 from mark1.studies.sweep.grid import Grid, checked_grid
 from mark1.studies.sweep.journal import Journal
 from mark1.studies.sweep.order import Order, perform
-from mark1.studies.sweep.outcome import FIGURE, InterruptedSweep, Sweep
+from mark1.studies.sweep.sweep import FIGURE, InterruptedSweep, Sweep
 from mark1.studies.workers import shared_out
 
 

@@ -13,8 +13,8 @@ from mark1.scenario.machine import Retina
 
 
 @dataclass(frozen=True)
-class Figures:
-    """A stack of figures of one size.
+class Stack:
+    """Figures of one size.
 
     With a `detail` of 1 they are retina-sized, a pixel to a cell. Letters and shapes have `detail` pixels to a
     cell, a dark border, and in each pixel the light on a whole photocell centred there.
@@ -37,7 +37,7 @@ class Figures:
         return np.concatenate(points, axis=1).T / self.detail
 
 
-def from_outline(outline: Bools, size: float, retina: Retina) -> Figures:
+def from_outline(outline: Bools, size: float, retina: Retina) -> Stack:
     """A letter or shape whose capital height, or its own if that is more, is `size` cells."""
     detail = max(2, min(16, 320 // max(retina.rows, retina.columns)))
     pixels_a_cell = max(CAPITAL, len(outline)) / size
@@ -49,14 +49,14 @@ def from_outline(outline: Bools, size: float, retina: Retina) -> Figures:
         start, stop = (np.rint(len(ink) / 2 + (centres + edge) * pixels_a_cell).astype(int) for edge in (-0.5, 0.5))
         total = before.take(stop, axis=0, mode="clip") - before.take(start, axis=0, mode="clip")
         ink = (total * (255 if ink is outline else 1) // np.maximum(stop - start, 1)[:, None]).T
-    return Figures(ink.astype(np.uint8)[None], detail)
+    return Stack(ink.astype(np.uint8)[None], detail)
 
 
-def from_bitmap(rows: Sequence[str], retina: Retina) -> Figures:
+def from_bitmap(rows: Sequence[str], retina: Retina) -> Stack:
     return centred(255 * np.array([[[cell == "X" for cell in row] for row in rows]], np.uint8), retina)
 
 
-def centred(pixels: Light, retina: Retina) -> Figures:
+def centred(pixels: Light, retina: Retina) -> Stack:
     """A stack of small pictures in the middle of the retina, cell for cell."""
     _, height, width = pixels.shape
     if height > retina.rows or width > retina.columns:
@@ -64,7 +64,7 @@ def centred(pixels: Light, retina: Retina) -> Figures:
             f"{height} rows by {width} columns would be cut off by a retina of {retina.rows} by {retina.columns}. "
             "Make it smaller, or the retina larger."
         )
-    return Figures(_padded(pixels, retina.rows, retina.columns))
+    return Stack(_padded(pixels, retina.rows, retina.columns))
 
 
 def centres_of_mass(cards: Light) -> Floats:
@@ -74,12 +74,12 @@ def centres_of_mass(cards: Light) -> Floats:
     return centres
 
 
-def stacked(stacks: Sequence[Figures]) -> Figures:
+def stacked(stacks: Sequence[Stack]) -> Stack:
     """Several stacks of the same detail as one."""
     if len(stacks) == 1:
         return stacks[0]
     height, width = (max(stack.light.shape[axis] for stack in stacks) for axis in (1, 2))
-    return Figures(np.concatenate([_padded(stack.light, height, width) for stack in stacks]), stacks[0].detail)
+    return Stack(np.concatenate([_padded(stack.light, height, width) for stack in stacks]), stacks[0].detail)
 
 
 def _padded(pixels: Light, height: int, width: int) -> Light:

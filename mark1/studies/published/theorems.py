@@ -6,9 +6,9 @@ import numpy as np
 
 from mark1.chance import stream
 from mark1.studies.estimate import Estimate, estimate
-from mark1.studies.record.experiments import LEARNED
-from mark1.studies.record.row import Finding, Row
-from mark1.studies.record.wirings import wirings
+from mark1.studies.published.experiments import LEARNED
+from mark1.studies.published.row import Finding, Row
+from mark1.studies.published.wirings import wirings
 from mark1.theory.capacity import separable_share
 from mark1.theory.separability import separable
 

@@ -33,7 +33,7 @@ SHADE = "#F4F4F2"
 COLUMNS = 600  # samples closer together than the axis over this cannot be told apart
 
 
-class Clock:
+class TimeAxis:
     """Linear or logarithmic. By default long waits are squeezed, and a run that settles at once is logarithmic."""
 
     def __init__(

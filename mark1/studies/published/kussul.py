@@ -6,8 +6,8 @@ from pathlib import Path
 from mark1.figures.studies.plate import Curve, Panel, Plate
 from mark1.reporter import Reporter
 from mark1.studies.estimate import estimate
-from mark1.studies.record.row import Finding, Row
-from mark1.studies.record.wirings import wirings
+from mark1.studies.published.row import Finding, Row
+from mark1.studies.published.wirings import wirings
 
 # A-units, and errors in 10,000 test digits as the mean of three wirings.
 TABLE = {1000: 1864, 2000: 1027, 4000: 622, 8000: 451, 16_000: 337, 32_000: 270, 64_000: 217, 128_000: 195}

@@ -9,7 +9,7 @@ from mark1.figures.textbook.regions import CELLS, paint
 from mark1.textbook.network_outcome import NetworkOutcome
 
 
-def animation(sheet: Sheet, run: NetworkOutcome) -> Iterator[float]:
+def draw(sheet: Sheet, run: NetworkOutcome) -> Iterator[float]:
     examples, summary = run.examples, run.record.summary
     bending = examples.classes and run.record.scenario.mlp.hidden
     plane = hidden.inner_plane(run.network, examples) if bending else Plane.of(examples.inputs, examples.columns)

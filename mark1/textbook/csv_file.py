@@ -20,7 +20,7 @@ DELIMITERS = "\t;|,"  # the comma is last, because between the others it may be 
 Row = tuple[int, list[str]]  # the line on which it ends, and its cells
 
 
-class Sheet:
+class CsvFile:
     """`names` heads the columns. If `named` is one of them, it tells the header from any title above."""
 
     def __init__(self, path: Path, named: str | None = None) -> None:

@@ -5,8 +5,8 @@ the default machine. Variants are run only for the notes, and never decide a ver
 """
 
 from mark1.studies.estimate import Estimate
-from mark1.studies.record.row import Finding, Row
-from mark1.studies.record.wirings import ladder, variant, wirings
+from mark1.studies.published.row import Finding, Row
+from mark1.studies.published.wirings import ladder, variant, wirings
 from mark1.wording import percent
 
 # What a source's words are taken to mean.

@@ -11,8 +11,8 @@ from mark1.reporter import Reporter, silent
 from mark1.results.export import columns, write_csv
 from mark1.results.folder import new_folder
 from mark1.scenario.values import hyphenated
-from mark1.studies.record import experiments, kussul, limits, paper_1958
-from mark1.studies.record.row import Finding
+from mark1.studies.published import experiments, kussul, paper_1958, theorems
+from mark1.studies.published.row import Finding
 from mark1.studies.workers import shared_out
 
 COMPARISONS: dict[str, Callable[[], Finding]] = {
@@ -31,11 +31,11 @@ COMPARISONS: dict[str, Callable[[], Finding]] = {
     "bars": experiments.bars,
     "square-or-circle": experiments.square_or_circle,
     "spontaneous": experiments.spontaneous,
-    "xor": limits.xor,
-    "parity": limits.parity,
-    "connectedness": limits.connectedness,
-    "new-positions": limits.new_positions,
-    "capacity": limits.capacity,
+    "xor": theorems.xor,
+    "parity": theorems.parity,
+    "connectedness": theorems.connectedness,
+    "new-positions": theorems.new_positions,
+    "capacity": theorems.capacity,
 }
 WITH_MNIST = {"kussul-mnist": kussul.table, "kussul-128000": kussul.largest}
 
