@@ -5,9 +5,10 @@ import signal
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from typing import Any, TypeVar
 
+from mark1.api.interrupts import ignored
 from mark1.errors import InputError, plain, quoted
 from mark1.version import __version__
 
@@ -30,7 +31,9 @@ def shared_out(
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", r".*\btasks (have been successfully executed|which were still)")
             try:
-                with closing(parallel(map(joblib.delayed(perform), orders))) as coming:
+                with nullcontext() if scheduler else ignored():  # local workers are started by this call
+                    coming = parallel(map(joblib.delayed(perform), orders))
+                with closing(coming):
                     yield coming
             except BrokenExecutor:
                 raise InputError("a worker was killed, perhaps for want of memory. Try fewer jobs.") from None

@@ -124,6 +124,21 @@ def test_ctrl_c_in_a_terminal_stops_the_workers_quietly(tmp_path):
     assert f"with {len(read(tmp_path / 'o/sweep.csv'))} of 20,000 runs kept" in said
 
 
+@pytest.mark.skipif(os.name == "nt", reason="only on POSIX does a new process inherit an ignored signal")
+def test_ctrl_c_does_not_reach_a_worker_that_is_still_starting(command, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import signal, sys\n"
+        "if 'popen_loky' in ' '.join(sys.orig_argv):\n"
+        "    open('struck', 'w').close()\n"
+        "    signal.raise_signal(signal.SIGINT)\n"
+        "else:\n"
+        "    signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+    )
+    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+    done = command("sweep", "tiny", "--seeds", 2, "--jobs", 2, "--no-report", "--json", env=environment)
+    assert (tmp_path / "struck").exists() and len(json.loads(done.stdout)) == 2
+
+
 def test_a_sweep_can_grow_but_never_replaces_another(tmp_path, performed):
     small({UNITS: [16]}, 2, out=tmp_path)
     assert len(small({UNITS: [32, 16]}, 3, out=tmp_path)) == len(performed) == 6
