@@ -1,1 +1,1 @@
-"""What has been published, set beside what the simulator does. docs/validation.md holds the outcome."""
+"""What has been published, set beside what the simulator does. docs/validation.md holds the results."""
