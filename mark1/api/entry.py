@@ -12,6 +12,7 @@ from mark1.reporter import Reporter, silent
 from mark1.results import storage
 from mark1.scenario.document import Document, ScenarioSource
 from mark1.scenario.reader import model_of
+from mark1.scenario.values import spelling
 
 MODELS = {
     "mark1": "mark1.api.perceptron:PerceptronRun",
@@ -36,7 +37,7 @@ def prepare(
     stored = None
     if not isinstance(scenario, Mapping) and storage.is_run(Path(scenario)):
         stored = storage.load(Path(scenario))
-        if "machine.preset" in changes:
+        if "machine.preset" in map(spelling, changes):
             raise InputError("a stored run gives every setting, so a preset would change nothing. Set the keys.")
         document = Document.open(stored.scenario.resolved(), changes)
         document.name = stored.name

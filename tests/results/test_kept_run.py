@@ -42,3 +42,9 @@ def test_the_docs_name_every_array(run):
     page = (KEPT.parents[2] / "docs" / "runs.md").read_text("utf-8")
     names = {name.partition("/")[0] + "/" * ("/" in name) for name in run.record.arrays}
     assert [name for name in names if f"`{name}" not in page] == []
+
+
+@pytest.mark.parametrize("key", ["machine.preset", "Machine.Preset"])
+def test_a_preset_that_could_change_nothing_is_refused_in_any_spelling(key):
+    with pytest.raises(mark1.InputError, match="a preset would change nothing"):
+        mark1.run(KEPT, overrides={key: "ideal"})

@@ -149,6 +149,12 @@ def test_a_sweep_can_grow_but_never_replaces_another(tmp_path, performed):
     assert (tmp_path / "sweep.csv").read_bytes() == before
 
 
+def test_a_resumed_sweep_can_add_a_seed_before_the_others(tmp_path, performed):
+    small({UNITS: [16]}, [5, 6], out=tmp_path)
+    assert small({UNITS: [16]}, [4, 5, 6], out=tmp_path).table["seed"] == [4, 5, 6]
+    assert len(performed) == 3
+
+
 def test_a_folder_of_other_files_is_left_alone(tmp_path):
     (tmp_path / "sweep.csv").write_text("mine")
     with pytest.raises(mark1.InputError, match="not an empty folder"):

@@ -72,7 +72,7 @@ def test_three_classes_are_refused_with_the_way_to_choose_two(command, tmp_path)
         ("convergence", {"data.generated.points": 1e9}, "past the limit"),
         ("xor-mlp", {"mlp.hidden": [10**5, 10**5]}, "past the memory limit"),
         ("xor-mlp", {"compare.widths": 10**6}, "past the memory limit"),
-        ("xor-mlp", {"mlp.start": [{"weights": [[1, 1]], "biases": 0}] * 2}, r"needs 4 row\(s\) of 2"),
+        ("xor-mlp", {"mlp.start": [{"weights": [[1, 1]], "biases": 0}] * 2}, "needs 4 rows of 2 weights and 4 biases"),
         ("approximation", {"mlp.method": "gradient-descent", "mlp.rate": 50}, "mlp.rate: the weights grew without end"),
     ],
 )

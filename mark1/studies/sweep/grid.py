@@ -30,7 +30,7 @@ MOST_RUNS = 100_000
 class Combination:
     cells: dict[str, Any]  # each key's value, as the table shows it
     overrides: dict[str, Any]
-    fingerprint: str  # of everything but the seed that decides a result
+    fingerprint: str  # of everything that decides a result, apart from the run's seed
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ def checked_grid(
         own = dict(zip(values, picked, strict=True))
         cells = {key: _cell(value) for key, value in own.items()}
         try:
-            ready = prepare(scenario, chosen[0] if chosen else None, fixed | own)
+            ready = prepare(scenario, overrides=fixed | own)  # at its own seed, so that any seeds give one fingerprint
         except InputError as error:
             raise blamed(error, cells) from None
         if (mark := _fingerprint(ready)) in checked:
