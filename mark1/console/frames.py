@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from mark1.arrays import Array
-from mark1.console.history import History, Reading, Sample
+from mark1.console.history import History, Sample, Scored
 from mark1.console.playhead import Playhead
 from mark1.console.scene import Scene
 from mark1.machine.plugboard import NO_WIRE
@@ -27,7 +27,7 @@ def layout(history: History) -> Data:
     """All that stays the same from the first frame to the last."""
     setup, dials = history.setup, history.dials
     scenario, parts, sets = setup.scenario, setup.parts, setup.parts.sets
-    units = sets.a_unit[dials].tolist()
+    board, units = parts.plugboard, sets.a_unit[dials].tolist()
 
     def wires(table: Array) -> list[list[int]]:
         return [table[unit][table[unit] != NO_WIRE].tolist() if unit < len(table) else [] for unit in units]
@@ -42,11 +42,7 @@ def layout(history: History) -> Data:
         "columns": scenario.machine.retina.columns,
         "aUnits": scenario.machine.units,
         "potentiometers": len(sets),
-        "wires": int(
-            sum(
-                np.count_nonzero(table != NO_WIRE) for table in (parts.plugboard.excitatory, parts.plugboard.inhibitory)
-            )
-        ),
+        "wires": sum(int((table != NO_WIRE).sum()) for table in (board.excitatory, board.inhibitory)),
         "classes": setup.classes,
         "codes": parts.codes,
         "largest": scenario.machine.response.decision == "largest",
@@ -57,8 +53,8 @@ def layout(history: History) -> Data:
         "shapes": SHAPES,
         "aUnit": units,
         "rUnit": sets.r_unit[dials].tolist(),
-        "excitatory": wires(parts.plugboard.excitatory),
-        "inhibitory": wires(parts.plugboard.inhibitory),
+        "excitatory": wires(board.excitatory),
+        "inhibitory": wires(board.inhibitory),
     }
 
 
@@ -77,7 +73,7 @@ def timeline(history: History) -> list[Data]:
 
 
 def sample(taken: Sample) -> Data:
-    def reading(own: Reading | None) -> Data | None:
+    def reading(own: Scored | None) -> Data | None:
         return {"weights": packed(own.weights, "<f4"), "scores": own.scores} if own else None
 
     position = taken.step, taken.done
@@ -102,8 +98,9 @@ def frame(head: Playhead, scene: Scene, sentence: str, with_twin: bool) -> Data:
         "twinDistance": None if twin is None else float(np.linalg.norm(now.weights - twin)),
         "thresholds": (thresholds if np.ptp(thresholds) else thresholds[:1]).tolist(),
         "firing": None if now.active is None else len(now.active),
-        **{name: None if each is None else each.tolist() for name, each in (("sums", now.sums), ("lamps", now.lamps))},
-        "directions": None if now.directions is None else now.directions.tolist(),
+        "sums": _listed(now.sums),
+        "lamps": _listed(now.lamps),
+        "directions": _listed(now.directions),
         "answer": now.answer,
         "shown": now.shown,
         "told": now.told,
@@ -111,6 +108,10 @@ def frame(head: Playhead, scene: Scene, sentence: str, with_twin: bool) -> Data:
         "deadZone": scene.settings.response.dead_zone,
         "decay": scene.settings.potentiometers.decay_time,
     }
+
+
+def _listed(array: Array | None) -> Any:
+    return None if array is None else array.tolist()
 
 
 def _cell_states(scene: Scene) -> Array:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mark1.arrays import Array, Ints
-from mark1.console.labs import lab_at, light_snapshot, place_of, run_until, weights_of
+from mark1.console.labs import lab_at, place_of, run_until, small_snapshot, weights_of
 from mark1.console.script import Script
 from mark1.lab.hindsight import Exam, is_matched
 from mark1.lab.lab import Lab
@@ -15,7 +15,6 @@ from mark1.lab.setup import Setup
 from mark1.lab.snapshot import Place, Snapshot
 from mark1.lab.twin import twin_setup
 from mark1.machine.clock import seconds, ticks
-from mark1.scenario.experiment import Sampling
 
 MOST_DIALS, SAMPLED_DIALS = 1024, 512  # a machine with more than the first shows the second
 LARGEST_TWIN = 100_000  # potentiometers
@@ -26,7 +25,9 @@ SLICE = 256  # trials run at once
 
 
 @dataclass(frozen=True)
-class Reading:
+class Scored:
+    """Some weights, and how well they do."""
+
     weights: Array  # of the dials on the rack
     scores: list[float]  # accuracy on each deck
 
@@ -36,8 +37,8 @@ class Sample:
     step: int
     done: float  # its trials, or the share of a step that has none
     time_s: float
-    real: Reading
-    twin: Reading | None
+    real: Scored
+    twin: Scored | None
 
 
 @dataclass(frozen=True)
@@ -72,8 +73,7 @@ class History:
         start = self.checkpoint(place)
         self.checkpoints = [each for each in self.checkpoints if place_of(each.real) <= place]
         self.samples, self.entries = self.samples[: start.samples], self.entries[: start.real.progress.step]
-        unwatched = script.setup.scenario.model_copy(update={"probe": Sampling.model_construct(samples=2)})
-        self.script, self.setup = script, replace(script.setup, scenario=unwatched)
+        self.script, self.setup = script, replace(script.setup, scenario=script.setup.scenario.unwatched())
         self.twin_setup = twin_setup(self.setup, {number: self.length(number) for number in self.setup.jobs})
         for exam in self._exams:
             exam.setup = self.setup
@@ -168,8 +168,8 @@ class History:
         real = self._read(lab, lab.bench.machine.shafts.position(now), self._exams[0])
         self.samples.append(Sample(step, done, seconds(now), real, twin))
 
-    def _read(self, lab: Lab, weights: Array, exam: Exam) -> Reading:
-        return Reading(weights[self.dials].astype(np.float32), exam.score(lab.bench.machine, weights, lab.place[0]))
+    def _read(self, lab: Lab, weights: Array, exam: Exam) -> Scored:
+        return Scored(weights[self.dials].astype(np.float32), exam.score(lab.bench.machine, weights, lab.place[0]))
 
     def _exam_on_taught(self, step: int) -> Exam:
         decks = [job.deck for number, job in self.setup.jobs.items() if number <= step and job.reinforces]
@@ -181,7 +181,7 @@ class History:
     def _keep_checkpoint(self) -> None:
         if len(self.samples) - self.checkpoints[-1].samples < self._stride:
             return
-        twin = light_snapshot(self._twin) if self._twin else self.checkpoints[0].twin
-        self.checkpoints.append(Checkpoint(light_snapshot(self._lab), twin, len(self.samples)))
+        twin = small_snapshot(self._twin) if self._twin else self.checkpoints[0].twin
+        self.checkpoints.append(Checkpoint(small_snapshot(self._lab), twin, len(self.samples)))
         if len(self.checkpoints) > self._room:
             self.checkpoints, self._stride = self.checkpoints[::2], 2 * self._stride

@@ -25,7 +25,7 @@ def lab_at(place: Place, setup: Setup, start: Snapshot, lab: Lab | None) -> Lab:
     return lab
 
 
-def light_snapshot(lab: Lab) -> Snapshot:
+def small_snapshot(lab: Lab) -> Snapshot:
     """The panel shows no ledger, which is most of a snapshot's size."""
     return replace(lab.snapshot(), ledger={})
 

@@ -131,5 +131,5 @@ def _wait(head: Playhead, scene: Scene) -> str:
     lasts, shafts = span(seconds(head.lasts(head.told.place[0]))), scene.settings.potentiometers
     ways = [way for way, on in (("decay", shafts.decay_time), ("creep", shafts.creep or shafts.creep_spread)) if on]
     if scene.kind == "done":
-        return f"{lasts} have passed." + ("" if ways else " A healthy shaft at rest stays put.")
+        return f"{lasts} have passed." + ("" if ways else " A sound shaft at rest stays put.")
     return f"The machine is left alone for {lasts}" + (f", and its weights {' and '.join(ways)}." if ways else ".")

@@ -2,7 +2,7 @@
 
 import { compare } from "./axis.js";
 import { $, rem, span, surface, write } from "./dom.js";
-import { colour, disc, font, label, line, shade } from "./paint.js";
+import { colour, disc, font, label, line, segment, shade } from "./paint.js";
 import { samplesUpTo, state } from "./state.js";
 import { count, percent, roundUp, signed } from "./words.js";
 
@@ -43,31 +43,14 @@ function chart(canvas, low, high, marks) {
     if (name && !step.instant) label(pen, name, (from + to) / 2, bottom + 0.7 * unit, colour.soft);
   });
   for (const [value, text] of marks) {
-    line(
-      pen,
-      [
-        [left, y(value)],
-        [right, y(value)],
-      ],
-      "#ffffff22",
-      1,
-    );
+    segment(pen, [left, y(value)], [right, y(value)], "#ffffff22", 1);
     label(pen, text, left - 0.35 * unit, y(value), colour.soft, "right");
   }
   const seen = samplesUpTo(frame.furthest);
   const split = seen.findLastIndex((sample) => compare(sample.position, frame.position) <= 0);
   const placed = (list) => thinned(list).map((sample) => [x(sample.position), sample]);
   const [past, future] = [placed(seen.slice(0, split + 1)), placed(seen.slice(split + 1))];
-  if (future.length)
-    line(
-      pen,
-      [
-        [x(frame.position), top],
-        [x(frame.position), bottom],
-      ],
-      colour.soft,
-      1,
-    );
+  if (future.length) segment(pen, [x(frame.position), top], [x(frame.position), bottom], colour.soft, 1);
 
   function curve(valueOf, now, stroke, thickness, { dashed = false, alpha = 1, dot = false } = {}) {
     const points = (list) => list.map(([at, sample]) => [at, y(valueOf(sample))]).filter(([, up]) => !Number.isNaN(up));

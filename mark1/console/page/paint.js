@@ -38,17 +38,10 @@ export function line(pen, points, stroke, width) {
   pen.stroke();
 }
 
+export const segment = (pen, from, to, stroke, width) => line(pen, [from, to], stroke, width);
+
 export function cross(pen, x, y, reach, stroke, width) {
-  for (const way of [-1, 1])
-    line(
-      pen,
-      [
-        [x - reach, y - way * reach],
-        [x + reach, y + way * reach],
-      ],
-      stroke,
-      width,
-    );
+  for (const way of [-1, 1]) segment(pen, [x - reach, y - way * reach], [x + reach, y + way * reach], stroke, width);
 }
 
 export function label(pen, text, x, y, fill, textAlign = "center") {

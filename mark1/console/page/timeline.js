@@ -1,7 +1,7 @@
 // The clock, and the timeline that can be dragged to any moment.
 
 import { $, pointer, rem, surface, write } from "./dom.js";
-import { colour, disc, font, label, line } from "./paint.js";
+import { colour, disc, font, label, segment } from "./paint.js";
 import { state } from "./state.js";
 import { clock, count } from "./words.js";
 
@@ -36,28 +36,11 @@ export function drawTimeline() {
     pen.fillRect(from, top, inner, tall);
     pen.globalAlpha = 1;
     pen.fillRect(from, top, Math.max(0, Math.min(inner, here - from)), tall);
-    if (step.byHand)
-      line(
-        pen,
-        [
-          [from, height - 1],
-          [from + inner, height - 1],
-        ],
-        colour.lamp,
-        2,
-      );
+    if (step.byHand) segment(pen, [from, height - 1], [from + inner, height - 1], colour.lamp, 2);
     const name = [step.name, step.kind].find((each) => pen.measureText(each).width < inner - 6);
     if (name && !step.instant) label(pen, name, from + inner / 2, top + tall / 2, colour.text);
   });
-  line(
-    pen,
-    [
-      [here, 0.3 * unit],
-      [here, height],
-    ],
-    colour.lamp,
-    0.16 * unit,
-  );
+  segment(pen, [here, 0.3 * unit], [here, height], colour.lamp, 0.16 * unit);
   disc(pen, here, 0.38 * unit, 0.38 * unit, colour.lamp);
   writeClock();
 }
