@@ -28,29 +28,29 @@ SWEEP = np.radians(140)  # of a needle, each way
 
 
 def draw(sheet: Sheet, run: Outcome, *, since: Time = None, until: Time = None) -> Iterator[float]:
-    axis = TimeAxis([run], since, until)
-    frames = list(_frames(run, axis))
+    time_axis = TimeAxis([run], since, until)
+    frames = list(_frames(run, time_axis))
     if not frames:
         raise InputError("there is no trial and no sample in that range of time. Give a wider one.")
     reach = max(float(abs(instant.weights).max()) for instant, _ in frames) or 1
     panel = Panel(sheet, run, reach)
     for number, (instant, seconds) in enumerate(frames, 1):
-        panel.show(instant, float(axis.place(np.array(instant.time_s))))
+        panel.show(instant, float(time_axis.place(np.array(instant.time_s))))
         yield 2.0 if number == len(frames) else seconds
 
 
-def _frames(run: Outcome, axis: TimeAxis) -> Iterator[tuple[Instant, float]]:
+def _frames(run: Outcome, time_axis: TimeAxis) -> Iterator[tuple[Instant, float]]:
     """Some trials, early corrections above all, and some moments of the waits; each with the seconds it stands."""
     rows, steps = run.record.group("trials"), run.record.summary["steps"]
     times = rows["time_s"]
-    inside = np.arange(np.searchsorted(times, axis.start), np.searchsorted(times, axis.end, "right"))
+    inside = np.arange(np.searchsorted(times, time_axis.start), np.searchsorted(times, time_axis.end, "right"))
     corrected = inside[rows["corrected"][inside] > 0]
     if len(corrected) > CORRECTIONS:
         corrected = corrected[np.geomspace(3, len(corrected) + 2, CORRECTIONS).round().astype(int) - 3]
     trials = np.union1d(corrected, evenly(inside, OTHERS))
     ended = np.searchsorted([step["end_s"] for step in steps], run.times).clip(max=len(steps) - 1)
     idle = np.array(["trials" not in step for step in steps])[ended]
-    samples = evenly(np.flatnonzero(idle & (axis.start <= run.times) & (run.times <= axis.end)), WAITING)
+    samples = evenly(np.flatnonzero(idle & (time_axis.start <= run.times) & (run.times <= time_axis.end)), WAITING)
 
     projector = Projector(run.setup)
     shots = [(times[row], row, -1) for row in trials] + [(run.times[sample], -1, sample) for sample in samples]

@@ -36,18 +36,18 @@ def draw(
     log_time: bool = False,
     linear_time: bool = False,
 ) -> None:
-    axis = TimeAxis(runs, since, until, log_time, linear_time)
+    time_axis = TimeAxis(runs, since, until, log_time, linear_time)
     chosen = shafts(min(runs, key=lambda run: run.weights.shape[1]), units)
     if max(len(chosen), len(runs)) > MOST_NAMED:
         raise InputError(f"one figure can tell {MOST_NAMED} runs or units apart. Give fewer.")
     if len(runs) == 1:
-        _one(sheet, axis, runs[0], chosen)
+        _one(sheet, time_axis, runs[0], chosen)
     else:
-        _several(sheet, axis, runs, chosen)
+        _several(sheet, time_axis, runs, chosen)
 
 
-def _one(sheet: Sheet, axis: TimeAxis, run: Outcome, chosen: Ints) -> None:
-    samples, count = axis.visible(run.times), run.weights.shape[1]
+def _one(sheet: Sheet, time_axis: TimeAxis, run: Outcome, chosen: Ints) -> None:
+    samples, count = time_axis.visible(run.times), run.weights.shape[1]
     times, weights = run.times[samples], run.weights[samples]
     drawn = evenly(widest(weights).argsort(kind="stable"), LINES)
     which = f"{len(drawn)} of the {count:,} weights, evenly by rank" if len(drawn) < count else "Every weight"
@@ -56,7 +56,7 @@ def _one(sheet: Sheet, axis: TimeAxis, run: Outcome, chosen: Ints) -> None:
     singled = [(f"w{unit}", Line2D([], [], color=colour(n), linestyle=dashes(n))) for n, unit in enumerate(chosen)]
     band = ("range of all weights", Patch(color=ENVELOPE))
     sheet.key([*singled, band, *accuracy.deck_key(run), *accuracy.test_key(run)])
-    above, below = timed_panels(sheet, axis, run, (3, 1))
+    above, below = timed_panels(sheet, time_axis, run, (3, 1))
 
     above.fill_between(times, weights.min(axis=1), weights.max(axis=1), color=ENVELOPE, linewidth=0)
     usual = weights[:, drawn].mean(axis=0)
@@ -75,7 +75,7 @@ def _one(sheet: Sheet, axis: TimeAxis, run: Outcome, chosen: Ints) -> None:
     accuracy.tests(below, run, np.array([(s["start_s"] + s["end_s"]) / 2 for s in run.record.summary["steps"]]))
 
 
-def _several(sheet: Sheet, axis: TimeAxis, runs: Sequence[Outcome], chosen: Ints) -> None:
+def _several(sheet: Sheet, time_axis: TimeAxis, runs: Sequence[Outcome], chosen: Ints) -> None:
     titles = {run.title for run in runs}
     what = "chosen weights" if len(chosen) else "highest and lowest weight"
     about = f"Each run's {what}, the mean size of all its weights, and its accuracy"
@@ -85,10 +85,10 @@ def _several(sheet: Sheet, axis: TimeAxis, runs: Sequence[Outcome], chosen: Ints
         {"color": colour(n), "linestyle": dashes(n), "linewidth": width} for n, width in enumerate(widths)
     ]
     sheet.key([(label, Line2D([], [], **look)) for label, look in zip(labels(runs), looks, strict=True)])
-    above, middle, below = timed_panels(sheet, axis, None, (2.2, 1, 1))
+    above, middle, below = timed_panels(sheet, time_axis, None, (2.2, 1, 1))
     low = high = 0.0
     for run, look in zip(runs, looks, strict=True):
-        samples = axis.visible(run.times)
+        samples = time_axis.visible(run.times)
         times, weights = run.times[samples], run.weights[samples]
         lines = weights[:, chosen] if len(chosen) else np.column_stack([weights.min(axis=1), weights.max(axis=1)])
         above.plot(times, lines, **look)

@@ -23,18 +23,18 @@ def draw(
     log_time: bool = False,
     linear_time: bool = False,
 ) -> None:
-    axis, rows = TimeAxis([run], since, until, log_time, linear_time), shafts(run, units)
+    time_axis, rows = TimeAxis([run], since, until, log_time, linear_time), shafts(run, units)
     count, about = run.weights.shape[1], "A row for each chosen potentiometer"
     if not len(rows) and count <= NAMED_ROWS:
         rows, about = np.arange(count), "A row for each potentiometer"
     elif not len(rows):
-        rows = evenly(np.lexsort((-widest(run.weights[axis.visible(run.times)]), run.r_unit)), ROWS)
+        rows = evenly(np.lexsort((-widest(run.weights[time_axis.visible(run.times)]), run.r_unit)), ROWS)
         which = f"each of the {count:,}" if len(rows) == count else f"{len(rows)} of the {count:,}"
         about = f"A row for {which} potentiometers, sorted within each R-unit by its weight when they were largest"
     sheet.heading(f"{run.title}: every weight", about)
-    (axes,) = timed_panels(sheet, axis, run, (1,), right=5.5)
+    (axes,) = timed_panels(sheet, time_axis, run, (1,), right=5.5)
 
-    times = axis.time((np.arange(2 * COLUMNS) + 0.5) / (2 * COLUMNS))
+    times = time_axis.time((np.arange(2 * COLUMNS) + 0.5) / (2 * COLUMNS))
     nearest = np.interp(times, run.times, np.arange(len(run.times))).round().astype(int)
     table = run.weights[np.ix_(nearest, rows)].T
     peaks = abs(table).max(axis=1)
@@ -42,7 +42,7 @@ def draw(
     image = AxesImage(axes, cmap=SIGNED, origin="upper", extent=(0, 1, 0, 1), transform=axes.transAxes)
     image.set(data=table, clim=(-reach, reach))
     axes.add_image(image)
-    axes.set(xlim=(axis.start, axis.end), ylim=(len(rows), 0))
+    axes.set(xlim=(time_axis.start, time_axis.end), ylim=(len(rows), 0))
     if len(rows) <= NAMED_ROWS or units is not None:
         named = evenly(np.arange(len(rows)), NAMED_ROWS)
         axes.set_yticks(named + 0.5, [f"w{row}" for row in rows[named]])
@@ -50,6 +50,6 @@ def draw(
         r_units, starts, sizes = np.unique(run.r_unit[rows], return_index=True, return_counts=True)
         named = evenly(np.arange(len(r_units)), 13)
         axes.set_yticks((starts + sizes / 2)[named], [f"R{unit}" for unit in r_units[named]])
-        axes.hlines(starts[1:], axis.start, axis.end, color=INK, linewidth=0.05 * sheet.em)
+        axes.hlines(starts[1:], time_axis.start, time_axis.end, color=INK, linewidth=0.05 * sheet.em)
         axes.set_ylabel("potentiometers, by R-unit")
     sheet.scale_beside(axes, image, WEIGHT, cut=bool(peaks.max() > reach))

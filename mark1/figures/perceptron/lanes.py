@@ -19,41 +19,41 @@ STEP_LANE, FAULT_LANE = 1.4, 0.85  # ems
 
 
 def timed_panels(
-    sheet: Sheet, axis: TimeAxis, run: Outcome | None, heights: Sequence[float], right: float = 2.2
+    sheet: Sheet, time_axis: TimeAxis, run: Outcome | None, heights: Sequence[float], right: float = 2.2
 ) -> list[Axes]:
     """Panels that share the axis of time. Without a run there is no strip."""
     lanes = _happenings(run) if run else {}
     tall = STEP_LANE + FAULT_LANE * len(lanes) if run else 0
     left = max([3.8, *(0.38 * len(name) + 0.3 for name in lanes)])
     panels = sheet.panels(heights, left=left, right=right, top=0.5 + tall + 0.3 * bool(run))
-    axis.apply(panels)
+    time_axis.apply(panels)
     for axes in panels:
         axes.yaxis.set_label_coords(-2.8 / (axes.get_position().width * sheet.ems[0]), 0.5)
     if run:
         box = panels[0].get_position()
         strip = sheet.add_axes((box.x0, box.y1 + 0.3 / sheet.ems[1], box.width, tall / sheet.ems[1]))
         strip.set_axis_off()
-        _steps(sheet, strip, axis, run, 1 - STEP_LANE / tall)
+        _steps(sheet, strip, time_axis, run, 1 - STEP_LANE / tall)
         for number, (name, spans) in enumerate(lanes.items()):
             middle = 1 - (STEP_LANE + FAULT_LANE * (number + 0.6)) / tall
             colour, half = INK if name in ("set", "reset") else RED, 0.22 / tall
-            places = axis.place(spans)
+            places = time_axis.place(spans)
             shade(strip, _merged(places), LASTING, middle - half, middle + half)
             shade(strip, _merged(places[:, [0, 0]]), colour, middle - half, middle + half, 0.1 * sheet.em)
             strip.text(-0.008, middle, name, size=0.65 * sheet.em, color=GREY, ha="right", va="center")
     return panels
 
 
-def _steps(sheet: Sheet, strip: Axes, axis: TimeAxis, run: Outcome, low: float) -> None:
+def _steps(sheet: Sheet, strip: Axes, time_axis: TimeAxis, run: Outcome, low: float) -> None:
     steps = [step for step in run.record.summary["steps"] if step["end_s"] > step["start_s"]]
-    steps = [step for step in steps if step["end_s"] > axis.start and step["start_s"] < axis.end]
+    steps = [step for step in steps if step["end_s"] > time_axis.start and step["start_s"] < time_axis.end]
     strip.set(xlim=(0, 1), ylim=(0, 1))
     if len(steps) > COLUMNS / 2:
         strip.text(
             0.5, (low + 1) / 2, f"{len(steps):,} steps, too many to mark", size="x-small", color=GREY, ha="center"
         )
         return
-    spans = axis.place(np.array([(step["start_s"], step["end_s"]) for step in steps]).reshape(-1, 2)).clip(0, 1)
+    spans = time_axis.place(np.array([(step["start_s"], step["end_s"]) for step in steps]).reshape(-1, 2)).clip(0, 1)
     for kind, tint in TINTS.items():
         shade(strip, _merged(spans[[step["kind"] == kind for step in steps]]), tint, low)
     letters = np.diff(spans)[:, 0] * strip.get_position().width * sheet.ems[0] / 0.45

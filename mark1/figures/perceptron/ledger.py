@@ -25,8 +25,8 @@ def draw(
     log_time: bool = False,
     linear_time: bool = False,
 ) -> None:
-    axis, chosen = TimeAxis([run], since, until, log_time, linear_time), shafts(run, units)
-    samples, signed = axis.visible(run.times), len(chosen) == 1
+    time_axis, chosen = TimeAxis([run], since, until, log_time, linear_time), shafts(run, units)
+    samples, signed = time_axis.visible(run.times), len(chosen) == 1
     which = chosen if len(chosen) else slice(None)
     moved = {cause: over_time[samples][:, which] for cause, over_time in run.record.group("ledger_over_time").items()}
     moved["net"] = (run.weights[samples] - run.weights[0])[:, which]
@@ -37,7 +37,7 @@ def draw(
         else f"Each cause's mean size over {moved['net'].shape[1]:,} weights. Causes can cancel, so sizes do not add up"
     )
     sheet.heading(f"{run.title}: why the weights moved", about)
-    (axes,) = timed_panels(sheet, axis, run, (1,), right=11.5)
+    (axes,) = timed_panels(sheet, time_axis, run, (1,), right=11.5)
     axes.grid(axis="y")
     label_side(axes, "movement so far (s of travel)")
     lines: dict[str, Line2D] = {}
@@ -45,7 +45,7 @@ def draw(
         (lines[cause],) = axes.plot(run.times[samples], curve, color=COLOURS.get(cause, INK))
     lines["net"].set(dashes=(2, 1.5), linewidth=0.11 * sheet.em)
 
-    ends = {cause: float(np.interp(axis.end, run.times[samples], curve)) for cause, curve in curves.items()}
+    ends = {cause: float(np.interp(time_axis.end, run.times[samples], curve)) for cause, curve in curves.items()}
     low, high = axes.get_ylim()
     room = 1.15 * (high - low) / (axes.get_position().height * sheet.ems[1])
     order = sorted(ends, key=lambda cause: ends[cause])

@@ -22,9 +22,9 @@ def draw(
     log_time: bool = False,
     linear_time: bool = False,
 ) -> None:
-    axis, name = TimeAxis([run], since, until, log_time, linear_time), deck_name(run, deck)
+    time_axis, name = TimeAxis([run], since, until, log_time, linear_time), deck_name(run, deck)
     twin = run.twin
-    rows = axis.visible(twin["times"])
+    rows = time_axis.visible(twin["times"])
     times = twin["times"][rows]
     about = "The twin has the same wiring, cards and trials, with perfect parts and no faults"
     sheet.heading(f"{run.title}: against an ideal twin", about)
@@ -37,7 +37,7 @@ def draw(
             "its twin": ideal,
         }
     )
-    distance, angle, scores = timed_panels(sheet, axis, run, (1, 1, 1.25))
+    distance, angle, scores = timed_panels(sheet, time_axis, run, (1, 1, 1.25))
     for axes, measure, label in ((distance, "distance", "distance (s)"), (angle, "angle_deg", "angle (°)")):
         values = twin[measure][rows]
         axes.plot(times, values, color=BLUE, marker="o" if np.isfinite(values).sum() == 1 else "")
