@@ -43,8 +43,7 @@ def replay(
     from mark1.cli.terminal import progress_bar, say
     from mark1.console.replay import run_page
     from mark1.console.shelf import ready_perceptron
-    from mark1.results.export import new_file
-    from mark1.results.folder import file_name
+    from mark1.results.folder import file_name, new_file
 
     ready = ready_perceptron(run)
     path = out or Path(f"{file_name(ready.name)}-replay.html")

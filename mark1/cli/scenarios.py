@@ -43,8 +43,7 @@ def new(
     ] = None,
 ) -> None:
     """Write a scenario file of your own to edit."""
-    from mark1.results.export import new_file
-    from mark1.results.folder import writing
+    from mark1.results.folder import new_file, writing
     from mark1.scenario.document import find
 
     if source and pictures:

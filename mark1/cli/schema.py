@@ -13,7 +13,7 @@ def schema(
     out: Annotated[Path | None, typer.Option("--out", "-o", metavar="FILE", help="Write it to a new file.")] = None,
 ) -> None:
     """Print the JSON Schema of scenario files, for editors."""
-    from mark1.results.export import new_file
+    from mark1.results.folder import new_file
     from mark1.scenario.json_schema import json_schema
 
     text = json.dumps(json_schema(), indent=2)

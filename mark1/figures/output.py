@@ -9,7 +9,7 @@ from PIL import Image
 
 from mark1.errors import InputError, plain
 from mark1.figures.sheet import Sheet
-from mark1.results.export import new_file
+from mark1.results.folder import new_file
 
 STILL = {".png": {}, ".svg": {"Date": None}, ".pdf": {"CreationDate": None}}  # no date: the same run, the same file
 GIF_WIDTH = 1280

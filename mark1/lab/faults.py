@@ -18,16 +18,16 @@ from mark1.scenario.faults import Fault, TimedFault
 USUAL_DIMMING = 0.3
 
 
-def apply(machine: Perceptron, now: int, damage: Damage, mended: bool = False) -> None:
+def apply(machine: Perceptron, now: int, damage: Damage, repaired: bool = False) -> None:
     """Give the machine a lasting fault, or take it away."""
     if damage.kind == "dim-lamp":
-        machine.dim(now, damage.share, mended)
+        machine.dim(now, damage.share, repaired)
     else:
-        machine.harm(now, damage.kind, np.array(damage.parts, np.intp), mended)
+        machine.harm(now, damage.kind, np.array(damage.parts, np.intp), repaired)
 
 
 class Workshop:
-    """Keeps the list of what is broken, and the processes that break and mend it."""
+    """Keeps the list of what is broken, and the processes that break and repair it."""
 
     def __init__(self, bench: Bench, start: Snapshot, timed: Sequence[TimedFault]) -> None:
         self.bench, self.seed = bench, bench.setup.seed
@@ -61,7 +61,7 @@ class Workshop:
 
     def repair(self, kind: str) -> None:
         for damage in [damage for damage in self.broken.values() if kind in ("all", damage.kind)]:
-            self._mend(damage)
+            self._repair(damage)
 
     def _victims(self, fault: Fault, generator: np.random.Generator) -> Ints:
         total = self.bench.setup.parts.count(fault.kind, self.bench.machine.settings)
@@ -83,8 +83,8 @@ class Workshop:
         if damage.due is not None:
             self.bench.env.process(self._repair_when_due(damage, damage.due))
 
-    def _mend(self, damage: Damage) -> None:
-        apply(self.bench.machine, self.bench.now, self.broken.pop(damage.number), mended=True)
+    def _repair(self, damage: Damage) -> None:
+        apply(self.bench.machine, self.bench.now, self.broken.pop(damage.number), repaired=True)
         self.changes += 1
         self.repairs[damage.number] = (self.changes, self.bench.now)
         self.bench.tell("repair", _text(damage))
@@ -92,7 +92,7 @@ class Workshop:
     def _repair_when_due(self, damage: Damage, due: int) -> Process:
         yield Alarm(self.bench.env, due - self.bench.now, REPAIR)
         if damage.number in self.broken:  # a `repair` step may have come first
-            self._mend(damage)
+            self._repair(damage)
 
     def _hazard(self, place: int, fault: TimedFault) -> Process:
         count, due = self.hazards[place]

@@ -86,7 +86,7 @@ class Exam:
     def scores(self, machine: Perceptron, weights: Floats, steps_done: int) -> Floats:
         """The same for each row of weights: decks × rows."""
         gain = steady_gain(self.setup, machine, steps_done)
-        if self._seen != (seen := (machine, machine.sight, gain)):
+        if self._seen != (seen := (machine, machine.sight_changes, gain)):
             self._seen, self._activities = seen, [machine.excite(light, gain) for light, _ in self.shown]
         new = np.append(True, (weights[1:] != weights[:-1]).any(axis=1))  # most samples find nothing moved
         tables = np.hstack([live_weights(machine, row) for row in weights[new]])

@@ -27,7 +27,7 @@ class Sight:
     def of(self, tray: Tray) -> Activity:
         """The activity of the tray's cards that are still to come, for exposures in which the lamp is steady."""
         machine = self.machine
-        if (conditions := (machine.sight, tray.job.exposure)) != self._conditions:
+        if (conditions := (machine.sight_changes, tray.job.exposure)) != self._conditions:
             self._patient |= tray is self._tray  # a fault came in mid-step, and another may come soon
             self._conditions, self._tray, self._decks, self._computed = conditions, None, {}, 0
         if tray is not self._tray:

@@ -11,7 +11,7 @@ from mark1.arrays import Array, Bools, Floats, Ints
 
 
 @dataclass(frozen=True)
-class Table:
+class Dense:
     firing: Bools  # cards × units
     counts: Ints  # of each card's firing units
 
@@ -32,15 +32,15 @@ class Table:
         sums: Floats = self.firing[start:stop].astype(float).dot(weights)
         return sums
 
-    def take(self, cards: Ints) -> "Table":
-        return Table(self.firing.take(cards, axis=0), self.counts[cards])
+    def take(self, cards: Ints) -> "Dense":
+        return Dense(self.firing.take(cards, axis=0), self.counts[cards])
 
-    def without(self, dead: Bools) -> "Table":
-        return Table(self.firing & ~dead, self.counts - self.firing[:, dead].sum(axis=1))
+    def without(self, dead: Bools) -> "Dense":
+        return Dense(self.firing & ~dead, self.counts - self.firing[:, dead].sum(axis=1))
 
 
-class Lists:
-    """The same as a Table, as one run of unit numbers for each card."""
+class Sparse:
+    """The same as a Dense, as one run of unit numbers for each card."""
 
     def __init__(self, firing: Ints, counts: Ints, width: int, matrices: dict[int, Any] | None = None) -> None:
         self.firing, self.counts, self.width = firing, counts, width
@@ -69,21 +69,21 @@ class Lists:
         sums: Floats = cards @ weights
         return sums
 
-    def take(self, cards: Ints) -> "Lists":
+    def take(self, cards: Ints) -> "Sparse":
         counts = self.counts[cards]
         if (np.diff(cards) == 1).all():
             firing = self.firing[self.starts[cards[0]] : self.starts[cards[-1] + 1]]
         else:
             moved = (self.starts[cards] - (counts.cumsum() - counts)).repeat(counts)
             firing = self.firing.take(np.arange(len(moved)) + moved)
-        return Lists(firing, counts, self.width, self._matrices)
+        return Sparse(firing, counts, self.width, self._matrices)
 
-    def without(self, dead: Bools) -> "Lists":
+    def without(self, dead: Bools) -> "Sparse":
         alive = ~dead[self.firing]
-        return Lists(self.firing[alive], np.diff(np.concatenate([[0], alive.cumsum()])[self.starts]), self.width)
+        return Sparse(self.firing[alive], np.diff(np.concatenate([[0], alive.cumsum()])[self.starts]), self.width)
 
 
-Activity = Table | Lists
+Activity = Dense | Sparse
 
 
 def gather(chunks: Iterable[Bools], cards: int) -> Activity:
@@ -93,8 +93,8 @@ def gather(chunks: Iterable[Bools], cards: int) -> Activity:
     width = len(first)
     if width > 2048 and np.count_nonzero(first) < first.size / 16:
         firing, counts = zip(*map(_listed, chain([first], rest)), strict=True)
-        return Lists(np.concatenate(firing), np.concatenate(counts), width)
-    table = Table(np.empty((cards, width), bool), np.empty(cards, np.intp))
+        return Sparse(np.concatenate(firing), np.concatenate(counts), width)
+    table = Dense(np.empty((cards, width), bool), np.empty(cards, np.intp))
     done = 0
     for chunk in chain([first], rest):
         part = slice(done, done := done + chunk.shape[1])

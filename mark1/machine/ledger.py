@@ -88,7 +88,7 @@ def _motors(parts: Mechanics, shafts: Ints, drive: Floats) -> dict[str, Floats]:
     if not parts.exact:
         rates["motor_error"] = motor - drive
     if parts.gear is not None:
-        rates["faults"] = motor * (parts.gear.take(shafts) - 1)
+        rates["faults"] = motor * (parts.gear[shafts] - 1)
     return rates
 
 

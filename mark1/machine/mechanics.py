@@ -32,7 +32,8 @@ class Mechanics:
         if not self.exact:
             sigma = math.sqrt(math.log1p(settings.speed_spread**2))
             speed = np.exp(sigma * quirks[0] - sigma**2 / 2)  # log-normal: never negative, with a mean of 1
-            self.up, self.down = (speed * (1 + way * settings.imbalance * quirks[1]) for way in (1, -1))
+            lean = settings.imbalance * quirks[1]
+            self.speeds = np.column_stack([speed * (1 - lean), speed * (1 + lean)]).ravel()  # each shaft's down and up
         if self.drifts:
             free = np.ones(quirks.shape[1]) if gear is None else abs(gear)  # a stuck shaft does not even slip
             self.creep = free * (settings.creep + settings.creep_spread * quirks[2])
@@ -40,11 +41,11 @@ class Mechanics:
 
     def motor(self, shafts: Ints, drive: Floats) -> Floats:
         """How fast the motors would turn if none were faulty."""
-        return drive if self.exact else drive * np.where(drive > 0, self.up.take(shafts), self.down.take(shafts))
+        return drive if self.exact else drive * self.speeds[shafts + shafts + (drive > 0)]
 
     def driven(self, shafts: Ints, drive: Floats) -> Floats:
         """How fast they do turn their shafts."""
-        return self.motor(shafts, drive) if self.gear is None else self.motor(shafts, drive) * self.gear.take(shafts)
+        return self.motor(shafts, drive) if self.gear is None else self.motor(shafts, drive) * self.gear[shafts]
 
     def drifting(self, shafts: Ints, drive: Floats, position: Floats) -> Floats:
         """dv/dt for every shaft, with no stop in the way, when only these are driven."""

@@ -28,7 +28,7 @@ class Perceptron:
         self.r_units = ResponseUnits(settings.response, parts.codes)
         self.latched = NO_SHAFTS  # the A-units that fired at the last reading
         self.directions: Floats | None = None  # for each R-unit, while the button is held
-        self.sight = 0  # counts the changes that could alter which S-units or sound A-units come on
+        self.sight_changes = 0  # those that could alter which S-units or sound A-units come on
         self._gamma = False
         self._faults: dict[Kind, Ints] = {}  # how many faults of a kind each part has
         self._dimming: list[float] = []
@@ -66,14 +66,14 @@ class Perceptron:
         turned, self.directions = self.shafts.driven[0], None
         self.shafts.drive(now)
         if not self.shafts.moving:
-            self._wipers.put(self.sets.slots.take(turned), wipers(self.shafts.at_anchor.take(turned)))
+            self._wipers.ravel()[self.sets.slots[turned]] = wipers(self.shafts.at_anchor[turned])
 
     def adjust(self, now: int, settings: Machine) -> None:
         """Change settings that are not structural."""
         before, self.settings = self.settings, settings
         self.photocells.settings, self.r_units.settings = settings.retina, settings.response
         self.a_units.adjust(settings.association)
-        self.sight += 1
+        self.sight_changes += 1
         if settings.potentiometers != before.potentiometers:
             self._refit(now)
 
@@ -86,16 +86,16 @@ class Perceptron:
         faults = self._faults.get(kind)
         return faults > 0 if faults is not None and faults.any() else None
 
-    def dim(self, now: int, lost: float, mended: bool) -> None:
+    def dim(self, now: int, lost: float, repaired: bool) -> None:
         """The lamp loses a share of its light, or gets that loss back."""
-        (self._dimming.remove if mended else self._dimming.append)(1 - lost)
+        (self._dimming.remove if repaired else self._dimming.append)(1 - lost)
         self.photocells.set_lamp(math.prod(self._dimming), now)
-        self.sight += 1
+        self.sight_changes += 1
 
-    def harm(self, now: int, kind: Kind, parts: Ints, mended: bool) -> None:
-        """Give parts a fault, or take it away. A part is sound again once all of its faults are mended."""
+    def harm(self, now: int, kind: Kind, parts: Ints, repaired: bool) -> None:
+        """Give parts a fault, or take it away. A part is sound again once all of its faults are repaired."""
         self._faults.setdefault(kind, np.zeros(self.parts.count(kind, self.settings), np.int32))[parts] += (
-            -1 if mended else 1
+            -1 if repaired else 1
         )
         if kind == "dead-unit":
             dead = self.broken(kind)
@@ -107,7 +107,7 @@ class Perceptron:
         elif kind in ("dead-photocell", "stuck-photocell"):
             self.photocells.dead = self.broken("dead-photocell")
             self.photocells.stuck_on = self.broken("stuck-photocell")
-            self.sight += 1
+            self.sight_changes += 1
         else:
             self._refit(now)
 

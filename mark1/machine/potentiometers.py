@@ -84,7 +84,7 @@ class Potentiometers:
         if self.mechanics.drifts:  # then shafts move whether they are driven or not
             self._from, self._velocity = self.at_anchor, self.mechanics.drifting(shafts, drive, self.at_anchor)
         elif self.moving:
-            self._from, self._velocity = self.at_anchor.take(shafts), self.mechanics.driven(shafts, drive)
+            self._from, self._velocity = self.at_anchor[shafts], self.mechanics.driven(shafts, drive)
 
     def _stretch(self, now: int) -> Stretch:
         return Stretch(*self.driven, self._from, self._velocity, (now - self.anchor) / TICKS_A_SECOND)

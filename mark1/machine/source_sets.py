@@ -46,17 +46,17 @@ class SourceSets:
         """The motors to run, and their drive, when only those of active units do."""
         if self.shared:
             driven = directions.nonzero()[0]
-            return (self._firsts.take(driven, axis=0) + active).ravel(), directions.take(driven).repeat(len(active))
-        drive = directions.take(self.r_unit.take(active))
+            return (self._firsts.take(driven, axis=0) + active).ravel(), directions[driven].repeat(len(active))
+        drive = directions[self.r_unit[active]]
         running = drive.nonzero()[0]
-        return active.take(running), drive.take(running)
+        return active[running], drive[running]
 
     def gamma(self, active: Ints, directions: Floats) -> tuple[Ints, Floats]:
         """The same when the rest of a set gives up what its active units gain."""
         firing = np.zeros(self.a_units)
         firing[active] = 1
-        firing = firing.take(self.a_unit)
+        firing = firing[self.a_unit]
         share = np.bincount(self.r_unit, firing) / self.sizes
-        drive = directions.take(self.r_unit) * (firing - share.take(self.r_unit))
+        drive = directions[self.r_unit] * (firing - share[self.r_unit])
         running = drive.nonzero()[0]
-        return running, drive.take(running)
+        return running, drive[running]

@@ -1,38 +1,19 @@
-"""Single files, each written whole and never over another unasked; and tables as CSV that is safe in a spreadsheet."""
+"""Tables as CSV that is safe in a spreadsheet."""
 
 import codecs
 import re
-import secrets
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import numpy as np
 
 from mark1.arrays import Array
-from mark1.errors import InputError, plain
-from mark1.results.folder import writing
+from mark1.results.folder import new_file
 
 Table = Mapping[str, Array | Sequence[Any]]  # columns of equal length
 ROWS_AT_ONCE = 50_000
 _FORMULA = re.compile(r"(?![+-][\d.]+\Z)\s*[=+\-@]|[\t\r]")  # as a spreadsheet sees it; a signed number is none
-
-
-@contextmanager
-def new_file(path: Path, *, replace: bool = False) -> Iterator[BinaryIO]:
-    """A hidden draft to write. It becomes `path` if all goes well, and is removed if not."""
-    with writing(path):
-        if path.exists() and not replace:
-            raise InputError(f"{plain(str(path))} already exists. Choose a new name.")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f".unfinished-{secrets.token_hex(4)}")
-        try:
-            with draft.open("wb") as file:
-                yield file
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
 
 
 def columns(rows: Iterable[Mapping[str, Any]]) -> dict[str, list[Any]]:

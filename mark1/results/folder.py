@@ -1,4 +1,4 @@
-"""Result folders: each is written whole or not at all, and never over an earlier one."""
+"""Result folders and files: each is written whole or not at all, and never over an earlier one."""
 
 import itertools
 import os
@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from mark1.errors import InputError, plain
 
@@ -101,3 +102,19 @@ def new_folder(folder: Path) -> Iterator[Path]:
                 draft.rename(folder)
         finally:
             shutil.rmtree(draft, ignore_errors=True)
+
+
+@contextmanager
+def new_file(path: Path, *, replace: bool = False) -> Iterator[BinaryIO]:
+    """A hidden draft to write. It becomes `path` if all goes well, and is removed if not."""
+    with writing(path):
+        if path.exists() and not replace:
+            raise InputError(f"{plain(str(path))} already exists. Choose a new name.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_name(f"{DRAFT}{secrets.token_hex(4)}")
+        try:
+            with draft.open("wb") as file:
+                yield file
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import mark1
-from mark1.machine.activity import Lists, Table
+from mark1.machine.activity import Dense, Sparse
 from mark1.machine.parts import Parts
 from mark1.scenario.machine import Machine
 
@@ -86,7 +86,7 @@ def test_activity_as_lists_is_the_same_as_the_table():
     generator = np.random.default_rng(0)
     firing = generator.random((30, 40)) < 0.05
     assert not firing.any(axis=1).all()  # a card that fires nothing is the hard case
-    table, lists = Table(firing, firing.sum(axis=1)), Lists(firing.nonzero()[1], firing.sum(axis=1), 40)
+    table, lists = Dense(firing, firing.sum(axis=1)), Sparse(firing.nonzero()[1], firing.sum(axis=1), 40)
     cards, dead = generator.integers(30, size=25), generator.random(40) < 0.3
     weights = generator.integers(-9, 9, (40, 3)).astype(float)
     expected = firing[cards] & ~dead

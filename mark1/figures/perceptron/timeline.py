@@ -113,7 +113,7 @@ def _events(sheet: Sheet, panels: list[Axes], seen: CloseUp, began: float) -> No
         if event.kind == "read":
             operator.text(time, 1.1, "lamps read", va="bottom", **small)
         elif fault:
-            words = f"{event.text.split(':')[0].replace('-', ' ')}{' mended' * (event.kind == 'repair')} "
+            words = f"{event.text.split(':')[0].replace('-', ' ')}{' repaired' * (event.kind == 'repair')} "
             where = panels[2].get_xaxis_transform()
             panels[2].text(
                 time, 0.5, words, size="xx-small", color=RED, rotation=90, ha="right", va="center", transform=where
