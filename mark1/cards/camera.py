@@ -38,7 +38,7 @@ class Camera:
             return figures.light.reshape(len(figures), -1)[which]
         places = (low + chances * (high - low)).T.astype(np.float32)
         light = np.empty((self.retina.rows, self.retina.columns, len(which)), np.uint8)
-        chunk = max(1, CHUNK // self.retina.cells)
+        chunk = max(1, CHUNK // self.retina.cells // (1 if vary.rotate == (0, 0) else 3))  # turning takes more room
         for start in range(0, len(which), chunk):
             part = slice(start, start + chunk)
             x, y = self._looks_at(places[:, part], vary)
