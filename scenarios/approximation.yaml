@@ -1,8 +1,8 @@
 title: Enough hidden units fit any continuous curve
 about: >-
-  One hidden layer can approximate any continuous function on a compact domain (Cybenko, 1989, and Hornik, 1991, as
-  reported). The theorems say neither how many units it takes nor how to find the weights. Here backpropagation
-  looks for them, with more and more units.
+  Given enough units, a single hidden layer comes as close as you like to a continuous curve over a closed range (Cybenko,
+  1989, and Hornik, 1991, as reported). That is a promise that such weights exist, and no recipe for them. Here
+  backpropagation looks for them, with more and more units.
 model: mlp
 
 data: {curve: wave}           # also sine, bump, corner, and jump, which is not continuous

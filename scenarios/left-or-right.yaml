@@ -1,4 +1,4 @@
-title: Left or right (IBM 704, 1958)
+title: Left or right (the IBM 704 of 1958, re-enacted)
 about: >-
   The Navy's press demonstration of 7 July 1958. It was a program on an IBM 704, not the Mark I, and is
   reported to have learned in 50 trials to tell cards marked on the left from cards marked on the right. The

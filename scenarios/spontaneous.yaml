@@ -1,9 +1,9 @@
 title: Classes without a teacher
 about: >-
-  Nobody says which mark is which: the machine reinforces its own answer, whatever it is. Rosenblatt is reported to
-  have found, in theory and on an IBM 704, that two classes then form if the weights decay (Psychological Review
-  65(6), 1958). Here they form on about half of the wirings without decay, and on nearly all with it. The marks,
-  the gamma system and the wiring are our assumptions, and the decay time is chosen to show the effect.
+  Nobody says which mark is which: the machine reinforces its own answer, whatever it is. The Mark I is reported to have
+  had this mode, and decay is in Rosenblatt's theory of 1958, but we have no result of either to compare with. Here two
+  classes form on about half of the wirings without decay, and on nearly all with it. The marks, the gamma system and
+  the wiring are our assumptions, and the decay time is chosen to show the effect.
 seed: 1958
 
 cards:

@@ -1,6 +1,6 @@
 title: A worn machine's working week
 about: >-
-  Five days with a lesson each, while parts fail at random and are mended some hours later. Faults cost accuracy
+  Five days with a lesson each, while parts fail at random and are repaired some hours later. Faults cost accuracy
   between lessons, and each lesson trains around whatever is broken. We know of no record of how often the real
   machine failed: every rate here is our assumption.
 seed: 1960

@@ -48,7 +48,7 @@ class ReadyPerceptron(Ready):
             run = PerceptronRun(write_up(lab, self.name))
         if interrupted.is_set():
             raise Interrupted(run)
-        if self.original:
+        if self.original and not self.original.summary["interrupted"]:
             run.summary["same_as_original"] = all(
                 np.array_equal(run.record.arrays[name], self.original.arrays[name])
                 for name in ("times", "weights", "trials/answer")

@@ -66,7 +66,7 @@ class ReadyTextbook(Ready):
             )
         if interrupted.is_set():
             raise Interrupted(run)
-        if self.original:
+        if self.original and not self.original.summary["interrupted"]:
             now, before = run.record.arrays, self.original.arrays
             run.summary["same_as_original"] = all(np.array_equal(now[name], before.get(name, ())) for name in now)
         return run

@@ -127,15 +127,23 @@ class Library:
         classes = np.concatenate([pile.classes for _, pile in labelled])
         tested = np.unique(classes[np.concatenate(held)])  # the classes that have held-out pictures
         by_label: dict[str, list[Pile]] = {}
+        left_out: set[int] = set()  # classes that would mix training pictures into a held-out score
         for (label, pile), own in zip(labelled, held, strict=True):
-            kept = own | ~np.isin(pile.classes, tested) if deal.testing else ~own
+            kept = own if deal.testing else ~own
+            if deal.testing and len(tested) and (pile.marks is not None or self.scenario.cards.dataset):
+                left_out |= set(np.setdiff1d(pile.classes, tested).tolist())
+            elif deal.testing:
+                kept = own | ~np.isin(pile.classes, tested)
             if kept.any():
                 by_label.setdefault(label, []).append(pile.only(kept))
         if not (piles := [pile for own in by_label.values() for pile in own]):
             raise InputError("has only held-out pictures, which are never trained on.")
         kind: Kind = "training" if all(pile.steady for pile in piles) else "fresh"
         notes = self._cut_off(by_label)
-        if deal.testing and len(untested := np.setdiff1d(classes, tested)) == 0:
+        if left_out:
+            names = first_few([f"class {quoted(self.classes[number])}" for number in sorted(left_out)])
+            notes.append(f"Tests leave out {names}, of which no pictures are held out.")
+        if deal.testing and len(untested := np.setdiff1d(classes, [*tested, *left_out])) == 0:
             kind = "held-out"
         elif deal.testing and (len(tested) or (self.scenario.cards.hold_out and not deal.deck)):
             names = first_few([f"class {quoted(self.classes[number])}" for number in untested])

@@ -16,6 +16,7 @@ def check(
     sheet: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save a contact sheet of the cards, as .png, .svg or .pdf.")
     ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace FILE if it exists.")] = False,
 ) -> None:
     """Check a scenario, and show its cards, without running it."""
     from mark1.api.entry import prepare
@@ -32,5 +33,5 @@ def check(
         from mark1.figures.contact_sheet import contact_sheet
         from mark1.figures.output import save
 
-        say(f"Saved the contact sheet as {save(contact_sheet(ready.setup), sheet)}")
+        say(f"Saved the contact sheet as {save(contact_sheet(ready.setup), sheet, replace=force)}")
     say("The scenario is ready to run.", "green")

@@ -43,8 +43,8 @@ def narrate(head: Playhead, scene: Scene) -> str:
     return {
         "set": f"Changed: {scene.text}.",
         "reset": "Every free shaft is turned back to its start: the memory is gone.",
-        "repair": "The faults are mended." if task.step.repair == "all" else f"Mended: {scene.text}.",
-        "done": "There was nothing to mend.",
+        "repair": "The faults are repaired." if task.step.repair == "all" else f"Repaired: {scene.text}.",
+        "done": "There was nothing to repair.",
     }[scene.kind]
 
 

@@ -50,4 +50,4 @@ class Shelf:
     def open(self, name: str) -> Script:
         if name not in self.titles:
             raise InputError(f"There is no scenario {quoted(name)} to open.")
-        return self.first if name == self.first.name else script_of(name)
+        return self.first if name == self.first.name else script_of(builtin.paths()[name])

@@ -76,8 +76,10 @@ class Transport:
         self.pause()
         if gliding is not None:  # a second press cuts a glide short
             self.seek(gliding, self.history.length(gliding))
-        elif stride == "step":
+        if stride == "step":  # and counts as a step too, so that quick presses end where slow ones do
             self.glide()
+        elif gliding is not None:
+            return
         elif stride == "trial" or pulsing:
             if not head.beat_over or head.next_beat():
                 head.finish()

@@ -30,7 +30,7 @@ class Workshop:
     """Keeps the list of what is broken, and the processes that break and repair it."""
 
     def __init__(self, bench: Bench, start: Snapshot, timed: Sequence[TimedFault]) -> None:
-        self.bench, self.seed = bench, bench.setup.seed
+        self.bench = bench
         self.changes = start.changes
         self.broken: dict[int, Damage] = {}
         self.history: list[Damage] = []
@@ -98,7 +98,7 @@ class Workshop:
         count, due = self.hazards[place]
         while due is not None:
             yield Alarm(self.bench.env, due - self.bench.now, FAULT + place)
-            self.strike(fault, stream(self.seed, "timed fault", place, count))
+            self.strike(fault, self._chance("timed fault", place, count))
             count += 1
             gap = self._gap(place, fault, count)
             due = None if gap is None else due + gap
@@ -107,7 +107,10 @@ class Workshop:
     def _gap(self, place: int, fault: TimedFault, count: int) -> int | None:
         if not fault.about_every:
             return None
-        return max(1, ticks(stream(self.seed, "fault gap", place, count).exponential(fault.about_every)))
+        return max(1, ticks(self._chance("fault gap", place, count).exponential(fault.about_every)))
+
+    def _chance(self, purpose: str, place: int, count: int) -> np.random.Generator:
+        return stream(self.bench.setup.seed, purpose, self.bench.setup.address(place), count)
 
 
 def _text(damage: Damage) -> str:

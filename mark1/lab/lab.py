@@ -87,6 +87,7 @@ class Lab:
             damage=tuple(workshop.broken.values()),
             changes=workshop.changes,
             hazards=tuple(workshop.hazards),
+            generation=self.setup.start.generation,
         )
 
     def abandon(self) -> None:
@@ -121,7 +122,9 @@ class Lab:
             if self.place >= self._halt_at:
                 yield self._halt()
             if not tray or progress.trial == tray.stop:
-                tray = Tray(job, self.setup.seed, progress.trial, bench.machine.r_units.signs)
+                tray = Tray(
+                    job, self.setup.seed, self.setup.address(job.number), progress.trial, bench.machine.r_units.signs
+                )
             first, since = progress.trial, bench.now
             while (ahead := min(self._room(tray), job.left(progress, bench.now - began))) > 0:
                 yield from self.operator.trial(job, tray, 0 if bench.listener else ahead)
@@ -143,7 +146,7 @@ class Lab:
             changes = ", ".join(f"{key} = {value}" for key, value in step.set.items())
             self.bench.set(task.conditions.machine, plain(changes) or "nothing")
         elif step.fault:
-            self.workshop.strike(step.fault, stream(self.setup.seed, "fault", self.progress.step))
+            self.workshop.strike(step.fault, stream(self.setup.seed, "fault", self.setup.address(self.progress.step)))
         elif step.repair:
             self.workshop.repair(step.repair)
         else:

@@ -24,10 +24,10 @@ def run_notes(setup: Setup, entries: list[dict[str, Any]], at_stops: float, fail
     if shares := [entry["active_share"] for entry in shown]:
         notes += firing_note(min(shares), setup) + firing_note(max(shares), setup)
     if at_stops >= SATURATED:
-        notes.append(
-            f"{at_stops:.0%} of the weights sit at an end stop, where driving them further does nothing. "
-            "Use shorter pulses, error correction, or wider end_stops."
-        )
+        remedy = "Use error correction, shorter pulses or wider end_stops."
+        if all(job.only_mistakes for job in setup.jobs.values() if job.reinforces):
+            remedy = "The ledger shows what took them there: creep, faults, or mistakes that go on being corrected."
+        notes.append(f"{at_stops:.0%} of the weights sit at an end stop, where driving them does nothing. {remedy}")
     for number, entry in enumerate(entries):
         reason = f" {failed[number].reason}" if number in failed else ""
         if entry["kind"] == "train" and setup.jobs[number].goal and entry["ended_by"] not in ("perfect", "streak"):

@@ -4,17 +4,17 @@ import numpy as np
 
 from mark1.arrays import Bools, Floats
 from mark1.lab.tray import Tray
-from mark1.machine.response import ResponseUnits
+from mark1.machine.response import TIE, ResponseUnits
 from mark1.scenario.steps import Rule
 
 
 def directions(rule: Rule, r_units: ResponseUnits, tray: Tray, slot: int, wrong: Bools | None) -> Floats:
     wanted: Floats = _own_answer(r_units, tray, slot) if rule == "spontaneous" else tray.wanted[slot]
-    if r_units.largest:  # the right R-unit goes up, and its strongest rival down
+    if r_units.largest:  # the right R-unit goes up, and the first of its strongest rivals down
         right, rivals = wanted.argmax(), tray.sums[slot].copy()
         rivals[right] = -np.inf
         pair = np.zeros(len(wanted))
-        pair[rivals.argmax()], pair[right] = -1, 1
+        pair[(rivals >= rivals[rivals.argmax()] - TIE).argmax()], pair[right] = -1, 1
         return pair
     return wanted * wrong if rule == "error-correction" and wrong is not None else wanted
 

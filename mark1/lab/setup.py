@@ -13,6 +13,7 @@ from mark1.lab.snapshot import Snapshot
 from mark1.machine.parts import Parts
 from mark1.machine.response import assign_codes
 from mark1.results.record import Record
+from mark1.scenario import limits
 from mark1.scenario.experiment import Experiment
 from mark1.scenario.faults import Fault
 from mark1.scenario.machine import Machine
@@ -74,6 +75,10 @@ class Setup:
     @property
     def classes(self) -> tuple[str, ...]:
         return self.library.classes
+
+    def address(self, number: int) -> int:
+        """Where a step or a timed fault draws its chances. A machine that goes on must meet new ones."""
+        return number + self.start.generation * (limits.STEPS + 1)
 
     def settings_at(self, steps_done: int) -> Machine:
         return self.tasks[steps_done - 1].conditions.machine if steps_done else self.scenario.machine

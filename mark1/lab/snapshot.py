@@ -52,6 +52,7 @@ class Snapshot:
     damage: tuple[Damage, ...] = ()  # not yet repaired
     changes: int = 0  # faults and repairs so far
     hazards: tuple[tuple[int, int | None], ...] = ()  # each timed fault's occurrences so far, and the next one's time
+    generation: int = 0  # earlier runs that this machine has been through
 
     def carried_over(self, weights: Floats) -> "Snapshot":
         """The start of a new run with this machine: its weights now, and its faults, on a clock set back to 0."""
@@ -59,7 +60,7 @@ class Snapshot:
             replace(each, number=number, struck=0, due=None if each.due is None else each.due - self.now)
             for number, each in enumerate(self.damage, 1)
         )
-        return Snapshot(weights, damage=damage, changes=len(damage))
+        return Snapshot(weights, damage=damage, changes=len(damage), generation=self.generation + 1)
 
     def pack(self) -> tuple[dict[str, Any], dict[str, Array]]:
         """As JSON data and arrays."""
@@ -79,4 +80,5 @@ class Snapshot:
             damage=tuple(Damage(**each) for each in data["damage"]),
             changes=data["changes"],
             hazards=tuple((count, due) for count, due in data["hazards"]),
+            generation=data["generation"],
         )

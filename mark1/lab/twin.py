@@ -31,8 +31,8 @@ def twin_setup(setup: Setup, trials: dict[int, int]) -> Setup:
         tasks.append(replace(task, step=step, conditions=conditions))
     ideal = {"machine": perfect(setup.scenario.machine), "faults": ()}
     scenario = setup.scenario.unwatched().model_copy(update=ideal)
-    jobs = jobs_of(tasks, setup.library)
-    return replace(setup, scenario=scenario, tasks=tasks, jobs=jobs, start=Snapshot(setup.start.weights))
+    start = Snapshot(setup.start.weights, generation=setup.start.generation)
+    return replace(setup, scenario=scenario, tasks=tasks, jobs=jobs_of(tasks, setup.library), start=start)
 
 
 def compare(record: Record[Experiment], setup: Setup) -> dict[str, Array]:

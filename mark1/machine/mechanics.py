@@ -1,7 +1,7 @@
 """How shafts move: dv/dt = drive × speed + creep − v / decay_time, between the end stops, in closed form.
 
-Reported: one DC motor turned each shaft. Assumed: speed, travel and tolerances.
-Not modelled: motor inertia and gear backlash.
+That DC motors drove the shafts is reported. We assume how fast they ran, how much they differed and where they stopped.
+Ours start and stop at once, and their gears have no play.
 """
 
 import math

@@ -1,6 +1,6 @@
-"""The motor-driven potentiometers that hold the machine's memory.
+"""The rack of potentiometers: where each weight stands now, and which motors are running.
 
-Reported: one DC motor turned each shaft. Assumed: speed, travel and tolerances.
+Reported: each weight was a potentiometer with a motor on its shaft. Assumed: the figures in mechanics.py.
 Not modelled: electrical noise on the wipers.
 """
 
@@ -27,7 +27,7 @@ def wipers(position: Floats) -> Floats:
 
 
 class Potentiometers:
-    """A position is a pure function of time from the last anchor. Only a change of drive or of parts moves that."""
+    """Positions are worked out from the anchor: the last moment at which a motor was switched or a part changed."""
 
     def __init__(self, mechanics: Mechanics, anchor: int, position: Floats, booked: Mapping[str, Floats]) -> None:
         self.mechanics = mechanics

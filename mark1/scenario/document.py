@@ -75,6 +75,8 @@ class Document:
                 if not part.isdecimal() or len(part) > 9 or int(part) >= len(node):
                     raise InputError(f"override {plain(key)}: {dotted(walked)} has items 0 to {len(node) - 1}.")
                 place = int(part)
+            elif part.isdecimal() and walked == ("faults",) and not node:
+                raise InputError(f"override {plain(key)}: there are no faults yet. Write faults=[{{kind: jolt}}].")
             else:
                 place = part if walked and spelling(walked[-1]) in NAMED else _typed(node, part)
             walked += (place,)

@@ -9,7 +9,7 @@ from mark1.scenario.faults import TimedFault
 from mark1.scenario.machine import Machine, Pace
 from mark1.scenario.section import REQUIRED, Scenario, Section, setting
 from mark1.scenario.steps import Step, Training
-from mark1.scenario.values import Number, Several, Whole
+from mark1.scenario.values import Number, Several, Whole, is_empty, is_none
 
 
 class Sampling(Section):
@@ -44,6 +44,8 @@ class Experiment(Scenario):
     def complete(cls, given: dict[str, Any]) -> dict[str, Any]:
         if (count := _typed_steps(given.get("steps"))) > limits.STEPS:  # reading each of them would take long
             raise InputError(f"{count:,} steps are past the limit of {limits.STEPS:,}.", ("steps",))
+        if is_empty(given.get("faults")) or is_none(given.get("faults")):  # as when every fault is commented out
+            given.pop("faults", None)
         return given
 
     def unwatched(self) -> Self:

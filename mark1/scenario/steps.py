@@ -132,7 +132,7 @@ class Step(Section):
     )
     show: Show | None = setting(None, "Show one card by hand.")
     fault: Fault | None = setting(None, "Break something now.")
-    repair: Annotated[str, one_of("all", *KINDS)] | None = setting(None, "Mend `all` faults, or one kind.")
+    repair: Annotated[str, one_of("all", *KINDS)] | None = setting(None, "Repair `all` faults, or one kind.")
     reset: Annotated[str, one_of("weights")] | None = setting(None, "`weights`: turn every shaft back to `start`.")
     repeat: Repeat | None = setting(None, "Do some steps several times.")
 

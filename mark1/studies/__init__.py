@@ -1,1 +1,1 @@
-"""Many runs: sweeps, and the comparison with published results."""
+"""Whatever takes more than one run: sweeps, and checks against the literature."""

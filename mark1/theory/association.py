@@ -1,7 +1,7 @@
 """How a randomly wired A-unit responds: equations 1 and 2 of Rosenblatt, Psychological Review 65(6), 1958.
 
-A unit has x excitatory and y inhibitory origins, each drawn independently from the retina, and fires when the lit
-excitatory ones outnumber the lit inhibitory ones by the threshold. The paper misprints the inner limits of
+Each of a unit's x excitatory and y inhibitory wires is drawn independently from the retina. It fires when the
+lit excitatory ones outnumber the lit inhibitory ones by the threshold. The paper misprints the inner limits of
 equation 2; the sums here are the ones that give its figures.
 """
 

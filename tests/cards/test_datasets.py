@@ -111,3 +111,9 @@ def test_a_new_picture_is_centred_by_mass_where_the_data_set_is(cards):
     (reading,) = run.classify(drawn("F", pen=0.15))
     assert np.argwhere(reading.lit).mean(axis=0) == pytest.approx([9.5, 9.5], abs=0.4)
     assert np.argwhere(seen(drawn("F", pen=0.15))).mean(axis=0).max() < 8.5
+
+
+def test_a_class_that_the_test_part_lacks_is_not_tested_on_its_training_pictures(cards):
+    _, test = decks(cards(y_test=np.full(8, 10)))
+    assert (light_of(test) == PIXELS[32:, 4:24, 4:24]).all() and test.kind == "held-out"
+    assert 'leave out class "2"' in test.notes[-1]

@@ -163,11 +163,12 @@ def test_a_continued_machine_is_never_tested_on_what_it_once_learned(initials):
         assert patterns(mark1.load(str(seed)).setup.jobs[1].deck) == patterns(first.setup.jobs[1].deck)
 
 
-def test_a_class_of_one_picture_is_trained_on_and_the_test_says_so(initials):
+def test_a_class_of_one_picture_is_trained_on_and_left_out_of_the_test(initials):
     for number in range(1, 8):
         (initials / f"F/{number}.png").unlink()
-    summary = mark1.run(scenario(HOLDING, TRAIN_AND_TEST)).summary
-    assert summary["steps"][1]["cards"] == "training" and 'held out of class "F"' in summary["notes"][0]
+    run = mark1.run(scenario(HOLDING, TRAIN_AND_TEST))
+    assert run.summary["steps"][1]["cards"] == "held-out" and 'leave out class "F"' in run.summary["notes"][0]
+    assert set(run.trials["step"][run.trials["class"] == "F"]) == {0}
 
 
 def test_real_handwriting_in_mixed_forms_is_learned(mnist, tmp_path, monkeypatch):

@@ -54,12 +54,13 @@ def test_ctrl_c_keeps_what_was_done(tmp_path):
     usual = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
     try:
         with pytest.raises(mark1.Interrupted) as interruption:
-            mark1.run("e-vs-x", overrides={"steps.0.train.trials": 10**6}, progress=interrupt)
+            mark1.run("e-vs-x", overrides={"steps.0.train.trials": 20_000}, progress=interrupt)
     finally:
         signal.signal(signal.SIGINT, usual)
     kept = mark1.load(interruption.value.run.save(tmp_path / "run"))
     (train,) = kept.summary["steps"]
     assert kept.summary["interrupted"] and train["ended_by"] == "interrupted"
+    assert "same_as_original" not in mark1.run(tmp_path / "run").summary
     whole = mark1.run("e-vs-x", overrides={"steps": [{"train": {"trials": train["trials"]}}]})
     assert (kept.weights[-1] == whole.weights[-1]).all()
 

@@ -30,7 +30,9 @@ def test_the_panel_says_what_the_notes_quote(start_console, open_panel):
             continue
         for key in re.findall("`(.+?)`", cue["keys"]):
             panel.press({"→": "ArrowRight", "Enter": "Enter"}.get(key, key.lower()))
-            panel.until("!frame.moving")
+            if key != "S":  # a lecturer may press that again without waiting
+                panel.until("!frame.moving")
+        panel.until("!frame.moving")
         expect(sentence).to_contain_text(cue["said"])
 
 
@@ -48,4 +50,7 @@ def test_the_slides_turn_and_the_replays_open(command, tmp_path, browser, open_p
     replay = open_panel((folder / "3-tiny-replay.html").as_uri())
     replay.press("e", "e")
     expect(replay.text("sentence")).to_contain_text("Card T lights 5 photocells and fires 3 A-units.")
+    replay = open_panel((folder / "5-damage-replay.html").as_uri())
+    replay.press(*"ssssss")
+    expect(replay.text("sentence")).to_contain_text("86% right")
     assert "already exists" in command("lecture", status=2).stderr

@@ -40,7 +40,7 @@ def under_the_bound(seed):
 
 CLAIMS = {
     "Between a tenth and a third of the units fire": lambda s: 1 / 10 < results("e-vs-x", s)["active_share"] < 1 / 3,
-    "other wirings need 15 to 35 corrections": lambda seed: 15 <= results("e-vs-x", seed)["corrections"] <= 35,
+    "Most other wirings need 15 to 35": lambda seed: 15 <= results("e-vs-x", seed)["corrections"] <= 35,
     "The E is known two cells to the right": known_near_and_lost_far,
     "the same with small letters": lambda seed: results("new-positions", seed)["accuracy: right"] < 0.7,
     "over 70% right, where guessing gives 25%. The last quarter can be retrained to over 85%": spread_memory,
@@ -51,6 +51,9 @@ CLAIMS = {
     "the Mark I had a layer in between": lambda seed: results("xor-a-units", seed)["ended_by"] == "perfect",
     "can decide parity": lambda seed: results("parity", seed)["verdict"] == "impossible",
     "or connectedness": lambda seed: results("connectedness", seed)["verdict"] == "impossible",
+    "Without the window, these few cards are simply memorised": lambda seed: all(
+        results(name, seed, machine__association__window=None)["accuracy"] == 1 for name in ("parity", "connectedness")
+    ),
     "backpropagation moves the four points": lambda seed: results("xor-mlp", seed)["accuracy"] == 1,
 }
 

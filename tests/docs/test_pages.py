@@ -7,8 +7,6 @@ it printed, with `...` standing for anything.
 
 import contextlib
 import io
-import json
-import os
 import re
 import shlex
 import subprocess

@@ -107,6 +107,25 @@ def test_the_largest_sum_must_win_by_its_handicap():
     assert weights("10%") == [11, 0, 8.5, -1]
 
 
+def test_of_two_rivals_that_tie_the_first_is_driven_down():
+    machine = {
+        "preset": "ideal",
+        "retina": {"rows": 1, "columns": 2},
+        "association": {"wiring": "direct"},
+        "response": {"decision": "largest", "source_sets": "shared"},
+        "potentiometers": {"start": [0, 0, 0.1, 0.1, 0.2, 0]},  # as wipers read them, 0.1 + 0.1 is less than 0.2
+    }
+    classes = {name: {"bitmap": [cells]} for name, cells in zip("abc", ("XX", "X.", ".X"), strict=True)}
+    show = {"show": {"bitmap": ["XX"], "teach": "a"}}
+    run = mark1.run({"machine": machine, "cards": {"classes": classes}, "steps": [show]})
+    assert run.weights[-1] == pytest.approx([1, 1, -0.9, -0.9, 0.2, 0])
+
+
+@pytest.mark.parametrize("nothing", ["", "none", None, []])
+def test_an_empty_list_of_faults_is_no_fault(nothing):
+    assert tiny(faults=nothing)[0].summary["faults"] == 0
+
+
 def test_a_trainer_who_always_errs_teaches_the_opposite():
     run, _ = tiny(training__trainer_error="100%")
     assert (run.weights[-1].tolist(), run.summary["steps"][1]["accuracy"]) == ([1, -1, 0, 1], 0)

@@ -69,3 +69,15 @@ def test_a_repeat_that_differs_says_so(first):
     first.record.arrays["weights"][-1, 0] += 1e-9
     assert mark1.run("first").summary["same_as_original"]
     assert not mark1.run(first.save("altered", report=False)).summary["same_as_original"]
+
+
+def test_a_machine_that_goes_on_meets_new_cards_and_faults(tmp_path):
+    tosses = {"cards": {"classes": {"a": {"dots": "50%"}, "b": {"dots": "50%"}}}}
+    tosses["faults"] = [{"kind": "stuck-motor", "about_every": "1 min"}]
+    runs = [mark1.run(tosses | {"steps": [{"train": {"trials": 100, "rule": "forced"}}]})]
+    for number in range(2):
+        machine = {"from": runs[-1].save(tmp_path / str(number), report=False)}
+        runs.append(mark1.run(tosses | {"machine": machine, "steps": [{"test": {"trials": 100}}]}))
+        assert runs[-1].summary["steps"][0]["accuracy"] < 0.7  # on the cards that it was taught, it scores over 0.9
+    assert len({tuple(run.trials["active"]) for run in runs}) == 3
+    assert len({run.faults["time_s"][run.faults["time_s"] > 0][0] for run in runs}) == 3

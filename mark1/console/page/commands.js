@@ -82,7 +82,7 @@ export const GROUPS = {
     clear: { live: true, keys: ["x"], says: "Clear the card", run: () => send("clear") },
     teach: { live: true, shown: "1 … 9", says: "Hold to teach that class; a tap is 1 s" },
     show: { live: true, keys: ["l"], says: "Log a reading of the card", run: () => send("show") },
-    deeds: { live: true, keys: ["k"], says: "Break, mend, test or train", run: openDeeds },
+    deeds: { live: true, keys: ["k"], says: "Break, repair, test or train", run: openDeeds },
     undo: { live: true, keys: ["z"], says: "Undo the last hand action", run: () => send("undo") },
     lastCard: { live: true, run: () => send("last_card") },
     picture: { live: true, run: () => $("picture").click() },

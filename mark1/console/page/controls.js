@@ -1,7 +1,7 @@
 // Binding the buttons and the keyboard to the commands, and showing the controls' state.
 
 import { ARROWS, COMMANDS, GROUPS } from "./commands.js";
-import { $, make, write } from "./dom.js";
+import { $, make, notice, write } from "./dom.js";
 import { movePen } from "./drawing.js";
 import { SPEEDS } from "./film.js";
 import { state } from "./state.js";
@@ -63,8 +63,9 @@ function obey(event, live) {
     return true;
   }
   const typed = key.length === 1 ? key.toLowerCase() : key;
-  const command = Object.values(COMMANDS).find((each) => each.keys?.includes(typed) && (live || !each.live));
-  if (command) run(command, event);
+  const command = Object.values(COMMANDS).find((each) => each.keys?.includes(typed));
+  if (command?.live && !live) notice("That needs the live console. This is a replay.");
+  else if (command) run(command, event);
   return Boolean(command);
 }
 

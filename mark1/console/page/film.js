@@ -6,6 +6,7 @@ import { notice } from "./dom.js";
 import { receive, state } from "./state.js";
 
 export const SPEEDS = [0.25, 1, 5, 25, 100, 500, Infinity]; // the same as in transport.py
+const GLIDE_MS = 3000;
 const LONGEST_S = 1.5; // that a frame stays up in real time
 
 export async function project(packed) {
@@ -42,6 +43,19 @@ export async function project(packed) {
     if (at < end) timer = setTimeout(() => (at++, playTo(end, pace)), 1000 * pace(frames[at], frames[at + 1]));
   }
 
+  /** Reach a frame in a set time, leaving out those that there is no time to draw. */
+  function glideTo(end) {
+    const [from, began] = [at, performance.now()];
+    const step = () => {
+      const number = Math.min(end, from + 1 + Math.floor(((end - from) * (performance.now() - began)) / GLIDE_MS));
+      controls.moving = number < end;
+      show(number);
+      if (controls.moving) timer = setTimeout(step, 30);
+    };
+    clearTimeout(timer);
+    step();
+  }
+
   const endsA = {
     event: (frame) => frame.event !== "press",
     trial: (frame, next) => compare(frame.place, next.place) !== 0,
@@ -64,11 +78,12 @@ export async function project(packed) {
       stop(number < 0 ? last : number);
     },
     step({ stride, back }) {
+      if (controls.moving && stride === "step" && !back) stop(nextStop(stride, 1));
       const end = nextStop(stride, back ? -1 : 1);
-      const each = 3 / (end - at);
       if (back || stride === "trial" || controls.moving || end - at < 2) return stop(end);
+      if (stride === "step") return glideTo(end);
       at++;
-      playTo(end, stride === "step" ? () => each : (frame, next) => next.time - frame.time);
+      playTo(end, (frame, next) => next.time - frame.time);
     },
     mistake() {
       const wrong = (frame, n) =>

@@ -138,7 +138,7 @@ def _movement(run: Outcome) -> str:
 def _twin(run: Outcome) -> str:
     twin, deck = run.twin, next(iter(run.decks))
     own, its, angle = run.accuracy_at(twin["sample"][-1:])[deck][0], twin["accuracy"][deck][-1], twin["angle_deg"][-1]
-    cards = CARDS[run.setup.test_decks[run.decks[deck]].kind]
+    cards = CARDS[run.setup.test_decks[run.decks[deck]].kind] + " from the main deck" * (len(run.decks) > 1)
     relabelled = " Both are scored under the best relabelling." * is_matched(run.setup)
     apart = f" Their weights point {angle:.0f}° apart." * bool(np.isfinite(angle))
     return (

@@ -28,7 +28,7 @@ def draw(
     times = twin["times"][rows]
     about = "The twin has the same wiring, cards and trials, with perfect parts and no faults"
     sheet.heading(f"{run.title}: against an ideal twin", about)
-    on = f" on {name}" * (name != "cards")
+    on = f" on {'the main deck' if name == 'cards' else name}" * (len(run.decks) > 1)
     ideal = Line2D([], [], color=GREEN, dashes=(2.5, 1.5))
     sheet.key(
         {

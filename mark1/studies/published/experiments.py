@@ -132,5 +132,5 @@ def spontaneous() -> Finding:
         f"Without decay the score is {runs.said(without)}, and {runs.count(lambda row: row[without] >= LEARNED)} "
         "find the two classes. The decay time is chosen to show the effect, so this is a demonstration and no test."
     )
-    what, source = "Classes without a teacher, with decay", "Rosenblatt 1958 (theory and IBM 704)"
-    return Finding([Row(what, source, "reported", "two classes form", ours, None, note)])
+    what, source = "Classes without a teacher, with decay", "no result found"
+    return Finding([Row(what, source, "assumed", "none", ours, None, note)])
