@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from typing import Any
 
@@ -46,7 +47,11 @@ class Sparse:
         self.firing, self.counts, self.width = firing, counts, width
         self.starts = np.concatenate([[0], counts.cumsum()]).astype(firing.dtype)
         self._matrices = {} if matrices is None else matrices  # a sparse one for each number of cards
-        self.work = 1 + 5 * len(firing) // len(counts)
+        self.work = 1 + 16 * len(firing) // len(counts)
+
+    @cached_property
+    def _ones(self) -> Floats:
+        return np.ones(len(self.firing))
 
     def units(self, card: int) -> Ints:
         return self.firing[self.starts[card] : self.starts[card + 1]]
@@ -65,7 +70,7 @@ class Sparse:
             cards = self._matrices[stop - start] = csr_array((stop - start, self.width))
         # Filling a matrix that is already there takes a tenth of the time of making one.
         cards.indices, cards.indptr = self.firing[starts[0] : starts[-1]], starts - starts[0]
-        cards.data = np.ones(len(cards.indices))
+        cards.data = self._ones[: len(cards.indices)]
         sums: Floats = cards @ weights
         return sums
 
