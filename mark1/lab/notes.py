@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mark1.arrays import Bools, Ints
+from mark1.arrays import Array, Ints
 from mark1.errors import quoted
 from mark1.lab.preview import untrained
 from mark1.lab.setup import Setup
@@ -45,7 +45,7 @@ def card_notes(setup: Setup) -> list[str]:
     supply = setup.library.supply
     notes = [note for job in setup.jobs.values() for note in job.deck.notes]
     for deck in dict.fromkeys(job.deck for number, job in setup.jobs.items() if setup.tasks[number].kind != "show"):
-        lit = machine.photocells.lit(deck.typical(), gain)
+        lit = np.packbits(machine.photocells.lit(deck.typical(), gain), axis=1)
         if (blank := ~lit.any(axis=1)).any():
             in_time = gain >= setup.scenario.machine.retina.threshold
             cause = "they are empty, faint or off the retina" if in_time else "the exposure is too short for the lag"
@@ -81,11 +81,11 @@ def firing_note(share: float, setup: Setup) -> list[str]:
     ]
 
 
-def _lookalikes(lit: Bools, classes: Ints) -> Ints:
+def _lookalikes(lit: Array, classes: Ints) -> Ints:
     """The classes that share a pattern of lit cells with another."""
     first: dict[bytes, int] = {}
     alike: set[int] = set()
-    for pattern, number in zip(map(bytes, np.packbits(lit, axis=1)), classes.tolist(), strict=True):
+    for pattern, number in zip(map(bytes, lit), classes.tolist(), strict=True):
         if first.setdefault(pattern, number) != number:
             alike |= {first[pattern], number}
     return np.array(sorted(alike), int)

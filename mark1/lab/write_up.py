@@ -15,7 +15,7 @@ from mark1.scenario.experiment import Experiment
 
 def write_up(lab: Lab, name: str) -> Record[Experiment]:
     setup, workshop = lab.setup, lab.workshop
-    arrays = lab.probe.arrays() | grouped("trials", lab.logbook.columns())
+    arrays = lab.probe.arrays()
     arrays |= grouped("wiring", setup.parts.arrays()) | grouped("cards", setup.library.stock.arrays)
     arrays["confusion"] = np.array(lab.logbook.confusion, np.int64).reshape(-1, 4)
     details: dict[str, Any] = {}
@@ -47,6 +47,7 @@ def write_up(lab: Lab, name: str) -> Record[Experiment]:
         "interrupted": len(lab.entries) < len(setup.tasks) or lab.entries[-1].get("ended_by") == "interrupted",
         "notes": run_notes(setup, lab.entries, at_stops, failed),
     }
+    arrays |= grouped("trials", lab.logbook.columns())  # last, when the notes have freed what they used
     return Record(name, setup.scenario, summary, arrays, details)
 
 
