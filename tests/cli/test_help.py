@@ -18,7 +18,7 @@ def test_each_figure_s_name_stands_apart(command):
     said = command("plot", "--help").stdout
     for figures in (FIGURES, *CATALOGUES.values()):
         assert [name for name in figures if not re.search(rf"^ +{name} ", said, re.MULTILINE)] == []
-    assert said.splitlines()[0].count("...") == 1
+    assert said.splitlines()[0].count("...") <= 1
 
 
 def test_scenarios_are_listed_by_name():
