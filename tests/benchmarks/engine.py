@@ -42,8 +42,8 @@ def training_alone():
 
 
 def whole_process():
-    times, (_, theirs) = medians(process("-m", "mark1", "run", "e-vs-x", "--no-report"), process(HERE / "plain.py"))
-    assert float(theirs.split()[0]) > 0.95
+    times, (ours, theirs) = medians(process("-m", "mark1", "run", "e-vs-x", "--no-report"), process(HERE / "plain.py"))
+    assert float(theirs.split()[0]) > 0.95 and "99.5% right" in ours
     faster("mark1 run e-vs-x --no-report, whole process", *times, 2)
 
 
