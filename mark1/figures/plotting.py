@@ -4,7 +4,7 @@ import inspect
 import pkgutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from mark1.errors import InputError, quoted, suggest
 from mark1.figures import output
@@ -30,6 +30,9 @@ def draw(runs: Sequence[Any], name: str | None, style: str, options: Mapping[str
     if any(run.figures.get(name) != drawing for run in runs):
         raise InputError("these runs are of different models, and cannot share a figure. Plot them one at a time.")
     known = [each.name for each in parameters if each.kind is each.KEYWORD_ONLY]
+    for each in parameters:
+        if each.kind is each.VAR_KEYWORD:  # a group of options that several figures share, as Unpack[a TypedDict]
+            known += get_args(each.annotation)[0].__annotations__
     for option in options.keys() - known:
         takes = ", ".join(known).replace("_", "-") or "none"
         raise InputError(f"the {name} figure has no option {quoted(option.replace('_', '-'))}. It takes: {takes}.")

@@ -54,7 +54,7 @@ def test_ten_minutes_and_a_week_both_get_room(week):
     assert np.diff(across).min() > 0.15
     training, waiting, _ = np.diff(ends) / np.diff(across)
     assert f"machine time (the shaded waits are squeezed {waiting / training:.0f} times)" in words(axes.figure)
-    assert TimeAxis([week], linear=True).place(np.array(ends)) == pytest.approx(np.divide(ends, ends[-1]))
+    assert TimeAxis([week], linear_time=True).place(np.array(ends)) == pytest.approx(np.divide(ends, ends[-1]))
 
 
 def test_time_can_be_cut_and_logarithmic(week):

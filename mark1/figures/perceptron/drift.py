@@ -1,7 +1,7 @@
 """Weight drift: the trajectories and their envelope, and under them what it all did to accuracy."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -17,7 +17,7 @@ from mark1.figures.perceptron import accuracy, stops
 from mark1.figures.perceptron.choices import WEIGHT, Units, evenly, shafts, widest
 from mark1.figures.perceptron.lanes import timed_panels
 from mark1.figures.perceptron.run_labels import labels
-from mark1.figures.perceptron.time_axis import Time, TimeAxis
+from mark1.figures.perceptron.time_axis import TimeAxis, TimeOptions
 from mark1.figures.sheet import Sheet, label_side
 from mark1.lab.outcome import Outcome
 
@@ -27,16 +27,8 @@ TONES = LinearSegmentedColormap.from_list("tones", ["#003F66", BLUE, "#A9B0B8", 
 ENVELOPE = "#E4EBF4"
 
 
-def draw(
-    sheet: Sheet,
-    *runs: Outcome,
-    units: Units = None,
-    since: Time = None,
-    until: Time = None,
-    log_time: bool = False,
-    linear_time: bool = False,
-) -> None:
-    time_axis = TimeAxis(runs, since, until, log_time, linear_time)
+def draw(sheet: Sheet, *runs: Outcome, units: Units = None, **time: Unpack[TimeOptions]) -> None:
+    time_axis = TimeAxis(runs, **time)
     chosen = shafts(min(runs, key=lambda run: run.weights.shape[1]), units)
     if max(len(chosen), len(runs)) > MOST_NAMED:
         raise InputError(f"one figure can tell {MOST_NAMED} runs or units apart. Give fewer.")

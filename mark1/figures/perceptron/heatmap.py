@@ -1,29 +1,22 @@
 """Every weight as a colour: a row for each potentiometer, and time across."""
 
+from typing import Unpack
+
 import numpy as np
 from matplotlib.image import AxesImage
 
 from mark1.figures.palette import INK, SIGNED
 from mark1.figures.perceptron.choices import WEIGHT, Units, evenly, shafts, widest
 from mark1.figures.perceptron.lanes import timed_panels
-from mark1.figures.perceptron.time_axis import COLUMNS, Time, TimeAxis
+from mark1.figures.perceptron.time_axis import COLUMNS, TimeAxis, TimeOptions
 from mark1.figures.sheet import Sheet
 from mark1.lab.outcome import Outcome
 
 ROWS, NAMED_ROWS = 512, 20
 
 
-def draw(
-    sheet: Sheet,
-    run: Outcome,
-    *,
-    units: Units = None,
-    since: Time = None,
-    until: Time = None,
-    log_time: bool = False,
-    linear_time: bool = False,
-) -> None:
-    time_axis, rows = TimeAxis([run], since, until, log_time, linear_time), shafts(run, units)
+def draw(sheet: Sheet, run: Outcome, *, units: Units = None, **time: Unpack[TimeOptions]) -> None:
+    time_axis, rows = TimeAxis([run], **time), shafts(run, units)
     count, about = run.weights.shape[1], "A row for each chosen potentiometer"
     if not len(rows) and count <= NAMED_ROWS:
         rows, about = np.arange(count), "A row for each potentiometer"

@@ -1,12 +1,14 @@
 """The ledger: how far each cause has moved the weights, over time and in all."""
 
+from typing import Unpack
+
 import numpy as np
 from matplotlib.lines import Line2D
 
 from mark1.figures.palette import BLUE, GREEN, GREY, INK, ORANGE, PINK, RED, SKY
 from mark1.figures.perceptron.choices import Units, shafts
 from mark1.figures.perceptron.lanes import timed_panels
-from mark1.figures.perceptron.time_axis import Time, TimeAxis
+from mark1.figures.perceptron.time_axis import TimeAxis, TimeOptions
 from mark1.figures.sheet import Sheet, label_side
 from mark1.lab.outcome import Outcome
 from mark1.lab.step_words import CAUSE_NAMES
@@ -15,17 +17,8 @@ from mark1.wording import amount
 COLOURS = dict(zip(CAUSE_NAMES, (BLUE, SKY, PINK, ORANGE, GREEN, RED, GREY), strict=True))
 
 
-def draw(
-    sheet: Sheet,
-    run: Outcome,
-    *,
-    units: Units = None,
-    since: Time = None,
-    until: Time = None,
-    log_time: bool = False,
-    linear_time: bool = False,
-) -> None:
-    time_axis, chosen = TimeAxis([run], since, until, log_time, linear_time), shafts(run, units)
+def draw(sheet: Sheet, run: Outcome, *, units: Units = None, **time: Unpack[TimeOptions]) -> None:
+    time_axis, chosen = TimeAxis([run], **time), shafts(run, units)
     samples, signed = time_axis.visible(run.times), len(chosen) == 1
     which = chosen if len(chosen) else slice(None)
     moved = {cause: over_time[samples][:, which] for cause, over_time in run.record.group("ledger_over_time").items()}

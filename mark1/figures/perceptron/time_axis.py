@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import TypedDict
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -33,26 +34,40 @@ SHADE = "#F4F4F2"
 COLUMNS = 600  # samples closer together than the axis over this cannot be told apart
 
 
+class TimeOptions(TypedDict, total=False):
+    """What a figure against machine time passes on to its axis."""
+
+    since: Time
+    until: Time
+    log_time: bool
+    linear_time: bool
+
+
 class TimeAxis:
     """Linear or logarithmic. By default long waits are squeezed, and a run that settles at once is logarithmic."""
 
     def __init__(
-        self, runs: Sequence[Outcome], since: Time = None, until: Time = None, log: bool = False, linear: bool = False
+        self,
+        runs: Sequence[Outcome],
+        since: Time = None,
+        until: Time = None,
+        log_time: bool = False,
+        linear_time: bool = False,
     ) -> None:
-        if log and linear:
+        if log_time and linear_time:
             raise InputError("time cannot be both logarithmic and linear. Choose one.")
         end = max(float(run.times[-1]) for run in runs)
-        self.log, self.start, self.end = log, _seconds(since, "since", 0), min(end, _seconds(until, "until", end))
+        self.log, self.start, self.end = log_time, _seconds(since, "since", 0), min(end, _seconds(until, "until", end))
         if self.start >= self.end and (since or until is not None):
             raise InputError(f"there is nothing in that range of time. The run goes from 0 s to {span(end)}.")
         self.end = self.end or 1.0
         self.waits = _waits(runs, self.start, self.end)
         waiting, whole = float(np.diff(self.waits).sum()), self.end - self.start
         self.squeeze = 1.0
-        if not (log or linear) and CROWDING < waiting / whole < 1 and len(self.waits) <= COLUMNS / 8:
+        if not (log_time or linear_time) and CROWDING < waiting / whole < 1 and len(self.waits) <= COLUMNS / 8:
             self.squeeze = float(f"{waiting / (whole - waiting) * (1 - WAITING) / WAITING:.2g}")
-        elif not (linear or since or until):
-            self.log = log or all(map(_settles_at_once, runs))
+        elif not (linear_time or since or until):
+            self.log = log_time or all(map(_settles_at_once, runs))
         if self.log and not self.start:
             first = min([self.end, *(float(time) for run in runs for time in run.times[run.times > 0][:1])])
             self.start = min(max(first, 1.0), self.end / 10)

@@ -1,5 +1,7 @@
 """The machine beside its ideal twin: how far apart their weights are, and both accuracies."""
 
+from typing import Unpack
+
 import numpy as np
 from matplotlib.lines import Line2D
 
@@ -7,22 +9,13 @@ from mark1.figures.palette import BLUE, GREEN, INK
 from mark1.figures.perceptron import accuracy
 from mark1.figures.perceptron.choices import deck_name
 from mark1.figures.perceptron.lanes import timed_panels
-from mark1.figures.perceptron.time_axis import Time, TimeAxis
+from mark1.figures.perceptron.time_axis import TimeAxis, TimeOptions
 from mark1.figures.sheet import Sheet, label_side
 from mark1.lab.outcome import Outcome
 
 
-def draw(
-    sheet: Sheet,
-    run: Outcome,
-    *,
-    deck: str | None = None,
-    since: Time = None,
-    until: Time = None,
-    log_time: bool = False,
-    linear_time: bool = False,
-) -> None:
-    time_axis, name = TimeAxis([run], since, until, log_time, linear_time), deck_name(run, deck)
+def draw(sheet: Sheet, run: Outcome, *, deck: str | None = None, **time: Unpack[TimeOptions]) -> None:
+    time_axis, name = TimeAxis([run], **time), deck_name(run, deck)
     twin = run.twin
     rows = time_axis.visible(twin["times"])
     times = twin["times"][rows]
