@@ -8,7 +8,7 @@ import numpy as np
 
 from mark1.api.classify import Reading, classify
 from mark1.api.interrupts import held_back
-from mark1.api.run import Interrupted, Ready, Request, Run
+from mark1.api.run import Ready, Request, Run
 from mark1.api.stored_machine import setup_of
 from mark1.arrays import Array
 from mark1.figures.catalogue import Catalogue
@@ -32,7 +32,7 @@ from mark1.scenario.section import Scenario
 class ReadyPerceptron(Ready):
     name: str
     setup: Setup
-    original: Record[Experiment] | None = None  # that this repeats
+    original: Record[Experiment] | None = None
     model: str = "mark1"
 
     def run(self, trace: Callable[[Any], None] | None = None, progress: Reporter = silent) -> "PerceptronRun":
@@ -46,13 +46,7 @@ class ReadyPerceptron(Ready):
                 lab.advance((step, trial + (1 if trace else BLOCK)))
             lab.abandon()
             run = PerceptronRun(write_up(lab, self.name))
-        if interrupted.is_set():
-            raise Interrupted(run)
-        if self.original and not self.original.summary["interrupted"]:
-            run.summary["same_as_original"] = all(
-                np.array_equal(run.record.arrays[name], self.original.arrays[name])
-                for name in ("times", "weights", "trials/answer")
-            )
+        self._conclude(run, interrupted.is_set(), ("times", "weights", "trials/answer"))
         return run
 
     def inputs(self) -> tuple[Scenario, list[Array]]:

@@ -2,10 +2,12 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from mark1.api.interrupts import held_back
 from mark1.arrays import Array
@@ -42,6 +44,7 @@ class Ready(ABC):
 
     name: str
     model: str
+    original: Record[Any] | None  # the stored run that this repeats
 
     @abstractmethod
     def run(self, trace: Callable[[Any], None] | None = None, progress: Reporter = silent) -> "Run": ...
@@ -49,6 +52,14 @@ class Ready(ABC):
     @abstractmethod
     def inputs(self) -> tuple[Scenario, list[Array]]:
         """All that decides the result: the scenario, and whatever was read from files. A sweep resumes by it."""
+
+    def _conclude(self, run: "Run", interrupted: bool, compared: Iterable[str]) -> None:
+        """Hand over an interrupted run. Of a whole one, note whether those arrays are a whole original's."""
+        if interrupted:
+            raise Interrupted(run)
+        if self.original and not self.original.summary["interrupted"]:
+            now, before = run.record.arrays, self.original.arrays
+            run.summary["same_as_original"] = all(np.array_equal(now[name], before.get(name, ())) for name in compared)
 
 
 class Run(ABC):

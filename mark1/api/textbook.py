@@ -4,10 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from mark1.api.interrupts import held_back
-from mark1.api.run import Interrupted, Ready, Request, Run
+from mark1.api.run import Ready, Request, Run
 from mark1.arrays import Array
 from mark1.figures.catalogue import Catalogue
 from mark1.figures.report import Story
@@ -33,7 +31,7 @@ class ReadyTextbook(Ready):
     scenario: NeuronScenario | NetworkScenario
     examples: Examples
     document: Document
-    original: Record[Any] | None  # that this repeats
+    original: Record[Any] | None
 
     @classmethod
     def of(cls, request: Request) -> "ReadyTextbook":
@@ -64,11 +62,7 @@ class ReadyTextbook(Ready):
                 if isinstance(self.scenario, NeuronScenario)
                 else NetworkRun(run_network(self.name, self.scenario, self.examples, watch, trace))
             )
-        if interrupted.is_set():
-            raise Interrupted(run)
-        if self.original and not self.original.summary["interrupted"]:
-            now, before = run.record.arrays, self.original.arrays
-            run.summary["same_as_original"] = all(np.array_equal(now[name], before.get(name, ())) for name in now)
+        self._conclude(run, interrupted.is_set(), run.record.arrays)
         return run
 
     def inputs(self) -> tuple[Scenario, list[Array]]:
