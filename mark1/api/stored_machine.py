@@ -37,8 +37,7 @@ def setup_of(document: Document, stored: Record[Experiment] | None, progress: Re
 def _rewound(run: Record[Experiment]) -> Record[Experiment]:
     """A run as if it had ended before its first step."""
     arrays = run.arrays | grouped("last", run.group("first")) | {"weights": run.arrays["weights"][:1]}
-    first = run.details["first"]
-    details = run.details | {"last": first | {"generation": first["generation"] - 1}}  # going on counts it again
+    details = run.details | {"last": run.details["first"]}
     return replace(run, summary=run.summary | {"steps": []}, arrays=arrays, details=details)
 
 

@@ -60,7 +60,8 @@ class Snapshot:
             replace(each, number=number, struck=0, due=None if each.due is None else each.due - self.now)
             for number, each in enumerate(self.damage, 1)
         )
-        return Snapshot(weights, damage=damage, changes=len(damage), generation=self.generation + 1)
+        generation = self.generation + bool(self.starts)  # a run that began no step has used up no draws
+        return Snapshot(weights, damage=damage, changes=len(damage), generation=generation)
 
     def pack(self) -> tuple[dict[str, Any], dict[str, Array]]:
         """As JSON data and arrays."""
