@@ -64,9 +64,9 @@ def _export_many(paths: list[Path], folder: Path, tables: bool) -> None:
 
 def _runs_in(path: Path) -> list[Path]:
     """The path itself, unless it is a folder that only holds runs: then each folder in it, a run or not."""
-    from mark1.results.storage import ARRAYS, INDEX, is_run
+    from mark1.results.storage import INDEX, is_run
 
-    if not path.is_dir() or is_run(path) or (path / ARRAYS).exists():
+    if not path.is_dir() or is_run(path):
         return [path]
     inside = [each for each in sorted(path.iterdir()) if each.is_dir() and not each.name.startswith((".", "__MACOSX"))]
     return [run for each in inside for run in _runs_in(each)] if any(path.glob(f"*/**/{INDEX}")) else [path]

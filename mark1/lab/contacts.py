@@ -1,6 +1,8 @@
 """The cards that go on a contact sheet."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -31,11 +33,14 @@ def contacts(setup: Setup, across: int, rows: int) -> list[Contacts]:
         (deck, number) for deck, own in piles.items() for number in np.unique(np.concatenate([p.classes for p in own]))
     ]
     most = across * max(1, rows // max(1, len(groups)))
-    return [_contacts(setup, deck, piles[deck], number, across, most) for deck, number in groups[: limits.CLASSES]]
-
-
-def _contacts(setup: Setup, deck: str, piles: list[Pile], number: int, across: int, most: int) -> Contacts:
     machine, gain = untrained(setup)
+    see = partial(machine.photocells.lit, gain=gain)
+    return [_contacts(setup, see, deck, piles[deck], number, across, most) for deck, number in groups[: limits.CLASSES]]
+
+
+def _contacts(
+    setup: Setup, see: Callable[[Light], Bools], deck: str, piles: list[Pile], number: int, across: int, most: int
+) -> Contacts:
     library, retina = setup.library, setup.scenario.machine.retina
     own = [pile.only(pile.classes == number) for pile in piles if number in pile.classes]
     count = sum(len(pile.figures) for pile in own)
@@ -50,5 +55,5 @@ def _contacts(setup: Setup, deck: str, piles: list[Pile], number: int, across: i
         held.append(library.held(pile)[which])
         files += ["" if pile.marks is None else library.supply.files.get(int(pile.marks[each]), "") for each in which]
     light, shape = np.concatenate(lights)[:most], (-1, retina.rows, retina.columns)
-    lit = machine.photocells.lit(light, gain).reshape(shape)
+    lit = see(light).reshape(shape)
     return Contacts(deck, setup.classes[number], count, light.reshape(shape), lit, np.concatenate(held), files)

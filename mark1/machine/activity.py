@@ -41,7 +41,7 @@ class Dense:
 
 
 class Sparse:
-    """The same as a Dense, as one run of unit numbers for each card."""
+    """Each card's firing units, as one run of their numbers."""
 
     def __init__(self, firing: Ints, counts: Ints, width: int, matrices: dict[int, Any] | None = None) -> None:
         self.firing, self.counts, self.width = firing, counts, width
