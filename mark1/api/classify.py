@@ -6,16 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from mark1.api.mount import Mount
+from mark1.analysis import accuracy
+from mark1.api.classify_input import ClassifyInput
 from mark1.arrays import Bools
-from mark1.lab import faults, hindsight
-from mark1.lab.setup import Setup, stored_snapshot
 from mark1.machine.perceptron import Perceptron
 from mark1.machine.potentiometers import wipers
 from mark1.machine.response import INVALID, lamp_text
 from mark1.reporter import Reporter, silent
 from mark1.results.record import Record
 from mark1.scenario.experiment import Experiment
+from mark1.simulation import faults
+from mark1.simulation.setup import Setup, stored_snapshot
 
 AT_ONCE = 2**22  # cards × A-units
 
@@ -42,9 +43,9 @@ def classify(
     machine = Perceptron(setup.settings_at(steps_done), setup.parts, weights)
     for damage in stored_snapshot(record, "last").damage:
         faults.apply(machine, 0, damage)
-    gain, table = hindsight.steady_gain(setup, machine, steps_done), machine.sets.table(wipers(weights))
+    gain, table = accuracy.steady_gain(setup, machine, steps_done), machine.sets.table(wipers(weights))
 
-    mount = Mount(setup, ink)
+    mount = ClassifyInput(setup, ink)
     given = list(mount.each(cards))
     readings = []
     for start in range(0, len(given), batch := max(1, AT_ONCE // machine.sets.a_units)):

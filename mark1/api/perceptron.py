@@ -6,6 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from mark1.analysis import tables
+from mark1.analysis.outcome import Outcome
+from mark1.analysis.recording import record_of
 from mark1.api.classify import Reading, classify
 from mark1.api.interrupts import held_back
 from mark1.api.run import Ready, Request, Run
@@ -14,18 +17,15 @@ from mark1.arrays import Array
 from mark1.figures.catalogue import Catalogue
 from mark1.figures.perceptron import FIGURES
 from mark1.figures.perceptron.story import story
-from mark1.figures.report import Story
-from mark1.lab import tables
-from mark1.lab.lab import Lab
-from mark1.lab.outcome import Outcome
-from mark1.lab.setup import Setup
-from mark1.lab.tray import BLOCK
-from mark1.lab.write_up import write_up
+from mark1.figures.report import ReportContent
 from mark1.reporter import Reporter, silent
 from mark1.results.export import Table, columns
 from mark1.results.record import Record
 from mark1.scenario.experiment import Experiment
 from mark1.scenario.section import Scenario
+from mark1.simulation.batch import BLOCK
+from mark1.simulation.lab import Lab
+from mark1.simulation.setup import Setup
 
 
 @dataclass
@@ -37,7 +37,7 @@ class ReadyPerceptron(Ready):
 
     def run(self, trace: Callable[[Any], None] | None = None, progress: Reporter = silent) -> "PerceptronRun":
         lab = Lab(self.setup, listener=trace)
-        sizes = [job.most if (job := self.setup.jobs.get(n)) else 1 for n in range(len(self.setup.tasks))]
+        sizes = [job.most if (job := self.setup.plans.get(n)) else 1 for n in range(len(self.setup.tasks))]
         before = np.cumsum([0, *sizes]).tolist()
         with held_back() as interrupted:
             while not lab.finished and not interrupted.is_set():
@@ -45,12 +45,12 @@ class ReadyPerceptron(Ready):
                 progress(self.setup.tasks[step].label, before[step] + trial, before[-1])
                 lab.advance((step, trial + (1 if trace else BLOCK)))
             lab.abandon()
-            run = PerceptronRun(write_up(lab, self.name))
+            run = PerceptronRun(record_of(lab, self.name))
         self._conclude(run, interrupted.is_set(), ("times", "weights", "trials/answer"))
         return run
 
     def inputs(self) -> tuple[Scenario, list[Array]]:
-        return self.setup.scenario, [*self.setup.library.stock.arrays.values(), self.setup.start.weights]
+        return self.setup.scenario, [*self.setup.library.file_cache.arrays.values(), self.setup.start.weights]
 
 
 class PerceptronRun(Run, Outcome):
@@ -79,7 +79,7 @@ class PerceptronRun(Run, Outcome):
         steps = columns({"step": number} | step for number, step in enumerate(self.summary["steps"]))
         return {"trials": self.trials, "steps": steps, **stored, "accuracy": accuracy}
 
-    def story(self) -> Story:
+    def story(self) -> ReportContent:
         return story(self)
 
     def headline(self) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from mark1.arrays import Array
 from mark1.errors import InputError
 from mark1.figures.catalogue import Catalogue
 from mark1.figures.page import Picture
-from mark1.figures.report import Story, display, report
+from mark1.figures.report import ReportContent, display, report
 from mark1.reporter import Reporter, silent
 from mark1.results import storage
 from mark1.results.export import Table, columns, write_csv
@@ -24,7 +24,7 @@ from mark1.scenario.document import Document
 from mark1.scenario.section import Scenario
 
 if TYPE_CHECKING:
-    from mark1.figures.sheet import Sheet
+    from mark1.figures.styled_figure import StyledFigure
 
 PAGE_DPI = 100  # enough for a figure that is seen only in the report
 
@@ -86,7 +86,7 @@ class Run(ABC):
         """What `export` writes: tidy tables by name, each a dict of columns."""
 
     @abstractmethod
-    def story(self) -> Story:
+    def story(self) -> ReportContent:
         """What the report says."""
 
     @property
@@ -110,7 +110,7 @@ class Run(ABC):
 
     def figure(
         self, name: str | None = None, *, beside: Sequence["Run"] = (), style: str = "slide", **options: Any
-    ) -> "Sheet":
+    ) -> "StyledFigure":
         """A Matplotlib figure, of this run and any `beside` it. The options are those of `mark1 plot`."""
         from mark1.figures import plotting
 
@@ -145,10 +145,10 @@ class Run(ABC):
         return Path(path)
 
     def _picture(self, name: str) -> Picture:
-        sheet, drawing = self.figure(name), self.figures[name]
+        fig, drawing = self.figure(name), self.figures[name]
         if not drawing.kept:
-            sheet.set_dpi(PAGE_DPI)
-        return Picture(sheet.png(), drawing.about)
+            fig.set_dpi(PAGE_DPI)
+        return Picture(fig.png(), drawing.about)
 
     def _write_report(self, folder: Path) -> None:
         story = self.story()

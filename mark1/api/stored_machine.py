@@ -5,9 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from mark1.cards import listing
-from mark1.cards.stock import Stock
+from mark1.cards.file_cache import FileCache
 from mark1.errors import InputError, blaming, quoted
-from mark1.lab.setup import Setup
 from mark1.reporter import Reporter
 from mark1.results import storage
 from mark1.results.record import Record, grouped
@@ -17,21 +16,22 @@ from mark1.scenario.machine import Machine
 from mark1.scenario.parameters import parameters
 from mark1.scenario.plan import plan
 from mark1.scenario.reader import read
+from mark1.simulation.setup import Setup
 
 
 def setup_of(document: Document, stored: Record[Experiment] | None, progress: Reporter) -> Setup:
     """Get ready to run a document, which may be a `stored` run's scenario with changes."""
     if stored:
         Setup.again(stored)  # which refuses a run that points at this computer's files
-    scenario, stock = read(document), Stock(stored.group("cards") if stored else None, progress)
+    scenario, file_cache = read(document), FileCache(stored.group("cards") if stored else None, progress)
     assert isinstance(scenario, Experiment)
     if not scenario.machine.from_:
-        return Setup.of(scenario, stock)
+        return Setup.of(scenario, file_cache)
     if stored and stored.scenario.machine.from_ == scenario.machine.from_:  # the machine as it came is in this run
         _check_structure(stored.scenario.machine, scenario.machine)
-        return Setup.of(scenario, stock, _rewound(stored))
+        return Setup.of(scenario, file_cache, _rewound(stored))
     scenario, earlier = continued(scenario, document.get("machine"))
-    return Setup.of(scenario, stock, earlier)
+    return Setup.of(scenario, file_cache, earlier)
 
 
 def _rewound(run: Record[Experiment]) -> Record[Experiment]:

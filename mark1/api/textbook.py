@@ -8,7 +8,7 @@ from mark1.api.interrupts import held_back
 from mark1.api.run import Ready, Request, Run
 from mark1.arrays import Array
 from mark1.figures.catalogue import Catalogue
-from mark1.figures.report import Story
+from mark1.figures.report import ReportContent
 from mark1.figures.textbook import CATALOGUES, story
 from mark1.reporter import Reporter, silent
 from mark1.results.export import Table, columns
@@ -95,7 +95,7 @@ class NeuronRun(TextbookRun, NeuronOutcome):
         asked = ["gates"] * compare.gates + ["bounds"] * compare.bound
         return {name: getattr(self, name) for name in ("updates", "passes", "predictions", *asked)}
 
-    def story(self) -> Story:
+    def story(self) -> ReportContent:
         return story.of_neuron(self)
 
 
@@ -122,5 +122,5 @@ class NetworkRun(TextbookRun, NetworkOutcome):
         ]
         return tables | ({"widths": columns(rows)} if rows else {})
 
-    def story(self) -> Story:
+    def story(self) -> ReportContent:
         return story.of_network(self)

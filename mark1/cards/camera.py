@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mark1.arrays import Array, Floats, Ints, Light
-from mark1.cards.stack import Stack
+from mark1.cards.images import Images
 from mark1.scenario.cards import Vary
 from mark1.scenario.machine import Retina
 
@@ -31,7 +31,7 @@ def is_steady(vary: Vary) -> bool:
 class Camera:
     retina: Retina
 
-    def photograph(self, figures: Stack, which: Ints, vary: Vary, chances: Floats) -> Light:
+    def photograph(self, figures: Images, which: Ints, vary: Vary, chances: Floats) -> Light:
         """The chosen figures as cards. Each has four `chances`, from 0 to 1 along the ranges of `vary`."""
         low, high = _ranges(vary)
         if figures.detail == 1 and (low == high).all() and (low == (0, 0, 0, 1)).all():
@@ -59,7 +59,7 @@ class Camera:
         cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
         return cos * x - sin * y, sin * x + cos * y
 
-    def overhang(self, figures: Stack, vary: Vary) -> float:
+    def overhang(self, figures: Images, vary: Vary) -> float:
         """The furthest, in cells, that a placement can put any of the figures past the retina's edge."""
         x, y = figures.corners.T[:, :, None]
         if not x.size:
@@ -74,7 +74,7 @@ class Camera:
         )
 
 
-def _sample(figures: Stack, which: Ints, x: Array, y: Array) -> Light:
+def _sample(figures: Images, which: Ints, x: Array, y: Array) -> Light:
     """Read finely drawn figures at the nearest pixel. Past their edge lies their dark border."""
     _, height, width = figures.light.shape
     column = (x * figures.detail + width / 2).clip(0, width - 1).astype(np.intp)
@@ -83,7 +83,7 @@ def _sample(figures: Stack, which: Ints, x: Array, y: Array) -> Light:
     return light
 
 
-def _blend(figures: Stack, which: Ints, x: Array, y: Array) -> Light:
+def _blend(figures: Images, which: Ints, x: Array, y: Array) -> Light:
     """Read retina-sized figures: a photocell overlaps up to four pixels, and gets its share of each."""
     _, height, width = figures.light.shape
     framed = np.zeros((len(which), height + 3, width + 3), np.float32)

@@ -9,7 +9,7 @@ import numpy as np
 from mark1 import npz
 from mark1.arrays import Array, Light
 from mark1.cards import listing
-from mark1.cards.stack import centred
+from mark1.cards.images import centred
 from mark1.errors import InputError, plain, quoted
 from mark1.scenario import limits
 from mark1.scenario.machine import Retina

@@ -8,29 +8,29 @@ import numpy as np
 
 from mark1.arrays import Bools, Ints, Light
 from mark1.cards.camera import Camera, is_steady
-from mark1.cards.stack import Stack, stacked
-from mark1.chance import stream
+from mark1.cards.images import Images, stacked
+from mark1.rng import stream
 from mark1.scenario.cards import Vary
 
 Kind = Literal["training", "fresh", "held-out"]
 
 
 @dataclass(frozen=True)
-class Pile:
+class CardGroup:
     """Figures that are placed alike."""
 
-    figures: Stack
+    figures: Images
     classes: Ints  # of each figure
     vary: Vary
     dots: float = 0.0  # the chance of a cell being lit at random
     marks: Ints | None = None  # of each figure that is one of the user's pictures
     for_tests: bool = False  # as a data set's test part is
 
-    def only(self, kept: Bools) -> "Pile":
+    def only(self, kept: Bools) -> "CardGroup":
         if kept.all():
             return self
         marks = None if self.marks is None else self.marks[kept]
-        figures = Stack(self.figures.light[kept], self.figures.detail)
+        figures = Images(self.figures.light[kept], self.figures.detail)
         return replace(self, figures=figures, classes=self.classes[kept], marks=marks)
 
     @property
@@ -46,12 +46,12 @@ class Pile:
                 light = light ^ (_flips(stream(seed, purpose, *address), light.shape, share) * np.uint8(255))
         return light
 
-    def fixed(self, camera: Camera, copies: int, seed: int, *address: int) -> "Pile":
+    def fixed(self, camera: Camera, copies: int, seed: int, *address: int) -> "CardGroup":
         """A steady pile of so many placements of each figure."""
         which = np.arange(len(self.figures)).repeat(copies)
         light = self.light(camera, which, seed, *address)
         cards = np.ascontiguousarray(light).reshape(-1, camera.retina.rows, camera.retina.columns)
-        return Pile(Stack(cards), self.classes[which], Vary.model_construct())
+        return CardGroup(Images(cards), self.classes[which], Vary.model_construct())
 
 
 def _flips(generator: np.random.Generator, shape: tuple[int, ...], share: float) -> Bools:
@@ -61,11 +61,11 @@ def _flips(generator: np.random.Generator, shape: tuple[int, ...], share: float)
 class Deck:
     """Cards numbered from 0 in the order listed. A pass shows each once."""
 
-    def __init__(self, piles: Sequence[Pile], camera: Camera, seed: int, kind: Kind, notes: Sequence[str]) -> None:
+    def __init__(self, piles: Sequence[CardGroup], camera: Camera, seed: int, kind: Kind, notes: Sequence[str]) -> None:
         self.camera, self.seed, self.kind, self.notes = camera, seed, kind, notes
         self.classes: Ints = np.concatenate([pile.classes for pile in piles])
         self.finite = all(pile.steady for pile in piles)  # whether a card is the same each time
-        self._piles: list[Pile] = []
+        self._piles: list[CardGroup] = []
         self._pile_of = np.empty(len(self), np.intp)
         self._figure_of = np.empty(len(self), np.intp)
         alike: dict[object, list[int]] = {}  # piles that one pass of the camera can render

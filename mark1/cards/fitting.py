@@ -7,7 +7,7 @@ from PIL import Image
 from scipy import ndimage
 
 from mark1.arrays import Array, Light
-from mark1.cards.stack import centres_of_mass
+from mark1.cards.images import centres_of_mass
 from mark1.errors import InputError
 from mark1.scenario.machine import Retina
 

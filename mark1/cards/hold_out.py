@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mark1.arrays import Ints
-from mark1.chance import stream
+from mark1.rng import stream
 
 NONE: Ints = np.zeros(0, np.int64)
 

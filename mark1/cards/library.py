@@ -9,10 +9,10 @@ import numpy as np
 from mark1.arrays import Bools, Ints
 from mark1.cards import hold_out, shapes, typefaces
 from mark1.cards.camera import Camera
-from mark1.cards.deck import Deck, Kind, Pile
-from mark1.cards.stack import Stack, from_bitmap, from_outline
-from mark1.cards.stock import Stock
-from mark1.cards.supply import Supply
+from mark1.cards.deck import CardGroup, Deck, Kind
+from mark1.cards.file_cache import FileCache
+from mark1.cards.images import Images, from_bitmap, from_outline
+from mark1.cards.loader import Loader
 from mark1.errors import InputError, Key, blaming, quoted
 from mark1.scenario import limits
 from mark1.scenario.cards import DeckChanges, Look, Source, Vary, class_number
@@ -40,23 +40,23 @@ class Deal:
 
 
 @lru_cache(maxsize=256)  # a sweep draws the same ones for every seed
-def _built_in(name: str, typeface: str, size: float, retina: Retina) -> Stack:
+def _built_in(name: str, typeface: str, size: float, retina: Retina) -> Images:
     return from_outline(typefaces.built_in(typeface, name) if typeface else shapes.outline(name), size, retina)
 
 
 class Library:
-    def __init__(self, scenario: Experiment, stock: Stock) -> None:
-        self.scenario, self.stock = scenario, stock
+    def __init__(self, scenario: Experiment, file_cache: FileCache) -> None:
+        self.scenario, self.file_cache = scenario, file_cache
         self.camera = Camera(scenario.machine.retina)
-        self.supply = Supply(scenario, stock)
-        self.sources = self.supply.sources()
+        self.loader = Loader(scenario, file_cache)
+        self.sources = self.loader.sources()
         self.classes = tuple(self.sources)
         self.has_cards = bool(scenario.cards.dataset) or any(self.sources.values())
         self.codes = tuple(self._code(name) for name in self.classes)
         self._deal: Callable[[Deal], Deck] = cache(self._dealt)
         self._fixed_cards = 0  # in all the decks dealt so far
         self._shown: dict[str, Deck] = {}
-        self._drawn: dict[tuple[str, str, float], Stack] = {}
+        self._drawn: dict[tuple[str, str, float], Images] = {}
 
     def deck(self, task: Task) -> Deck:
         """The deck of a `train`, `test` or `show` step."""
@@ -98,25 +98,25 @@ class Library:
             np.concatenate([hold_out.NONE, *(p.marks[p.classes == number] for p in piles if p.marks is not None)])
             for number in range(len(self.classes))
         ]
-        return hold_out.choose(by_class, share, self.scenario.seed, self.stock.trained_before)
+        return hold_out.choose(by_class, share, self.scenario.seed, self.file_cache.trained_before)
 
-    def held(self, pile: Pile) -> Bools:
+    def held(self, pile: CardGroup) -> Bools:
         """Which of a pile's figures are kept for tests."""
         return np.full(len(pile.classes), pile.for_tests) if pile.marks is None else np.isin(pile.marks, self.held_out)
 
-    def piles(self, deck: str) -> list[Pile]:
+    def piles(self, deck: str) -> list[CardGroup]:
         """All of a deck's figures, held out or not."""
         return [pile for _, pile in self._gather(Deal(deck, self.scenario.cards.placing))]
 
     def taught(self, tasks: Sequence[Task]) -> Ints:
         """The marks of the pictures that these steps, or earlier runs, may have taught the machine."""
-        marks = [self.stock.trained_before]
+        marks = [self.file_cache.trained_before]
         for deck in {task.step.train.deck for task in tasks if task.step.train}:
             marks += [pile.marks for pile in self.piles(deck) if pile.marks is not None]
-            marks += [self.supply.dataset_marks] if self.scenario.cards.dataset else []
+            marks += [self.loader.dataset_marks] if self.scenario.cards.dataset else []
         for show in (task.step.show for task in tasks):
             if show and show.images and show.teach is not None:
-                marks.append(self.supply.pictures(show.images, self.look(show)).marks)
+                marks.append(self.loader.pictures(show.images, self.look(show)).marks)
         return np.setdiff1d(np.concatenate(marks), self.held_out)
 
     def _dealt(self, deal: Deal) -> Deck:
@@ -126,7 +126,7 @@ class Library:
         held = [self.held(pile) for _, pile in labelled]
         classes = np.concatenate([pile.classes for _, pile in labelled])
         tested = np.unique(classes[np.concatenate(held)])  # the classes that have held-out pictures
-        by_label: dict[str, list[Pile]] = {}
+        by_label: dict[str, list[CardGroup]] = {}
         left_out: set[int] = set()  # classes that would mix training pictures into a held-out score
         for (label, pile), own in zip(labelled, held, strict=True):
             kept = own if deal.testing else ~own
@@ -148,11 +148,11 @@ class Library:
         elif deal.testing and (len(tested) or (self.scenario.cards.hold_out and not deal.deck)):
             names = first_few([f"class {quoted(self.classes[number])}" for number in untested])
             notes.append(f"No pictures could be held out of {names}, so tests show the training cards there.")
-        elif deal.testing and not deal.deck and (self.scenario.cards.dataset or self.supply.files):
+        elif deal.testing and not deal.deck and (self.scenario.cards.dataset or self.loader.files):
             notes.append("Tests show the same pictures as training. For a test on new ones, give hold_out: 25%.")
         return Deck(self._fixed(piles, deal), self.camera, self.scenario.seed, kind, notes)
 
-    def _gather(self, deal: Deal) -> Iterator[tuple[str, Pile]]:
+    def _gather(self, deal: Deal) -> Iterator[tuple[str, CardGroup]]:
         """Each pile, with what messages call it."""
         cards = self.scenario.cards
         changes = self.scenario.decks[deal.deck] if deal.deck else DeckChanges.model_construct()
@@ -179,15 +179,15 @@ class Library:
                 for pile in self._piles(source, self.look(source, changes), vary(source.vary), number, key):
                     yield f"class {quoted(name)}", pile
 
-    def _dataset_piles(self, vary: Vary) -> Iterator[Pile]:
+    def _dataset_piles(self, vary: Vary) -> Iterator[CardGroup]:
         """The data set in its own order. With `hold_out`, its test part is left alone."""
-        data, holding = self.supply.dataset, self.scenario.cards.hold_out
-        marks = self.supply.dataset_marks if holding else None
-        yield Pile(Stack(data["x_train"]), data["y_train"].astype(np.intp), vary, marks=marks)
+        data, holding = self.loader.dataset, self.scenario.cards.hold_out
+        marks = self.loader.dataset_marks if holding else None
+        yield CardGroup(Images(data["x_train"]), data["y_train"].astype(np.intp), vary, marks=marks)
         if "x_test" in data and not holding:
-            yield Pile(Stack(data["x_test"]), data["y_test"].astype(np.intp), vary, for_tests=True)
+            yield CardGroup(Images(data["x_test"]), data["y_test"].astype(np.intp), vary, for_tests=True)
 
-    def _fixed(self, piles: list[Pile], deal: Deal) -> list[Pile]:
+    def _fixed(self, piles: list[CardGroup], deal: Deal) -> list[CardGroup]:
         """The piles, with those that are always the same, or have `copies`, photographed once and for all."""
         copies = [1 if pile.steady else pile.vary.copies for pile in piles]
         count = sum(len(pile.figures) * (times or 0) for pile, times in zip(piles, copies, strict=True))
@@ -205,12 +205,12 @@ class Library:
             fixed.append(pile.fixed(self.camera, times, self.scenario.seed, *address) if times else pile)
         return fixed
 
-    def _piles(self, source: Source, look: Look, vary: Vary, number: int, key: Key) -> Iterator[Pile]:
+    def _piles(self, source: Source, look: Look, vary: Vary, number: int, key: Key) -> Iterator[CardGroup]:
         retina, marks = self.camera.retina, None
         with blaming(key):
             if source.images:
-                pictures = self.supply.pictures(source.images, look)
-                stacks, marks = [Stack(pictures.light)], pictures.marks
+                pictures = self.loader.pictures(source.images, look)
+                stacks, marks = [Images(pictures.light)], pictures.marks
             elif source.letter:
                 stacks = [self._drawing(source.letter, typeface, look.size) for typeface in look.typeface]
             elif source.shape:
@@ -218,17 +218,17 @@ class Library:
             else:
                 stacks = [from_bitmap(source.bitmap or ["."], retina)]
         for stack in stacks:
-            yield Pile(stack, np.full(len(stack), number), vary, source.dots or 0.0, marks)
+            yield CardGroup(stack, np.full(len(stack), number), vary, source.dots or 0.0, marks)
 
-    def _drawing(self, name: str, typeface: str, size: float) -> Stack:
+    def _drawing(self, name: str, typeface: str, size: float) -> Images:
         if not typeface or spelling(typeface) in typefaces.BUILT_IN:
             return _built_in(name, spelling(typeface), size, self.camera.retina)
         if (name, typeface, size) not in self._drawn:
-            outline = self.supply.letter(name, typeface)
+            outline = self.loader.letter(name, typeface)
             self._drawn[name, typeface, size] = from_outline(outline, size, self.camera.retina)
         return self._drawn[name, typeface, size]
 
-    def _cut_off(self, by_class: dict[str, list[Pile]]) -> list[str]:
+    def _cut_off(self, by_class: dict[str, list[CardGroup]]) -> list[str]:
         worst = {name: max(self.camera.overhang(p.figures, p.vary) for p in own) for name, own in by_class.items()}
         if not (names := [name for name, cells in worst.items() if cells > UNNOTICED]):
             return []

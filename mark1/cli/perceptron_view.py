@@ -7,13 +7,14 @@ from rich.columns import Columns
 from rich.panel import Panel
 from rich.text import Text
 
+from mark1.analysis import preview as seen
+from mark1.analysis.card_notes import card_notes
+from mark1.analysis.notes import firing_note
+from mark1.analysis.step_words import STEP_HEADINGS, STEP_NUMBERS, step_rows
 from mark1.api.perceptron import PerceptronRun, ReadyPerceptron
 from mark1.arrays import Bools
 from mark1.cli.terminal import print_notes, print_table, say, screen
 from mark1.errors import plain
-from mark1.lab import preview as seen
-from mark1.lab.notes import card_notes, firing_note
-from mark1.lab.step_words import STEP_HEADINGS, STEP_NUMBERS, step_rows
 from mark1.wording import counted, percent, span
 
 CARDS_BEFORE_A_RUN = 6

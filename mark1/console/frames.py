@@ -66,7 +66,7 @@ def timeline(history: History) -> list[Data]:
             "name": task.name,
             "length": history.length(number),
             "byHand": number in history.script.by_hand,
-            "instant": number not in history.setup.jobs and not task.step.wait,
+            "instant": number not in history.setup.plans and not task.step.wait,
         }
         for number, task in enumerate(history.setup.tasks)
     ]

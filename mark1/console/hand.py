@@ -8,8 +8,8 @@ import numpy as np
 from mark1.arrays import Bools, Light
 from mark1.cards.library import NO_CLASS
 from mark1.errors import InputError
-from mark1.lab.setup import Setup
 from mark1.scenario.steps import Step
+from mark1.simulation.setup import Setup
 
 FIGURE_SIZE = 0.7  # of the retina's height, for a built-in letter or shape
 

@@ -43,7 +43,7 @@ def scenario_file(script: Script) -> bytes:
     """YAML that `mark1 run` takes to the same weights."""
     scenario = script.setup.scenario
     stated = _with_bitmaps_as_text(scenario.resolved())
-    if script.setup.library.stock.arrays or scenario.machine.from_:  # it names files, and may be saved anywhere
+    if script.setup.library.file_cache.arrays or scenario.machine.from_:  # it names files, and may be saved anywhere
         stated["relative_to"] = Path(scenario.relative_to).resolve().as_posix()
     text: str = yaml.dump(stated, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=None)
     return text.encode()

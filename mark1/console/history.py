@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from mark1.analysis.accuracy import Exam, is_matched
+from mark1.analysis.twin import twin_setup
 from mark1.arrays import Array, Ints
 from mark1.console.labs import lab_at, place_of, run_until, small_snapshot, weights_of
 from mark1.console.script import Script
-from mark1.lab.hindsight import Exam, is_matched
-from mark1.lab.lab import Lab
-from mark1.lab.setup import Setup
-from mark1.lab.snapshot import Place, Snapshot
-from mark1.lab.twin import twin_setup
 from mark1.machine.clock import seconds, ticks
+from mark1.simulation.lab import Lab
+from mark1.simulation.setup import Setup
+from mark1.simulation.state import Place, Snapshot
 
 MOST_DIALS, SAMPLED_DIALS = 1024, 512  # a machine with more than the first shows the second
 LARGEST_TWIN = 100_000  # potentiometers
@@ -74,12 +74,12 @@ class History:
         self.checkpoints = [each for each in self.checkpoints if place_of(each.real) <= place]
         self.samples, self.entries = self.samples[: start.samples], self.entries[: start.real.progress.step]
         self.script, self.setup = script, replace(script.setup, scenario=script.setup.scenario.unwatched())
-        self.twin_setup = twin_setup(self.setup, {number: self.length(number) for number in self.setup.jobs})
+        self.twin_setup = twin_setup(self.setup, {number: self.length(number) for number in self.setup.plans})
         for exam in self._exams:
             exam.setup = self.setup
         self._lab = Lab(self.setup, start.real)
         self._twin: Lab | None = None
-        self._share = max(1, min(SAMPLES_A_STEP, SAMPLES // max(1, len(self.setup.jobs))))
+        self._share = max(1, min(SAMPLES_A_STEP, SAMPLES // max(1, len(self.setup.plans))))
         if not self.samples:
             self._sample(0, 0, self._lab.bench.now)
 
@@ -95,7 +95,7 @@ class History:
         """How many beats a step has, at most if it has not been run. A beat is a trial, or a step that has none."""
         if step < len(self.entries):
             return int(self.entries[step].get("trials", 1))
-        return self.setup.jobs[step].most if step in self.setup.jobs else 1
+        return self.setup.plans[step].most if step in self.setup.plans else 1
 
     def after(self, place: Place) -> Place:
         """Where the beat that begins at a place ends."""
@@ -124,7 +124,7 @@ class History:
         """Run on a little."""
         lab = self._lab
         step, trial = lab.place
-        due = self._next_sample(step) if step in self.setup.jobs else 1
+        due = self._next_sample(step) if step in self.setup.plans else 1
         if self.setup.tasks[step].kind == "wait":
             self._sit_out(step)
         else:
@@ -132,8 +132,8 @@ class History:
         if lab.place[0] > step:
             self.entries.append(lab.entries[-1])
             due = self.length(step)
-            if step in self.setup.jobs:  # only now is it known how many trials the twin is to have
-                self.twin_setup.jobs[step].most = due
+            if step in self.setup.plans:  # only now is it known how many trials the twin is to have
+                self.twin_setup.plans[step].most = due
         if self.has_twin:
             self._twin = self.twin_at(lab.place, self._twin)
         if lab.place >= (step, due):
@@ -143,7 +143,7 @@ class History:
     def _next_sample(self, step: int) -> int:
         """Samples are close together early in a step, where most is learned, and at most a fixed share of it apart."""
         last = int(self.samples[-1].done) if self.samples[-1].step == step else 0
-        job = self.setup.jobs[step]
+        job = self.setup.plans[step]
         widest = -(-job.most // self._share)
         return last + (min(widest, 1 + last * 6 // self._share) if job.reinforces else max(widest, job.most // 12))
 
@@ -172,7 +172,7 @@ class History:
         return Scored(weights[self.dials].astype(np.float32), exam.score(lab.bench.machine, weights, lab.place[0]))
 
     def _exam_on_taught(self, step: int) -> Exam:
-        decks = [job.deck for number, job in self.setup.jobs.items() if number <= step and job.reinforces]
+        decks = [job.deck for number, job in self.setup.plans.items() if number <= step and job.reinforces]
         if not (decks := decks[-TAUGHT_CARDS:]):
             return Exam(self.setup, [])
         light, classes = [deck.typical() for deck in decks], [deck.classes for deck in decks]

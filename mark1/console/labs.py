@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from mark1.arrays import Floats
-from mark1.lab.lab import Lab
-from mark1.lab.logbook import Logbook
-from mark1.lab.setup import Setup
-from mark1.lab.snapshot import Place, Snapshot
-from mark1.lab.tray import BLOCK
+from mark1.simulation.batch import BLOCK
+from mark1.simulation.lab import Lab
+from mark1.simulation.logbook import Logbook
+from mark1.simulation.setup import Setup
+from mark1.simulation.state import Place, Snapshot
 
 
 def place_of(snapshot: Snapshot) -> Place:

@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from mark1.analysis.step_words import ENDINGS
 from mark1.console.hand import Card
 from mark1.console.playhead import Playhead
 from mark1.console.scene import Scene
-from mark1.lab.events import Instant
-from mark1.lab.step_words import ENDINGS
 from mark1.machine.clock import seconds
 from mark1.machine.response import INVALID, UNDECIDED, lamp_text
+from mark1.simulation.events import Instant
 from mark1.wording import counted, percent, span
 
 FAULTS = {  # the part, and what befalls it
@@ -28,7 +28,9 @@ def narrate(head: Playhead, scene: Scene) -> str:
     if scene.kind == "start" and scene.now:
         return "The first card is going up."
     if scene.kind == "start":
-        first = "Press Space to play, or draw on the retina" if setup.jobs else "Draw on the retina, then hold a button"
+        first = (
+            "Press Space to play, or draw on the retina" if setup.plans else "Draw on the retina, then hold a button"
+        )
         return f"{counted(setup.scenario.machine.units, 'A-unit')} wait for the first card. {first}."
     if scene.kind in ("expose", "read", "press", "release"):
         return _trial(head, scene)

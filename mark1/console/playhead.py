@@ -11,10 +11,10 @@ from mark1.console.history import History
 from mark1.console.labs import lab_at, run_until, weights_of
 from mark1.console.scene import Scene, look, no_card
 from mark1.console.script import Cut
-from mark1.lab.events import Event
-from mark1.lab.lab import Lab
-from mark1.lab.snapshot import Place
 from mark1.machine.clock import seconds, ticks
+from mark1.simulation.events import Event
+from mark1.simulation.lab import Lab
+from mark1.simulation.state import Place
 
 Position = tuple[int, float]  # a step, and its trials done or, if it has none, the share of it
 
@@ -77,7 +77,7 @@ class Playhead:
         step, trial = self.told.place
         if self.told_over:
             return step, trial + 1
-        if step in self.history.setup.jobs:
+        if step in self.history.setup.plans:
             return step, trial + min(0.9, self.beat.shown / 4)
         return step, (self.now - self.beat.began) / max(1, self.lasts(step))
 
@@ -113,7 +113,7 @@ class Playhead:
         step, trial = self.told.place
         if self.told is not self.beat:
             self.go(self.moment)
-        elif step in self.history.setup.jobs or not self.lasts(step):
+        elif step in self.history.setup.plans or not self.lasts(step):
             self.finish()
         if self.beat_over and self.lab.place[0] > step:
             return Cut(step + 1)
@@ -143,7 +143,7 @@ class Playhead:
         history = self.history
         if (step, done) >= history.frontier:
             self.go_to_end_of(history.before(history.frontier))
-        elif step in history.setup.jobs or not 0 < done < 1:
+        elif step in history.setup.plans or not 0 < done < 1:
             self.go_to_end_of(history.before((step, min(math.ceil(done), history.length(step)))))
         else:
             if self.beat.place != (step, 0) or self.position > (step, done):
@@ -207,7 +207,7 @@ class Playhead:
         kind = "wait" if event.kind == "step" and task.kind == "wait" else event.kind
         if kind not in ("step", "change", "glance"):
             now = lab.bench.now
-            instant = event.instant if self.beat.place[0] in self.history.setup.jobs else no_card(lab, now)
+            instant = event.instant if self.beat.place[0] in self.history.setup.plans else no_card(lab, now)
             self.beat.scenes.append(Scene.of(lab, kind, event.text, now, instant))
 
     def _close(self) -> None:

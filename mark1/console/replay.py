@@ -16,9 +16,9 @@ from mark1.console.history import History
 from mark1.console.playhead import Moment, Playhead
 from mark1.console.script import Cut, Script
 from mark1.errors import InputError
-from mark1.lab.snapshot import Place
 from mark1.machine.clock import ticks
 from mark1.results.folder import new_file
+from mark1.simulation.state import Place
 
 PAGE = Path(__file__).with_name("page")
 OPENING_TRIALS = 12  # that are filmed event by event, like the first cards shown by hand

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, replace
 
+from mark1.analysis.accuracy import steady_gain
 from mark1.arrays import Bools, Ints, Light
-from mark1.lab.events import Instant
-from mark1.lab.hindsight import steady_gain
-from mark1.lab.lab import Lab
-from mark1.lab.snapshot import Damage
 from mark1.machine.clock import seconds
 from mark1.scenario.faults import KINDS, Kind
 from mark1.scenario.machine import Machine
+from mark1.simulation.events import Instant
+from mark1.simulation.lab import Lab
+from mark1.simulation.state import Damage
 
 
 @dataclass(frozen=True)

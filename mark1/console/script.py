@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from mark1.errors import InputError
-from mark1.lab.setup import Setup, jobs_of
 from mark1.machine.clock import seconds
 from mark1.scenario import limits
 from mark1.scenario.plan import plan
 from mark1.scenario.steps import Step
+from mark1.simulation.setup import Setup, trial_plans
 
 IDLE = Step.model_construct(wait=0.0)  # all that a blank machine has to do, until the first hand action
 Entries = Sequence[dict[str, Any]]  # the summaries of the steps that have been run to their end
@@ -58,12 +58,12 @@ class Script:
         if scenario.machine.from_:
             raise InputError("This machine comes from a stored run, and keeps its wiring.")
         another = scenario.model_copy(update={"seed": scenario.seed + 1})
-        return replace(self, setup=Setup.of(another, self.setup.library.stock))
+        return replace(self, setup=Setup.of(another, self.setup.library.file_cache))
 
     def _with(self, steps: list[Step], by_hand: set[int]) -> "Script":
         scenario = self.setup.scenario.model_copy(update={"steps": tuple(steps)})
         tasks = plan(scenario)
-        setup = replace(self.setup, scenario=scenario, tasks=tasks, jobs=jobs_of(tasks, self.setup.library))
+        setup = replace(self.setup, scenario=scenario, tasks=tasks, plans=trial_plans(tasks, self.setup.library))
         return Script(self.name, setup, frozenset(by_hand))
 
     def _halves(self, cut: Cut, entries: Entries) -> tuple[list[Step], list[Step]]:
@@ -74,7 +74,7 @@ class Script:
         if step.wait is not None:
             first, rest = _wait(cut.elapsed_s), _wait(step.wait - cut.elapsed_s)
         else:
-            job, stated = self.setup.jobs[number], step.written()[step.kind]
+            job, stated = self.setup.plans[number], step.written()[step.kind]
             endless = {key: value for key, value in stated.items() if key not in ("trials", "passes", "for", "until")}
             left = {"until": stated["until"]} if job.goal else {}
             if stated.get("trials") or stated.get("passes") or step.test:
@@ -89,7 +89,7 @@ class Script:
         steps, lasted = [], [entry["end_s"] - entry["start_s"] for entry in entries]
         for number, task in enumerate(self.setup.tasks):
             if number == len(lasted):  # it has not been run yet
-                job, taken = self.setup.jobs.get(number), 0 if task.since is None else sum(lasted[task.since :])
+                job, taken = self.setup.plans.get(number), 0 if task.since is None else sum(lasted[task.since :])
                 lasted.append(seconds(job.shortest) if job else max(0.0, (task.step.wait or 0) - taken))
             steps.append(task.step if task.since is None else _wait(lasted[number]))
         return steps

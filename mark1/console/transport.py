@@ -145,7 +145,7 @@ class Transport:
         self._due = max(self._due, head.now - ticks(speed)) + ticks(elapsed * speed)
         while head.now < self._due and (not head.beat_over or head.next_beat()):
             step = head.beat.place[0]
-            if step not in self.history.setup.jobs:  # a wait is a time-lapse, and any other step gets a frame
+            if step not in self.history.setup.plans:  # a wait is a time-lapse, and any other step gets a frame
                 head.run_to(head.now + max(ticks(elapsed * speed), round(head.lasts(step) * elapsed / GLIDE_S)))
                 self._due = head.now
             elif speed < WHOLE_TRIALS:

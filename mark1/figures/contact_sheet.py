@@ -5,37 +5,37 @@ import math
 import numpy as np
 from matplotlib.patches import Rectangle
 
+from mark1.analysis.contact_sheet import Contacts, contacts
 from mark1.figures.palette import BLUE, GREY
-from mark1.figures.sheet import HEADING, MARGIN, Sheet
+from mark1.figures.styled_figure import HEADING, MARGIN, StyledFigure
 from mark1.figures.text import literal
-from mark1.lab.contacts import Contacts, contacts
-from mark1.lab.setup import Setup
+from mark1.simulation.setup import Setup
 from mark1.wording import counted
 
 ACROSS, ROWS = 16, 40  # cards in a row, and the most rows unless there are more classes than that
 LABEL = 2.0  # the room for a class's name, in cards
 
 
-def contact_sheet(setup: Setup) -> Sheet:
+def contact_sheet(setup: Setup) -> StyledFigure:
     groups = contacts(setup, ACROSS, ROWS)
     retina = setup.scenario.machine.retina
     wide, tall = (0.9 * side / max(retina.rows, retina.columns) for side in (retina.columns, retina.rows))
     pitch = tall + 0.3
     down = sum(math.ceil(len(group.lit) / ACROSS) * pitch + 0.15 for group in groups)
-    sheet = Sheet("slide")
-    width = sheet.ems[0]
+    fig = StyledFigure("slide")
+    width = fig.ems[0]
     card = (width - 2 * MARGIN) / (ACROSS + LABEL)  # in ems
     height = HEADING + down * card + MARGIN
-    sheet.set_figheight(height * sheet.em / 72)
-    with sheet.styled():
+    fig.set_figheight(height * fig.em / 72)
+    with fig.styled():
         framed = "; a blue frame marks a card that is held out for tests" * any(group.held.any() for group in groups)
-        sheet.heading(setup.scenario.title, f"White cells are S-units that come on{framed}")
-        axes = sheet.add_axes((MARGIN / width, MARGIN / height, 1 - 2 * MARGIN / width, down * card / height))
+        fig.heading(setup.scenario.title, f"White cells are S-units that come on{framed}")
+        axes = fig.add_axes((MARGIN / width, MARGIN / height, 1 - 2 * MARGIN / width, down * card / height))
         axes.set_axis_off()
         top = 0.0
         for group in groups:
-            axes.text(-LABEL, top + 0.05, literal(group.name, 12), va="top", weight="bold", size=0.75 * sheet.em)
-            axes.text(-LABEL, top + 0.4, literal(_about(group), 24), va="top", color=GREY, size=0.5 * sheet.em)
+            axes.text(-LABEL, top + 0.05, literal(group.name, 12), va="top", weight="bold", size=0.75 * fig.em)
+            axes.text(-LABEL, top + 0.4, literal(_about(group), 24), va="top", color=GREY, size=0.5 * fig.em)
             for place, (light, lit) in enumerate(zip(group.light, group.lit, strict=True)):
                 x, y = place % ACROSS, top + place // ACROSS * pitch
                 shade = np.where(lit, 1, light / 640)  # light that is too weak shows as dark grey
@@ -45,12 +45,10 @@ def contact_sheet(setup: Setup) -> Sheet:
                     axes.add_patch(Rectangle((x, y), wide, tall, fill=False, color=BLUE, lw=3, clip_on=False))
                 if name := group.files[place]:
                     short = name if len(name) <= 14 else f"…{name[-13:]}"
-                    axes.text(
-                        x + wide / 2, y + tall + 0.06, literal(short), ha="center", va="top", size=0.36 * sheet.em
-                    )
+                    axes.text(x + wide / 2, y + tall + 0.06, literal(short), ha="center", va="top", size=0.36 * fig.em)
             top += math.ceil(len(group.lit) / ACROSS) * pitch + 0.15
         axes.set(xlim=(-LABEL, ACROSS), ylim=(max(down, 1e-3), 0))
-    return sheet
+    return fig
 
 
 def _about(group: Contacts) -> str:

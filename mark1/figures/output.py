@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from mark1.errors import InputError, plain
-from mark1.figures.sheet import Sheet
+from mark1.figures.styled_figure import StyledFigure
 from mark1.results.folder import new_file
 
 STILL = {".png": {}, ".svg": {"Date": None}, ".pdf": {"CreationDate": None}}  # no date: the same run, the same file
@@ -22,33 +22,33 @@ def check_name(path: Path, animated: bool = False) -> None:
         raise InputError(f"{plain(str(path))}: the name of {what} must end in {' or '.join(endings)}.")
 
 
-def save(sheet: Sheet, path: Path, *, replace: bool = False) -> Path:
+def save(fig: StyledFigure, path: Path, *, replace: bool = False) -> Path:
     """The name's ending gives the format. An existing file is refused unless it is to be replaced."""
     check_name(path)
     with new_file(path, replace=replace) as file:
         if (ending := path.suffix.lower()) == ".png":
-            file.write(sheet.png())
+            file.write(fig.png())
         else:
-            sheet.savefig(file, format=ending[1:], metadata=STILL[ending])
+            fig.savefig(file, format=ending[1:], metadata=STILL[ending])
     return path
 
 
-def gif(sheet: Sheet, frames: Iterable[float]) -> bytes:
+def gif(fig: StyledFigure, frames: Iterable[float]) -> bytes:
     """An animation. `frames` changes the sheet, and yields the seconds for which each frame stands."""
-    sheet.set_dpi(GIF_WIDTH / sheet.get_figwidth())
-    canvas = sheet.agg
+    fig.set_dpi(GIF_WIDTH / fig.get_figwidth())
+    canvas = fig.agg
     pictures: list[Image.Image] = []
     milliseconds, backdrop = [], None
-    with sheet.styled():
+    with fig.styled():
         for seconds in frames:
-            moving = sheet.findobj(lambda artist: artist.get_animated())
+            moving = fig.findobj(lambda artist: artist.get_animated())
             if backdrop is None or not moving:
                 canvas.draw()  # type: ignore[no-untyped-call]
-                backdrop = canvas.copy_from_bbox(sheet.bbox)  # type: ignore[no-untyped-call]
+                backdrop = canvas.copy_from_bbox(fig.bbox)  # type: ignore[no-untyped-call]
             canvas.restore_region(backdrop)  # type: ignore[no-untyped-call]
             for artist in sorted(moving, key=lambda artist: artist.get_zorder()):
-                sheet.draw_artist(artist)
-            pictures.append(_indexed(sheet.picture()))
+                fig.draw_artist(artist)
+            pictures.append(_indexed(fig.picture()))
             milliseconds.append(max(20, 10 * round(100 * seconds)))
     file = io.BytesIO()
     pictures[0].save(file, "gif", save_all=True, append_images=pictures[1:], duration=milliseconds, loop=0)
@@ -64,8 +64,8 @@ def _indexed(picture: Image.Image) -> Image.Image:
     return indexed
 
 
-def save_gif(sheet: Sheet, frames: Iterable[float], path: Path, *, replace: bool = False) -> Path:
+def save_gif(fig: StyledFigure, frames: Iterable[float], path: Path, *, replace: bool = False) -> Path:
     check_name(path, animated=True)
     with new_file(path, replace=replace) as file:
-        file.write(gif(sheet, frames))
+        file.write(gif(fig, frames))
     return path

@@ -9,7 +9,7 @@ from typing import Any, get_args
 from mark1.errors import InputError, quoted, suggest
 from mark1.figures import output
 from mark1.figures.catalogue import Drawing
-from mark1.figures.sheet import Sheet, new_sheet
+from mark1.figures.styled_figure import StyledFigure, new_sheet
 
 
 def chosen(run: Any, name: str | None) -> tuple[str, Drawing]:
@@ -20,7 +20,7 @@ def chosen(run: Any, name: str | None) -> tuple[str, Drawing]:
     return name, run.figures[name]
 
 
-def draw(runs: Sequence[Any], name: str | None, style: str, options: Mapping[str, Any]) -> tuple[Sheet, Any]:
+def draw(runs: Sequence[Any], name: str | None, style: str, options: Mapping[str, Any]) -> tuple[StyledFigure, Any]:
     """The sheet, and for an animation the frames that are still to be drawn on it."""
     name, drawing = chosen(runs[0], name)
     function = pkgutil.resolve_name(drawing.home)
@@ -36,8 +36,8 @@ def draw(runs: Sequence[Any], name: str | None, style: str, options: Mapping[str
     for option in options.keys() - known:
         takes = ", ".join(known).replace("_", "-") or "none"
         raise InputError(f"the {name} figure has no option {quoted(option.replace('_', '-'))}. It takes: {takes}.")
-    with new_sheet(style, stamp(runs)) as sheet:
-        return sheet, function(sheet, *runs, **options)
+    with new_sheet(style, stamp(runs)) as fig:
+        return fig, function(fig, *runs, **options)
 
 
 def save(
@@ -45,10 +45,10 @@ def save(
 ) -> Path:
     _, drawing = chosen(runs[0], name)
     output.check_name(path, drawing.animated)
-    sheet, frames = draw(runs, name, style, options)
+    fig, frames = draw(runs, name, style, options)
     if drawing.animated:
-        return output.save_gif(sheet, frames, path, replace=replace)
-    return output.save(sheet, path, replace=replace)
+        return output.save_gif(fig, frames, path, replace=replace)
+    return output.save(fig, path, replace=replace)
 
 
 def stamp(runs: Sequence[Any]) -> str:

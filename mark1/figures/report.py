@@ -20,7 +20,7 @@ STANDINGS = (
 
 
 @dataclass(frozen=True)
-class Story:
+class ReportContent:
     """What a model has to say of a run. The summary's `notes` are added to it."""
 
     subtitle: str  # what was simulated
@@ -30,7 +30,7 @@ class Story:
     parameters: Sequence[Parameter] = ()
 
 
-def report(record: Record[Any], story: Story, pictures: Mapping[str, Picture]) -> str:
+def report(record: Record[Any], story: ReportContent, pictures: Mapping[str, Picture]) -> str:
     scenario = record.scenario.resolved()
     again = (
         "Give this run's folder to the command “mark1 run”. Or save the text below as a .yaml file, beside any files "
@@ -46,7 +46,7 @@ def report(record: Record[Any], story: Story, pictures: Mapping[str, Picture]) -
     return page(record.summary["title"], story.subtitle, parts)
 
 
-def display(record: Record[Any], story: Story, picture: Picture) -> str:
+def display(record: Record[Any], story: ReportContent, picture: Picture) -> str:
     """The short form, for a notebook."""
     part = Part("", story.paragraphs, record.summary.get("notes", ()), [picture])
     return page(record.summary["title"], story.subtitle, [part], whole=False)

@@ -33,7 +33,7 @@ def _make(folder: Path, scenario: str) -> dict[str, str]:
     """Write one scenario's slides, and give the caption of each file."""
     slides, captions = [slide for slide in SLIDES if slide.scenario == scenario], {}
     if scenario == PUBLISHED:
-        plates = paper_1958.figure_11().plates | {"kussul": kussul.plate({})}
+        plates = paper_1958.figure_11().plates | {"kussul": kussul.published({})}
         for slide in slides:
             save_plate(plates[slide.figure], folder / slide.file)
         return {slide.file: plates[slide.figure].title for slide in slides}

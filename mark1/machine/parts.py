@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from mark1.arrays import Array, Floats
-from mark1.chance import stream
 from mark1.errors import InputError
 from mark1.machine.mechanics import draw_quirks
 from mark1.machine.plugboard import Plugboard, plug
 from mark1.machine.source_sets import SourceSets
+from mark1.rng import stream
 from mark1.scenario.faults import Kind
 from mark1.scenario.machine import Machine, Potentiometers
 

@@ -226,15 +226,15 @@ class Cards(Placed):
 
     @model_validator(mode="after")
     def _one_supply(self) -> Self:
-        supply = self.only_one(SUPPLIES, "names no classes", f"Give one of {joined(SUPPLIES)}.")
+        loader = self.only_one(SUPPLIES, "names no classes", f"Give one of {joined(SUPPLIES)}.")
         if self.crop and not self.dataset:
-            raise InputError(f"belongs to a dataset, not to {supply}. Remove it.", ("crop",))
+            raise InputError(f"belongs to a dataset, not to {loader}. Remove it.", ("crop",))
         foreign = {"dataset": ("typeface", "size", "ink", "fit"), "folder": ("typeface",), "letters": ("ink", "fit")}
-        for key in foreign.get(supply, ()):
+        for key in foreign.get(loader, ()):
             if key in self.model_fields_set:
-                raise InputError(f"has no meaning for the cards of {supply}. Remove it.", (key,))
-        if supply in ("classes", "letters") and not self.listed:
-            raise InputError("is empty. Give at least one class.", (supply,))
+                raise InputError(f"has no meaning for the cards of {loader}. Remove it.", (key,))
+        if loader in ("classes", "letters") and not self.listed:
+            raise InputError("is empty. Give at least one class.", (loader,))
         return self
 
     @property

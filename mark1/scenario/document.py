@@ -9,8 +9,8 @@ from typing import Any
 
 from mark1.errors import InputError, Key, dotted, plain, quoted, suggest
 from mark1.scenario import builtin, limits
-from mark1.scenario.text import from_python, from_yaml
 from mark1.scenario.values import hyphenated, spelling
+from mark1.scenario.yaml_tree import from_python, from_yaml
 
 ScenarioSource = str | os.PathLike[str] | Mapping[str, Any]
 NAMED = ("classes", "decks")  # their keys are the user's names, which keep their spelling

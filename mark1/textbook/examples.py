@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from mark1.arrays import Array, Bools, Floats
-from mark1.chance import stream
 from mark1.errors import InputError
 from mark1.results.record import Record, grouped
+from mark1.rng import stream
 from mark1.scenario import limits
 
 VALUES = limits.MEMORY_BYTES // 40  # a run holds up to five copies of its inputs

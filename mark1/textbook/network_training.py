@@ -8,8 +8,8 @@ from itertools import islice, pairwise
 import numpy as np
 
 from mark1.arrays import Array, Bools, Floats
-from mark1.chance import stream
 from mark1.errors import InputError
+from mark1.rng import stream
 from mark1.scenario import limits, textbook
 from mark1.textbook.descent import METHODS, descend
 from mark1.textbook.examples import Examples

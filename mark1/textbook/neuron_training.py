@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from mark1.arrays import Array, Bools, Floats
-from mark1.chance import stream
 from mark1.errors import InputError, plain, quoted
+from mark1.rng import stream
 from mark1.scenario.textbook import Neuron
 from mark1.textbook.examples import VALUES, Examples
 from mark1.textbook.neuron import least_sums, passes

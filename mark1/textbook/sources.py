@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from mark1.arrays import Array, Floats
-from mark1.chance import stream
 from mark1.errors import InputError, blaming, quoted
+from mark1.rng import stream
 from mark1.scenario import limits
 from mark1.scenario.data import SOURCES, Curve, Generated
 from mark1.scenario.document import at_home

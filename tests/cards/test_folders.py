@@ -29,8 +29,8 @@ def test_subfolders_are_the_classes_in_sorted_order(initials):
     for name in ("10", "2", "E\u0301"):
         shutil.copytree(initials / "F", initials / name)
     setup = setup_of(FOLDER)
-    assert setup.classes == ("2", "10", "F", "R", "É") and np.bincount(setup.jobs[0].deck.classes).tolist() == [8] * 5
-    assert ((light_of(setup.jobs[0].deck)[31] >= 128) == seen((initials / "R/7.png").read_bytes())).all()
+    assert setup.classes == ("2", "10", "F", "R", "É") and np.bincount(setup.plans[0].deck.classes).tolist() == [8] * 5
+    assert ((light_of(setup.plans[0].deck)[31] >= 128) == seen((initials / "R/7.png").read_bytes())).all()
 
 
 def test_clutter_is_passed_over(initials):
@@ -160,7 +160,7 @@ def test_a_continued_machine_is_never_tested_on_what_it_once_learned(initials):
     for seed in (1, 2):
         later = mark1.run(scenario(HOLDING, TRAIN_AND_TEST, machine={"from": str(seed - 1)}, seed=seed))
         later.save(str(seed), report=False)
-        assert patterns(mark1.load(str(seed)).setup.jobs[1].deck) == patterns(first.setup.jobs[1].deck)
+        assert patterns(mark1.load(str(seed)).setup.plans[1].deck) == patterns(first.setup.jobs[1].deck)
 
 
 def test_a_class_of_one_picture_is_trained_on_and_left_out_of_the_test(initials):

@@ -9,11 +9,11 @@ import numpy as np
 import pytest
 
 import mark1
+from mark1.analysis.recording import record_of
 from mark1.api.perceptron import PerceptronRun
 from mark1.console.replay import write_replay
 from mark1.console.shelf import script_of
-from mark1.lab.lab import Lab
-from mark1.lab.write_up import write_up
+from mark1.simulation.lab import Lab
 
 
 def film(path):
@@ -24,7 +24,7 @@ def test_an_interrupted_run_is_filmed_as_far_as_it_went(tmp_path):
     lab = Lab(script_of("e-vs-x").setup)
     lab.advance((0, 40))
     lab.abandon()
-    run = PerceptronRun(write_up(lab, "cut"))
+    run = PerceptronRun(record_of(lab, "cut"))
     frames = film(write_replay(run, tmp_path / "cut.html"))["frames"]
     assert (frames[-1]["position"], frames[-1]["time"]) == ([0, 40], run.times[-1])
     assert [frame["position"] for frame in frames] == sorted(frame["position"] for frame in frames)

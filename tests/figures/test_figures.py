@@ -7,9 +7,9 @@ from matplotlib.text import Text
 from PIL import Image
 
 import mark1
+from mark1.analysis.trial_trace import TrialTracer
 from mark1.figures.perceptron import FIGURES, receptive
 from mark1.figures.perceptron.time_axis import COLUMNS, TimeAxis
-from mark1.lab.close_up import Projector
 
 STILL = [name for name, drawing in FIGURES.items() if not drawing.animated]
 pytestmark = pytest.mark.filterwarnings("error")
@@ -132,7 +132,7 @@ def test_receptive_fields_worked_by_hand():
 
 
 def test_a_close_up_is_of_the_trial_that_was_run(awkward):
-    projector, trials = Projector(awkward.setup), awkward.trials
+    projector, trials = TrialTracer(awkward.setup), awkward.trials
     for row in (0, 7, 8, 59):
         seen = projector.trial((0, row), moments=5)
         (reading,) = (event.instant for event in seen.events if event.kind == "read")

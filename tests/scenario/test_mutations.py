@@ -67,7 +67,7 @@ def runs_or_is_refused(scenario):
         assert said.isprintable() or not any(sign in said for sign in "\0\n\x1b"), said
         assert len(said) < 900 and "Input should" not in said and "rror" not in said.replace("error", ""), said
         return False
-    if sum(job.most for job in ready.setup.jobs.values()) < 5000 and len(ready.setup.scenario.steps) < 99:
+    if sum(job.most for job in ready.setup.plans.values()) < 5000 and len(ready.setup.scenario.steps) < 99:
         assert json.dumps(ready.run().summary, allow_nan=False)
     return True
 

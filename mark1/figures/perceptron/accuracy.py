@@ -8,12 +8,12 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
+from mark1.analysis.accuracy import is_matched
+from mark1.analysis.outcome import Outcome
+from mark1.analysis.step_words import CARDS
 from mark1.arrays import Array, Ints
 from mark1.figures.palette import DASHES, GREEN, GREY, INK, ORANGE, PAPER, PINK, SKY
-from mark1.figures.sheet import label_side
-from mark1.lab.hindsight import is_matched
-from mark1.lab.outcome import Outcome
-from mark1.lab.step_words import CARDS
+from mark1.figures.styled_figure import label_side
 
 Key = list[tuple[str, Artist]]
 DECK_COLOURS = (INK, GREEN, ORANGE, SKY, PINK)  # blue and red are for weights

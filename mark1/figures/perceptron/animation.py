@@ -9,17 +9,17 @@ from matplotlib.axes import Axes
 from matplotlib.collections import EllipseCollection, LineCollection
 from matplotlib.patches import Patch
 
+from mark1.analysis.outcome import Outcome
+from mark1.analysis.trial_trace import TrialTracer
 from mark1.arrays import Bools, Ints
 from mark1.errors import InputError
 from mark1.figures.palette import BLUE, FAINT, GREEN, GREY, INK, PAPER, RED, SIGNED
 from mark1.figures.perceptron import tiles
 from mark1.figures.perceptron.choices import evenly
 from mark1.figures.perceptron.time_axis import Time, TimeAxis
-from mark1.figures.sheet import Sheet
+from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.text import literal
-from mark1.lab.close_up import Projector
-from mark1.lab.events import Instant, answer_name
-from mark1.lab.outcome import Outcome
+from mark1.simulation.events import Instant, answer_name
 from mark1.wording import amount, span
 
 CORRECTIONS, OTHERS, WAITING = 14, 10, 30  # the most trials with and without a correction, and frames of waiting
@@ -27,13 +27,13 @@ DIALS, LAMPS = 512, 32
 SWEEP = np.radians(140)  # of a needle, each way
 
 
-def draw(sheet: Sheet, run: Outcome, *, since: Time = None, until: Time = None) -> Iterator[float]:
+def draw(fig: StyledFigure, run: Outcome, *, since: Time = None, until: Time = None) -> Iterator[float]:
     time_axis = TimeAxis([run], since, until)
     frames = list(_frames(run, time_axis))
     if not frames:
         raise InputError("there is no trial and no sample in that range of time. Give a wider one.")
     reach = max(float(abs(instant.weights).max()) for instant, _ in frames) or 1
-    panel = Panel(sheet, run, reach)
+    panel = Panel(fig, run, reach)
     for number, (instant, seconds) in enumerate(frames, 1):
         panel.show(instant, float(time_axis.place(np.array(instant.time_s))))
         yield 2.0 if number == len(frames) else seconds
@@ -52,7 +52,7 @@ def _frames(run: Outcome, time_axis: TimeAxis) -> Iterator[tuple[Instant, float]
     idle = np.array(["trials" not in step for step in steps])[ended]
     samples = evenly(np.flatnonzero(idle & (time_axis.start <= run.times) & (run.times <= time_axis.end)), WAITING)
 
-    projector = Projector(run.setup)
+    projector = TrialTracer(run.setup)
     shots = [(times[row], row, -1) for row in trials] + [(run.times[sample], -1, sample) for sample in samples]
     for _, row, sample in sorted(shots):
         if row < 0:
@@ -68,42 +68,42 @@ def _frames(run: Outcome, time_axis: TimeAxis) -> Iterator[tuple[Instant, float]
 class Panel:
     """Everything that moves is marked as animated."""
 
-    def __init__(self, sheet: Sheet, run: Outcome, reach: float) -> None:
-        self.run, self.reach, self.em = run, reach, sheet.em
+    def __init__(self, fig: StyledFigure, run: Outcome, reach: float) -> None:
+        self.run, self.reach, self.em = run, reach, fig.em
         count = run.weights.shape[1]
         self.shafts: Ints = evenly(np.arange(count), DIALS)
         about = f"Chosen moments of the run. A dial's full swing is ±{amount(reach)} s of motor travel"
-        sheet.heading(run.title, about)
-        sheet.key(
+        fig.heading(run.title, about)
+        fig.key(
             {
                 "weight below 0": Patch(color="#6BACD1"),
                 "above 0": Patch(color="#E58368"),
-                "its A-unit fires": Patch(facecolor=PAPER, edgecolor=INK, linewidth=0.14 * sheet.em),
+                "its A-unit fires": Patch(facecolor=PAPER, edgecolor=INK, linewidth=0.14 * fig.em),
             }
         )
-        eye, rack, lamps = sheet.panels((1,), (1, 2.5, 0.75), left=0, right=0, top=2, bottom=3, gap=(1.5, 0))
+        eye, rack, lamps = fig.panels((1,), (1, 2.5, 0.75), left=0, right=0, top=2, bottom=3, gap=(1.5, 0))
         some = f"{len(self.shafts)} of {count:,}" if count > DIALS else f"{count}"
         for axes, name in ((eye, "Retina"), (rack, f"{some} potentiometers"), (lamps, "R-units")):
             axes.set_axis_off()
             box = axes.get_position()
-            sheet.text(box.x0 + box.width / 2, box.y1 + 0.015, name, ha="center", size="small", color=GREY)
+            fig.text(box.x0 + box.width / 2, box.y1 + 0.015, name, ha="center", size="small", color=GREY)
         retina = run.setup.scenario.machine.retina
         self.shape = retina.rows, retina.columns
         self.picture = eye.imshow(np.zeros((*self.shape, 3)), animated=True)
         self.centres, self.faces = _discs(rack, len(self.shafts))
         self.needles = LineCollection([], colors=INK, capstyle="round", animated=True, zorder=3)
-        self.needles.set_linewidth(sheet.em * min(0.25, 1.6 / len(self.shafts) ** 0.5))
+        self.needles.set_linewidth(fig.em * min(0.25, 1.6 / len(self.shafts) ** 0.5))
         rack.add_collection(self.needles, autolim=False)
         centres, self.lamps = _discs(lamps, lit := min(LAMPS, run.setup.parts.sets.r_units), -(-lit // 11))
         moving: dict[str, Any] = {"ha": "center", "va": "center_baseline", "animated": True, "zorder": 3}
-        size = sheet.em * min(1.3, 2.4 / len(centres) ** 0.5)
+        size = fig.em * min(1.3, 2.4 / len(centres) ** 0.5)
         self.digits = [lamps.text(x, y, "", size=size, weight="bold", **moving) for x, y in centres]
         self.card, self.doing, self.answer = (
-            sheet.text(x, 0.115, "", size="small", **moving) for x in (0.13, 0.53, 0.915)
+            fig.text(x, 0.115, "", size="small", **moving) for x in (0.13, 0.53, 0.915)
         )
-        bar = sheet.add_axes((0.02, 0.062, 0.96, 0.008), xlim=(0, 1), facecolor=FAINT, xticks=[], yticks=[])
+        bar = fig.add_axes((0.02, 0.062, 0.96, 0.008), xlim=(0, 1), facecolor=FAINT, xticks=[], yticks=[])
         bar.spines[:].set_visible(False)
-        (self.progress,) = bar.plot([], [], color=BLUE, linewidth=sheet.em, solid_capstyle="butt", animated=True)
+        (self.progress,) = bar.plot([], [], color=BLUE, linewidth=fig.em, solid_capstyle="butt", animated=True)
 
     def show(self, now: Instant, progress: float) -> None:
         run, cells = self.run, self.shape[0] * self.shape[1]

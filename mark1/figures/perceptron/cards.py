@@ -3,17 +3,17 @@
 import numpy as np
 from matplotlib.patches import Patch
 
+from mark1.analysis.outcome import Outcome
+from mark1.analysis.preview import untrained
 from mark1.figures.perceptron import tiles
 from mark1.figures.perceptron.choices import deck_name, evenly
-from mark1.figures.sheet import Sheet
-from mark1.lab.outcome import Outcome
-from mark1.lab.preview import untrained
+from mark1.figures.styled_figure import StyledFigure
 from mark1.scenario import limits
 
 IN_ROWS, MOST = 4, 128  # classes: up to the first, each has a row of showings
 
 
-def draw(sheet: Sheet, run: Outcome, *, deck: str | None = None) -> None:
+def draw(fig: StyledFigure, run: Outcome, *, deck: str | None = None) -> None:
     setup, name = run.setup, deck_name(run, deck)
     pack = setup.library.named(run.decks[name], testing=False)
     classes = np.unique(pack.classes)
@@ -30,12 +30,12 @@ def draw(sheet: Sheet, run: Outcome, *, deck: str | None = None) -> None:
     coded = setup.parts.sets.r_units <= 8 and len(classes) <= 40
     placed = "" if pack.finite else ", placed at random as in a trial"
     about = f"{which}{', with its code,' * coded} on {retina.rows}×{retina.columns} photocells{placed}"
-    sheet.heading(f"{run.title}: {'the cards' if name == 'cards' else f'the deck {name}'}", about)
-    sheet.key({"S-unit on": Patch(color=tiles.LIT), "light below the threshold": Patch(color="#5C646D")})
-    (axes,) = sheet.panels(left=0, right=0, top=0.3, bottom=0.3)
+    fig.heading(f"{run.title}: {'the cards' if name == 'cards' else f'the deck {name}'}", about)
+    fig.key({"S-unit on": Patch(color=tiles.LIT), "light below the threshold": Patch(color="#5C646D")})
+    (axes,) = fig.panels(left=0, right=0, top=0.3, bottom=0.3)
     labels = [
         "" if place % each else run.classes[number] + f" = {setup.parts.codes[number]}" * coded
         for place, number in enumerate(pack.classes[cards])
     ]
     pictures = tiles.retina(light, lit).reshape(len(cards), retina.rows, retina.columns, 3)
-    tiles.lay_out(sheet, axes, pictures, labels, each if each > 1 else None)
+    tiles.lay_out(fig, axes, pictures, labels, each if each > 1 else None)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from mark1.analysis.outcome import Outcome
 from mark1.arrays import Floats, Ints
 from mark1.errors import InputError, check_known, quoted, suggest
-from mark1.lab.outcome import Outcome
 from mark1.wording import span
 
 Step = int | str | None  # a number, or a name

@@ -5,17 +5,17 @@ from typing import Unpack
 import numpy as np
 from matplotlib.image import AxesImage
 
+from mark1.analysis.outcome import Outcome
 from mark1.figures.palette import INK, SIGNED
 from mark1.figures.perceptron.choices import WEIGHT, Units, evenly, shafts, widest
 from mark1.figures.perceptron.lanes import timed_panels
 from mark1.figures.perceptron.time_axis import COLUMNS, TimeAxis, TimeOptions
-from mark1.figures.sheet import Sheet
-from mark1.lab.outcome import Outcome
+from mark1.figures.styled_figure import StyledFigure
 
 ROWS, NAMED_ROWS = 512, 20
 
 
-def draw(sheet: Sheet, run: Outcome, *, units: Units = None, **time: Unpack[TimeOptions]) -> None:
+def draw(fig: StyledFigure, run: Outcome, *, units: Units = None, **time: Unpack[TimeOptions]) -> None:
     time_axis, rows = TimeAxis([run], **time), shafts(run, units)
     count, about = run.weights.shape[1], "A row for each chosen potentiometer"
     if not len(rows) and count <= NAMED_ROWS:
@@ -24,8 +24,8 @@ def draw(sheet: Sheet, run: Outcome, *, units: Units = None, **time: Unpack[Time
         rows = evenly(np.lexsort((-widest(run.weights[time_axis.visible(run.times)]), run.r_unit)), ROWS)
         which = f"each of the {count:,}" if len(rows) == count else f"{len(rows)} of the {count:,}"
         about = f"A row for {which} potentiometers, sorted within each R-unit by its weight when they were largest"
-    sheet.heading(f"{run.title}: every weight", about)
-    (axes,) = timed_panels(sheet, time_axis, run, (1,), right=5.5)
+    fig.heading(f"{run.title}: every weight", about)
+    (axes,) = timed_panels(fig, time_axis, run, (1,), right=5.5)
 
     times = time_axis.time((np.arange(2 * COLUMNS) + 0.5) / (2 * COLUMNS))
     nearest = np.interp(times, run.times, np.arange(len(run.times))).round().astype(int)
@@ -43,6 +43,6 @@ def draw(sheet: Sheet, run: Outcome, *, units: Units = None, **time: Unpack[Time
         r_units, starts, sizes = np.unique(run.r_unit[rows], return_index=True, return_counts=True)
         named = evenly(np.arange(len(r_units)), 13)
         axes.set_yticks((starts + sizes / 2)[named], [f"R{unit}" for unit in r_units[named]])
-        axes.hlines(starts[1:], time_axis.start, time_axis.end, color=INK, linewidth=0.05 * sheet.em)
+        axes.hlines(starts[1:], time_axis.start, time_axis.end, color=INK, linewidth=0.05 * fig.em)
         axes.set_ylabel("potentiometers, by R-unit")
-    sheet.scale_beside(axes, image, WEIGHT, cut=bool(peaks.max() > reach))
+    fig.scale_beside(axes, image, WEIGHT, cut=bool(peaks.max() > reach))

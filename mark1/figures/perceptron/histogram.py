@@ -4,19 +4,19 @@ import numpy as np
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
+from mark1.analysis.outcome import Outcome
 from mark1.arrays import Floats
 from mark1.figures.palette import BLUE, INK, RED
 from mark1.figures.perceptron.choices import WEIGHT, Step, moment, sample_after
 from mark1.figures.perceptron.stops import NEAR
-from mark1.figures.sheet import Sheet
+from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.text import literal
-from mark1.lab.outcome import Outcome
 from mark1.wording import amount, percent
 
 BINS, MOST = 60, 3
 
 
-def draw(sheet: Sheet, run: Outcome, *, step: Step = None) -> None:
+def draw(fig: StyledFigure, run: Outcome, *, step: Step = None) -> None:
     samples = _moments(run) if step is None else [sample_after(run, step)]
     done = run.record.arrays["samples/step"]
     stops = [run.setup.settings_at(done[sample]).potentiometers.stops for sample in samples]
@@ -28,16 +28,16 @@ def draw(sheet: Sheet, run: Outcome, *, step: Step = None) -> None:
     about = (
         f"End stop{'s' * (len(finite) > 1)} at {where}{'' if near else ', off the scale'}" if finite else "No end stops"
     )
-    sheet.heading(f"{run.title}: the spread of the weights", about)
+    fig.heading(f"{run.title}: the spread of the weights", about)
     if near:
-        sheet.key({"free to turn": Patch(color=BLUE), "at a stop": Patch(color=RED)})
-    panels = sheet.panels([1] * len(samples), top=1.8, gap=(0, 2), left=4.4)
+        fig.key({"free to turn": Patch(color=BLUE), "at a stop": Patch(color=RED)})
+    panels = fig.panels([1] * len(samples), top=1.8, gap=(0, 2), left=4.4)
     for axes, sample, own, pair in zip(panels, samples, weights, stops, strict=True):
         stuck = np.isin(own, pair)
         free, every = (100 * np.histogram(each, edges)[0] / len(own) for each in (own[~stuck], own))
         axes.stairs(every, edges, fill=True, color=RED)
         axes.stairs(free, edges, fill=True, color=BLUE)
-        axes.vlines([stop for stop in pair if stop in near], 0, 1.1 * every.max(), INK, "dashed", lw=0.05 * sheet.em)
+        axes.vlines([stop for stop in pair if stop in near], 0, 1.1 * every.max(), INK, "dashed", lw=0.05 * fig.em)
         words = moment(run, sample) + f": {percent(stuck.mean())} at a stop" * bool(finite)
         axes.set_title(literal(words[0].upper() + words[1:], 100), loc="left", size="small")
         axes.set(xlim=(2 * edges[0] - edges[1], 2 * edges[-1] - edges[-2]), ylim=(0, 1.1 * every.max()))

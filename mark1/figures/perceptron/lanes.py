@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
+from mark1.analysis.outcome import Outcome
 from mark1.arrays import Floats
 from mark1.figures.palette import FAINT, GREY, INK, PAPER, RED
 from mark1.figures.perceptron.time_axis import COLUMNS, TimeAxis, shade
-from mark1.figures.sheet import Sheet
+from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.text import literal
-from mark1.lab.outcome import Outcome
 from mark1.wording import span
 
 TINTS = {"train": "#C6DEF0", "test": "#FBE3AE", "show": "#C3E8DB", "wait": FAINT}
@@ -19,32 +19,32 @@ STEP_LANE, FAULT_LANE = 1.4, 0.85  # ems
 
 
 def timed_panels(
-    sheet: Sheet, time_axis: TimeAxis, run: Outcome | None, heights: Sequence[float], right: float = 2.2
+    fig: StyledFigure, time_axis: TimeAxis, run: Outcome | None, heights: Sequence[float], right: float = 2.2
 ) -> list[Axes]:
     """Panels that share the axis of time. Without a run there is no strip."""
     lanes = _happenings(run) if run else {}
     tall = STEP_LANE + FAULT_LANE * len(lanes) if run else 0
     left = max([3.8, *(0.38 * len(name) + 0.3 for name in lanes)])
-    panels = sheet.panels(heights, left=left, right=right, top=0.5 + tall + 0.3 * bool(run))
+    panels = fig.panels(heights, left=left, right=right, top=0.5 + tall + 0.3 * bool(run))
     time_axis.apply(panels)
     for axes in panels:
-        axes.yaxis.set_label_coords(-2.8 / (axes.get_position().width * sheet.ems[0]), 0.5)
+        axes.yaxis.set_label_coords(-2.8 / (axes.get_position().width * fig.ems[0]), 0.5)
     if run:
         box = panels[0].get_position()
-        strip = sheet.add_axes((box.x0, box.y1 + 0.3 / sheet.ems[1], box.width, tall / sheet.ems[1]))
+        strip = fig.add_axes((box.x0, box.y1 + 0.3 / fig.ems[1], box.width, tall / fig.ems[1]))
         strip.set_axis_off()
-        _steps(sheet, strip, time_axis, run, 1 - STEP_LANE / tall)
+        _steps(fig, strip, time_axis, run, 1 - STEP_LANE / tall)
         for number, (name, spans) in enumerate(lanes.items()):
             middle = 1 - (STEP_LANE + FAULT_LANE * (number + 0.6)) / tall
             colour, half = INK if name in ("set", "reset") else RED, 0.22 / tall
             places = time_axis.place(spans)
             shade(strip, _merged(places), LASTING, middle - half, middle + half)
-            shade(strip, _merged(places[:, [0, 0]]), colour, middle - half, middle + half, 0.1 * sheet.em)
-            strip.text(-0.008, middle, name, size=0.65 * sheet.em, color=GREY, ha="right", va="center")
+            shade(strip, _merged(places[:, [0, 0]]), colour, middle - half, middle + half, 0.1 * fig.em)
+            strip.text(-0.008, middle, name, size=0.65 * fig.em, color=GREY, ha="right", va="center")
     return panels
 
 
-def _steps(sheet: Sheet, strip: Axes, time_axis: TimeAxis, run: Outcome, low: float) -> None:
+def _steps(fig: StyledFigure, strip: Axes, time_axis: TimeAxis, run: Outcome, low: float) -> None:
     steps = [step for step in run.record.summary["steps"] if step["end_s"] > step["start_s"]]
     steps = [step for step in steps if step["end_s"] > time_axis.start and step["start_s"] < time_axis.end]
     strip.set(xlim=(0, 1), ylim=(0, 1))
@@ -56,15 +56,15 @@ def _steps(sheet: Sheet, strip: Axes, time_axis: TimeAxis, run: Outcome, low: fl
     spans = time_axis.place(np.array([(step["start_s"], step["end_s"]) for step in steps]).reshape(-1, 2)).clip(0, 1)
     for kind, tint in TINTS.items():
         shade(strip, _merged(spans[[step["kind"] == kind for step in steps]]), tint, low)
-    letters = np.diff(spans)[:, 0] * strip.get_position().width * sheet.ems[0] / 0.45
+    letters = np.diff(spans)[:, 0] * strip.get_position().width * fig.ems[0] / 0.45
     for number in np.flatnonzero(letters >= 3.2):
         step, kind = steps[number], steps[number]["kind"]
         detail = span(step["end_s"] - step["start_s"]) if kind == "wait" else step["name"]
         choices = [kind] if detail == kind else [f"{kind}{' ' if kind == 'wait' else ': '}{detail}", detail, kind]
         label = next((choice for choice in choices if _letters(choice, kind) <= letters[number]), "")
         middle = float(spans[number].mean()), (low + 1) / 2
-        strip.text(*middle, literal(label, 100), size=0.72 * sheet.em, ha="center", va="center_baseline")
-    strip.vlines(spans[letters > 1].ravel(), low, 1, color=PAPER, linewidth=0.08 * sheet.em)
+        strip.text(*middle, literal(label, 100), size=0.72 * fig.em, ha="center", va="center_baseline")
+    strip.vlines(spans[letters > 1].ravel(), low, 1, color=PAPER, linewidth=0.08 * fig.em)
 
 
 def _letters(label: str, kind: str) -> float:

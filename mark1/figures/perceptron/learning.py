@@ -4,21 +4,21 @@ import numpy as np
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
+from mark1.analysis.accuracy import is_matched
+from mark1.analysis.outcome import Outcome
+from mark1.analysis.step_words import CARDS
 from mark1.arrays import Bools, Floats
 from mark1.figures.palette import BLUE, FAINT
 from mark1.figures.perceptron import accuracy
 from mark1.figures.perceptron.time_axis import is_early, thinned
-from mark1.figures.sheet import Sheet, label_side
-from mark1.lab.hindsight import is_matched
-from mark1.lab.outcome import Outcome
-from mark1.lab.step_words import CARDS
+from mark1.figures.styled_figure import StyledFigure, label_side
 from mark1.wording import counted, percent
 
 STRETCHES, SHORTEST = 40, 10  # in which the operator's own score is counted, and the fewest trials in one
 OWN_SCORE = "#9CC7E4"
 
 
-def draw(sheet: Sheet, run: Outcome) -> None:
+def draw(fig: StyledFigure, run: Outcome) -> None:
     steps, places = run.record.summary["steps"], run.record.group("samples")
     teaches = np.array(["corrections" in step for step in steps] + [False])
     taught = np.cumsum([0, *(step["trials"] if "corrections" in step else 0 for step in steps)])
@@ -28,10 +28,10 @@ def draw(sheet: Sheet, run: Outcome) -> None:
     trials, right, corrected = _totals(run, teaches)
     log = total >= 5000 and along[along > 0].min() <= SHORTEST and is_early(trials, corrected)
 
-    sheet.heading(f"{run.title}: learning", _result(run, total))
+    fig.heading(f"{run.title}: learning", _result(run, total))
     taught_key = [("on the cards being taught", Line2D([], [], color=OWN_SCORE))] * own_score
-    sheet.key([*accuracy.deck_key(run), *taught_key, *accuracy.test_key(run)])
-    above, below = sheet.panels((3, 1), right=2.2)
+    fig.key([*accuracy.deck_key(run), *taught_key, *accuracy.test_key(run)])
+    above, below = fig.panels((3, 1), right=2.2)
     for axes in (above, below):
         if log:
             axes.set_xscale("function", functions=(np.arcsinh, np.sinh))
@@ -47,7 +47,7 @@ def draw(sheet: Sheet, run: Outcome) -> None:
         evenly = np.linspace(0, total, min(STRETCHES, total // SHORTEST) + 1)
         edges = np.unique(np.append(0, np.geomspace(SHORTEST, total, STRETCHES // 2) if log else evenly).round())
         shares = np.diff(np.interp(edges, trials, right)) / np.diff(edges)
-        above.stairs(shares, edges, baseline=None, color=OWN_SCORE, linewidth=0.13 * sheet.em, zorder=1.5)
+        above.stairs(shares, edges, baseline=None, color=OWN_SCORE, linewidth=0.13 * fig.em, zorder=1.5)
 
     scale = 1000 if corrected[-1] >= 2000 else 1
     below.plot(trials, corrected / scale, color=BLUE)

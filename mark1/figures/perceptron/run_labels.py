@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from mark1.lab.outcome import Outcome
+from mark1.analysis.outcome import Outcome
 
 
 def labels(runs: Sequence[Outcome]) -> list[str]:

@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib import rcParams
 from matplotlib.axes import Axes
 
+from mark1.analysis.outcome import Outcome
 from mark1.figures.palette import GREY, INK
-from mark1.lab.outcome import Outcome
 from mark1.wording import amount
 
 NEAR = 0.45  # a stop is brought into view once the weights have gone this share of the way to it

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from mark1.analysis.accuracy import is_matched
+from mark1.analysis.outcome import Outcome
+from mark1.analysis.step_words import CARDS, CAUSE_NAMES, ENDINGS, STEP_HEADINGS, STEP_NUMBERS, step_rows
 from mark1.figures.page import TextTable
-from mark1.figures.report import Story
-from mark1.lab.hindsight import is_matched
-from mark1.lab.outcome import Outcome
-from mark1.lab.step_words import CARDS, CAUSE_NAMES, ENDINGS, STEP_HEADINGS, STEP_NUMBERS, step_rows
+from mark1.figures.report import ReportContent
 from mark1.scenario.parameters import parameters
 from mark1.wording import amount, counted, joined, percent, span
 
@@ -18,7 +18,7 @@ TWIN_TRIALS = 20_000  # the twin is a second run, so a longer one has it only on
 RULES = {"error-correction": "error correction", "forced": "forced learning", "spontaneous": "spontaneous learning"}
 
 
-def story(run: Outcome) -> Story:
+def story(run: Outcome) -> ReportContent:
     summary, scenario = run.record.summary, run.record.scenario
     steps = summary["steps"]
     worn = bool(summary["faults"]) or any(run.ledger[cause].any() for cause in ("stops", "decay", "creep"))
@@ -34,7 +34,7 @@ def story(run: Outcome) -> Story:
     }
     paragraphs = [_machine(run), _steps(run), _faults(run), _movement(run), _twin(run) if twinned else ""]
     sections = ("machine", "operator", "training")
-    return Story(
+    return ReportContent(
         f"A simulation of the Mark I Perceptron: scenario {run.record.name}, seed {summary['seed']}",
         [paragraph for paragraph in paragraphs if paragraph],
         [name for name, wanted in shown.items() if wanted],

@@ -8,7 +8,7 @@ from matplotlib.colors import to_rgb
 
 from mark1.arrays import Bools, Floats, Light
 from mark1.figures.palette import INK
-from mark1.figures.sheet import Sheet
+from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.text import literal
 
 LIT, DARK, DIM = "#FFC845", INK, "#8B949E"
@@ -20,10 +20,10 @@ def retina(light: Light, lit: Bools) -> Floats:
     return np.where(lit[..., None], to_rgb(LIT), dark + (dim - dark) * (light[..., None] / 255) ** 0.7)
 
 
-def lay_out(sheet: Sheet, axes: Axes, tiles: Floats, labels: Sequence[str], columns: int | None = None) -> None:
+def lay_out(fig: StyledFigure, axes: Axes, tiles: Floats, labels: Sequence[str], columns: int | None = None) -> None:
     """Tiles × rows × cells × colours, each under its label. Unless told, as many across as makes them largest."""
     count, rows, cells, _ = tiles.shape
-    box, (width, height) = axes.get_position(), sheet.ems
+    box, (width, height) = axes.get_position(), fig.ems
     type_size = 0.8 if count <= 40 else 0.55
     caption = 1.85 * type_size
 
@@ -41,7 +41,7 @@ def lay_out(sheet: Sheet, axes: Axes, tiles: Floats, labels: Sequence[str], colu
         axes.imshow(tile, extent=(x, x + cells, y + rows, y))
         most = letters if number + 1 == count or labels[number + 1] else letters * columns
         words = literal(label, max(3, most))
-        axes.text(x, y - 0.3 * type_size / cell, words, size=type_size * sheet.em, va="bottom")
+        axes.text(x, y - 0.3 * type_size / cell, words, size=type_size * fig.em, va="bottom")
     bottom = pitch[1] * -(-count // columns) - caption / cell
     axes.set(xlim=(0, pitch[0] * (columns - 1) + cells), ylim=(bottom, -caption / cell))
     axes.set_axis_off()

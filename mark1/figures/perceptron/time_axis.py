@@ -8,9 +8,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 
+from mark1.analysis.outcome import Outcome
 from mark1.arrays import Array, Floats, Ints
 from mark1.errors import InputError
-from mark1.lab.outcome import Outcome
 from mark1.scenario.limits import YEAR
 from mark1.scenario.values import duration
 from mark1.wording import SECONDS, span

@@ -5,17 +5,17 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from mark1.analysis.outcome import Outcome
+from mark1.analysis.trial_trace import TrialTrace, TrialTracer
 from mark1.arrays import Floats
 from mark1.errors import InputError
 from mark1.figures.palette import BLUE, FAINT, GREY, ORANGE, RED, colour
 from mark1.figures.perceptron.choices import Step, evenly, step_number
 from mark1.figures.perceptron.lanes import TINTS
 from mark1.figures.perceptron.time_axis import shade
-from mark1.figures.sheet import Sheet
-from mark1.lab.close_up import CloseUp, Projector
-from mark1.lab.events import answer_name
-from mark1.lab.outcome import Outcome
-from mark1.lab.snapshot import Place
+from mark1.figures.styled_figure import StyledFigure
+from mark1.simulation.events import answer_name
+from mark1.simulation.state import Place
 from mark1.wording import counted, span
 
 PHASES = {
@@ -26,9 +26,9 @@ PHASES = {
 EARLY = 2000  # the default trial is looked for among so many, since the run is played again up to it
 
 
-def draw(sheet: Sheet, run: Outcome, *, step: Step = None, trial: int | None = None) -> None:
+def draw(fig: StyledFigure, run: Outcome, *, step: Step = None, trial: int | None = None) -> None:
     place = _place(run, step, trial)
-    seen = Projector(run.setup).trial(place, moments=40)
+    seen = TrialTracer(run.setup).trial(place, moments=40)
     began = seen.events[0].instant.time_s
     times = np.array([instant.time_s for instant in seen.instants]) - began
     reading = next(event.instant for event in seen.events if event.kind == "read")
@@ -39,8 +39,8 @@ def draw(sheet: Sheet, run: Outcome, *, step: Step = None, trial: int | None = N
         f"Step {place[0] + 1}, trial {place[1] + 1:,}: shown {card}{mistaken}; "
         f"{counted(len(reading.active), 'A-unit')} fired; the answer: {answer_name(reading.answer, run.classes)}"
     )
-    sheet.heading(f"{run.title}: one trial", about)
-    panels = sheet.panels((0.3, 0.8, 1.2, 1.2), top=1.3, left=4.2, gap=(0, 0.8))
+    fig.heading(f"{run.title}: one trial", about)
+    panels = fig.panels((0.3, 0.8, 1.2, 1.2), top=1.3, left=4.2, gap=(0, 0.8))
     operator, cells, sums, motors = panels
     settings = run.setup.settings_at(place[0])
     for axes in panels:
@@ -48,25 +48,25 @@ def draw(sheet: Sheet, run: Outcome, *, step: Step = None, trial: int | None = N
         axes.tick_params(bottom=axes is motors, labelbottom=axes is motors)
         axes.yaxis.set_label_coords(-0.065, 0.5)
         axes.locator_params("y", nbins=4)
-    _events(sheet, panels, seen, began)
+    _events(fig, panels, seen, began)
     operator.set(ylim=(0, 1))
     operator.set_axis_off()
 
     cells.plot(times, seen.gains, color=ORANGE)
-    cells.axhline(settings.retina.threshold, color=GREY, dashes=(4, 3), linewidth=0.06 * sheet.em)
+    cells.axhline(settings.retina.threshold, color=GREY, dashes=(4, 3), linewidth=0.06 * fig.em)
     _note(cells, settings.retina.threshold, "the S-unit's threshold, for a cell in full light")
     cells.set(ylabel="photocell", ylim=(-0.08, 1.12), yticks=[0, 1])
 
     unread = np.full(len(reading.sums), np.nan)
     totals = np.array([unread if instant.sums is None else instant.sums for instant in seen.instants])
-    _sums(sheet, sums, times, totals, settings.response.dead_zone * (settings.response.decision == "sign"))
+    _sums(fig, sums, times, totals, settings.response.dead_zone * (settings.response.decision == "sign"))
 
     moved = np.array([instant.weights for instant in seen.instants]) - seen.instants[0].weights
     driven = np.unique([n for instant in seen.instants if instant.motors for n in instant.motors[0]]).astype(int)
     for shaft in evenly(driven[moved[-1, driven].argsort()], 60):
-        motors.plot(times, moved[:, shaft], color=RED if moved[-1, shaft] > 0 else BLUE, lw=0.06 * sheet.em, alpha=0.7)
+        motors.plot(times, moved[:, shaft], color=RED if moved[-1, shaft] > 0 else BLUE, lw=0.06 * fig.em, alpha=0.7)
     _note(motors, 0, f"{counted(len(driven), 'motor')} driven")
-    motors.axhline(0, color=GREY, linewidth=0.04 * sheet.em)
+    motors.axhline(0, color=GREY, linewidth=0.04 * fig.em)
     reach = 1.15 * float(abs(moved[:, driven]).max(initial=0)) or 1
     motors.set(
         ylabel="travel (s)", ylim=(-reach, reach), xlabel=f"seconds into the trial, which began at {span(began)}"
@@ -93,12 +93,12 @@ def _place(run: Outcome, step: Step, trial: int | None) -> Place:
     return number, trial - 1
 
 
-def _events(sheet: Sheet, panels: list[Axes], seen: CloseUp, began: float) -> None:
+def _events(fig: StyledFigure, panels: list[Axes], seen: TrialTrace, began: float) -> None:
     operator = panels[0]
     own = [event for event in seen.events if event.kind in (*PHASES, "read", "release")]
     own = [event for n, event in enumerate(own) if not n or event.kind != own[n - 1].kind]
     times = [event.instant.time_s - began for event in own]
-    small: dict[str, Any] = {"size": 0.72 * sheet.em, "ha": "center"}
+    small: dict[str, Any] = {"size": 0.72 * fig.em, "ha": "center"}
     for event, start, end in zip(own, times, times[1:], strict=False):
         if event.kind in PHASES:
             words, tint = PHASES[event.kind]
@@ -109,7 +109,7 @@ def _events(sheet: Sheet, panels: list[Axes], seen: CloseUp, began: float) -> No
         time, fault = event.instant.time_s - began, event.kind in ("fault", "repair")
         if event.kind in ("expose", "read", "release") or fault:
             for axes in panels[1:]:
-                axes.axvline(time, color=RED if fault else FAINT, linewidth=0.06 * sheet.em, zorder=0)
+                axes.axvline(time, color=RED if fault else FAINT, linewidth=0.06 * fig.em, zorder=0)
         if event.kind == "read":
             operator.text(time, 1.1, "lamps read", va="bottom", **small)
         elif fault:
@@ -120,17 +120,17 @@ def _events(sheet: Sheet, panels: list[Axes], seen: CloseUp, began: float) -> No
             )
 
 
-def _sums(sheet: Sheet, axes: Axes, times: Floats, totals: Floats, dead_zone: float) -> None:
+def _sums(fig: StyledFigure, axes: Axes, times: Floats, totals: Floats, dead_zone: float) -> None:
     """Those of up to eight R-units, the ones that changed most."""
     first = totals[~np.isnan(totals[:, 0])][0]
     for unit in np.sort(np.argsort(-abs(totals[-1] - first), kind="stable")[:8]):
         axes.plot(
-            times, totals[:, unit], color=colour(unit), marker="o", markevery=[-1], ms=0.3 * sheet.em, label=f"R{unit}"
+            times, totals[:, unit], color=colour(unit), marker="o", markevery=[-1], ms=0.3 * fig.em, label=f"R{unit}"
         )
     if dead_zone:
         axes.axhspan(-dead_zone, dead_zone, color=FAINT, linewidth=0, label="dead zone")
     axes.legend(loc="upper left", ncols=9, fontsize="x-small", borderpad=0, columnspacing=0.8, handlelength=1)
-    axes.axhline(0, color=GREY, linewidth=0.04 * sheet.em)
+    axes.axhline(0, color=GREY, linewidth=0.04 * fig.em)
     reach = 1.2 * max(float(np.nanmax(abs(totals))), dead_zone, 0.5)
     axes.set(ylabel="sum (s)", ylim=(-reach, reach))
 

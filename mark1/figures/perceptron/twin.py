@@ -5,32 +5,32 @@ from typing import Unpack
 import numpy as np
 from matplotlib.lines import Line2D
 
+from mark1.analysis.outcome import Outcome
 from mark1.figures.palette import BLUE, GREEN, INK
 from mark1.figures.perceptron import accuracy
 from mark1.figures.perceptron.choices import deck_name
 from mark1.figures.perceptron.lanes import timed_panels
 from mark1.figures.perceptron.time_axis import TimeAxis, TimeOptions
-from mark1.figures.sheet import Sheet, label_side
-from mark1.lab.outcome import Outcome
+from mark1.figures.styled_figure import StyledFigure, label_side
 
 
-def draw(sheet: Sheet, run: Outcome, *, deck: str | None = None, **time: Unpack[TimeOptions]) -> None:
+def draw(fig: StyledFigure, run: Outcome, *, deck: str | None = None, **time: Unpack[TimeOptions]) -> None:
     time_axis, name = TimeAxis([run], **time), deck_name(run, deck)
     twin = run.twin
     rows = time_axis.visible(twin["times"])
     times = twin["times"][rows]
     about = "The twin has the same wiring, cards and trials, with perfect parts and no faults"
-    sheet.heading(f"{run.title}: against an ideal twin", about)
+    fig.heading(f"{run.title}: against an ideal twin", about)
     on = f" on {'the main deck' if name == 'cards' else name}" * (len(run.decks) > 1)
     ideal = Line2D([], [], color=GREEN, dashes=(2.5, 1.5))
-    sheet.key(
+    fig.key(
         {
             "between their weights": Line2D([], [], color=BLUE),
             f"this machine{on}": Line2D([], [], color=INK),
             "its twin": ideal,
         }
     )
-    distance, angle, scores = timed_panels(sheet, time_axis, run, (1, 1, 1.25))
+    distance, angle, scores = timed_panels(fig, time_axis, run, (1, 1, 1.25))
     for axes, measure, label in ((distance, "distance", "distance (s)"), (angle, "angle_deg", "angle (°)")):
         values = twin[measure][rows]
         axes.plot(times, values, color=BLUE, marker="o" if np.isfinite(values).sum() == 1 else "")

@@ -8,31 +8,31 @@ from matplotlib.lines import Line2D
 
 from mark1.figures.output import save
 from mark1.figures.palette import GREY, INK, colour, dashes
-from mark1.figures.sheet import Sheet, new_sheet
-from mark1.figures.studies.plate import Plate
+from mark1.figures.studies.published_curves import PublishedCurves
+from mark1.figures.styled_figure import StyledFigure, new_sheet
 
 
-def save_plate(plate: Plate, path: Path) -> Path:
-    with new_sheet(stamp="mark1") as sheet:
-        _draw(sheet, plate)
-    return save(sheet, path)
+def save_plate(published: PublishedCurves, path: Path) -> Path:
+    with new_sheet(stamp="mark1") as fig:
+        _draw(fig, published)
+    return save(fig, path)
 
 
-def _draw(sheet: Sheet, plate: Plate) -> None:
-    dot: dict[str, Any] = {"ls": "", "marker": "o", "ms": 0.4 * sheet.em, "clip_on": False, "zorder": 3}
-    ring = dot | {"ms": 0.85 * sheet.em, "mfc": "none", "mec": INK}
-    curves = [curve for panel in plate.panels for curve in panel.curves]
-    key: dict[str, Artist] = {plate.marks[0]: Line2D([], [], color=GREY)}
-    for words, look, part in ((plate.marks[1], dot, "simulated"), (plate.marks[2], ring, "published")):
+def _draw(fig: StyledFigure, published: PublishedCurves) -> None:
+    dot: dict[str, Any] = {"ls": "", "marker": "o", "ms": 0.4 * fig.em, "clip_on": False, "zorder": 3}
+    ring = dot | {"ms": 0.85 * fig.em, "mfc": "none", "mec": INK}
+    curves = [curve for panel in published.panels for curve in panel.curves]
+    key: dict[str, Artist] = {published.marks[0]: Line2D([], [], color=GREY)}
+    for words, look, part in ((published.marks[1], dot, "simulated"), (published.marks[2], ring, "published")):
         if any(getattr(curve, part) for curve in curves):
             key[words] = Line2D([], [], color=GREY, **look)
-    sheet.heading(plate.title, plate.subtitle)
-    sheet.key(key)
+    fig.heading(published.title, published.subtitle)
+    fig.key(key)
     room = 1.5 + 0.45 * max(len(curve.label) * (curve.label_at is None) for curve in curves)
-    made = sheet.panels(widths=[1] * len(plate.panels), right=room - 1, left=4.2, top=2, gap=(room + 3.5, 0))
-    for axes, panel in zip(made, plate.panels, strict=True):
+    made = fig.panels(widths=[1] * len(published.panels), right=room - 1, left=4.2, top=2, gap=(room + 3.5, 0))
+    for axes, panel in zip(made, published.panels, strict=True):
         axes.set(xlabel=panel.across, ylabel=panel.up, ylim=panel.limits, xmargin=0)
-        axes.set_title(panel.title, loc="left", pad=0.7 * sheet.em)
+        axes.set_title(panel.title, loc="left", pad=0.7 * fig.em)
         axes.grid(axis="y")
         if panel.logarithmic:
             axes.set_xscale("log")
@@ -44,10 +44,10 @@ def _draw(sheet: Sheet, plate: Plate) -> None:
                     axes.plot(*zip(*points, strict=True), color=colour(number), **look)
             at = curve.label_at
             x, y = curve.line[-1] if at is None else min(curve.line, key=lambda point: abs(point[0] - at))
-            offset = (0.7 * sheet.em, 0) if at is None else (0.45 * sheet.em, -0.6 * sheet.em)
+            offset = (0.7 * fig.em, 0) if at is None else (0.45 * fig.em, -0.6 * fig.em)
             font: dict[str, Any] = {
                 "color": colour(number),
-                "size": 0.8 * sheet.em,
+                "size": 0.8 * fig.em,
                 "va": "center",
                 "annotation_clip": False,
             }

@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from mark1.figures.palette import SERIES, colour, dashes
-from mark1.figures.sheet import Sheet
+from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.text import literal
 from mark1.scenario.values import duration, ratio
 
@@ -20,7 +20,7 @@ MOST_LINES, MOST_DOTS = 14, 3000
 
 
 def draw_sweep(
-    sheet: Sheet, title: str, short: Mapping[str, str], measures: Sequence[str], runs: Columns, means: Columns
+    fig: StyledFigure, title: str, short: Mapping[str, str], measures: Sequence[str], runs: Columns, means: Columns
 ) -> None:
     """`runs` and `means` are the sweep's two tables, and `short` has a short name for each swept key."""
     keys, names = list(short), list(short.values())
@@ -29,14 +29,14 @@ def draw_sweep(
     lines = lines[:MOST_LINES]
     several = any(count > 1 for count in means["count"])
     what = "Means over seeds, with 95% intervals; each dot is one run." if several else "One run at each point."
-    sheet.heading(title, what + left_out)
+    fig.heading(title, what + left_out)
     if keys[1:]:
         labels = [", ".join(f"{name} = {value}" for name, value in zip(names[1:], line, strict=True)) for line in lines]
-        sheet.key([(text, Line2D([], [], **_look(n))) for n, text in enumerate(labels)])
+        fig.key([(text, Line2D([], [], **_look(n))) for n, text in enumerate(labels)])
 
     rows = 1 if len(measures) <= 2 else 2
     across = -(-len(measures) // rows)
-    panels = sheet.panels([1] * rows, [1] * across, left=3.4, top=1.8, gap=(4.2, 3.4))
+    panels = fig.panels([1] * rows, [1] * across, left=3.4, top=1.8, gap=(4.2, 3.4))
     foot = _Foot(list(dict.fromkeys(_places(runs, keys)[0])), len(lines))
     for place, axes in enumerate(panels):
         if place >= len(measures):

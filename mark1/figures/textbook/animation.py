@@ -2,35 +2,35 @@
 
 from collections.abc import Iterator
 
-from mark1.figures.sheet import Sheet
+from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.textbook import fit, hidden, story
 from mark1.figures.textbook.plane import Plane, captioned, class_key
 from mark1.figures.textbook.regions import CELLS, paint
 from mark1.textbook.network_outcome import NetworkOutcome
 
 
-def draw(sheet: Sheet, run: NetworkOutcome) -> Iterator[float]:
+def draw(fig: StyledFigure, run: NetworkOutcome) -> Iterator[float]:
     examples, summary = run.examples, run.record.summary
     bending = examples.classes and run.record.scenario.mlp.hidden
     plane = hidden.inner_plane(run.network, examples) if bending else Plane.of(examples.inputs, examples.columns)
     name = story.network_name(run.record.scenario)
     what = "Each boundary as it cuts the last one's plane" if plane.caption else name
-    sheet.heading(summary["title"], captioned(what, plane, examples) if examples.classes else name)
+    fig.heading(summary["title"], captioned(what, plane, examples) if examples.classes else name)
     if examples.classes:
-        sheet.key(class_key(sheet, examples))
+        fig.key(class_key(fig, examples))
     else:
-        fit.key(sheet, examples)
-    panels = hidden.two_panels(sheet) if bending else sheet.panels(left=4.5)
-    clock = sheet.text(0.015, 0.02, "", weight="bold")
+        fit.key(fig, examples)
+    panels = hidden.two_panels(fig) if bending else fig.panels(left=4.5)
+    clock = fig.text(0.015, 0.02, "", weight="bold")
     for done, network in run.snapshots.items():
         for axes in panels:
             for artist in (*axes.lines, *axes.images, *axes.collections, *axes.patches, *axes.texts):
                 artist.remove()
         if bending:
-            hidden.side_by_side(sheet, panels, network, examples, plane, run.network)
+            hidden.side_by_side(fig, panels, network, examples, plane, run.network)
         elif examples.classes:
-            paint(sheet, panels[0], network, examples, plane, CELLS // 2)
+            paint(fig, panels[0], network, examples, plane, CELLS // 2)
         else:
-            fit.plot(sheet, panels[0], network, examples)
+            fit.plot(fig, panels[0], network, examples)
         clock.set_text(f"After pass {done:,}" if done else "At the start")
         yield 3.0 if done == summary["passes"] else 0.2 if done else 1.0

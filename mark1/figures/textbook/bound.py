@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.lines import Line2D
 
 from mark1.figures.palette import INK, colour
-from mark1.figures.sheet import Sheet
+from mark1.figures.styled_figure import StyledFigure
 from mark1.textbook.neuron_outcome import NeuronOutcome
 
 PANELS = (
@@ -13,25 +13,25 @@ PANELS = (
 )
 
 
-def draw(sheet: Sheet, run: NeuronOutcome) -> None:
+def draw(fig: StyledFigure, run: NeuronOutcome) -> None:
     table = {key: np.array(column) for key, column in run.bounds.items()}
-    sheet.heading(
+    fig.heading(
         "The bound follows the margin, not the dimension",
         f"Each dot is the most updates on any of {run.record.scenario.compare.seeds} generated sets "
         "of 200 points in the unit ball",
     )
-    sheet.key(
+    fig.key(
         {"the bound (R/γ)²": Line2D([], [], color=INK, ls="--"), "updates made": Line2D([], [], color=INK, marker="o")}
     )
-    panels = sheet.panels(widths=(1, 1), left=4.2, right=0, top=3.2, gap=(4.5, 0))
+    panels = fig.panels(widths=(1, 1), left=4.2, right=0, top=3.2, gap=(4.5, 0))
     for axes, (across, apart, label, naming) in zip(panels, PANELS, strict=True):
         values = np.unique(table[across])
         for n, fixed in enumerate(np.unique(table[apart])):
             cells = [(table[apart] == fixed) & (table[across] == value) for value in values]
             updates, bounds = ([table[key][cell].max() for cell in cells] for key in ("updates", "bound"))
-            axes.plot(values, updates, color=colour(n), marker="o", lw=0.1 * sheet.em, label=f"{fixed:g}")
+            axes.plot(values, updates, color=colour(n), marker="o", lw=0.1 * fig.em, label=f"{fixed:g}")
             shade = INK if across == "margin" else colour(n)  # there, one line serves every dimension
-            axes.plot(values, bounds, "--", color=shade, lw=0.1 * sheet.em, marker="_" if len(values) == 1 else "")
+            axes.plot(values, bounds, "--", color=shade, lw=0.1 * fig.em, marker="_" if len(values) == 1 else "")
         axes.set(xscale="log", yscale="log", xlabel=label, ylim=(0.8, 1.6 * table["bound"].max()))
         axes.set_xticks(values, [f"{value:g}" for value in values])
         axes.yaxis.set_major_formatter("{x:,.0f}")
@@ -41,10 +41,10 @@ def draw(sheet: Sheet, run: NeuronOutcome) -> None:
             bbox_to_anchor=(0, 1),
             ncols=7,
             title=naming,
-            title_fontsize=0.75 * sheet.em,
+            title_fontsize=0.75 * fig.em,
             alignment="left",
             borderpad=0,
-            fontsize=0.7 * sheet.em,
+            fontsize=0.7 * fig.em,
             columnspacing=0.8,
             handlelength=1,
         )

@@ -14,7 +14,7 @@ from matplotlib.patches import Circle
 from mark1.arrays import Floats
 from mark1.errors import InputError
 from mark1.figures.palette import GREEN, GREY, INK, PAPER, PINK, RED
-from mark1.figures.sheet import Sheet
+from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.text import literal
 from mark1.figures.textbook import story
 from mark1.figures.textbook.plane import Boundary, Plane, captioned, class_key, scatter
@@ -30,36 +30,36 @@ TAG = {"boxstyle": "circle, pad=0.15", "color": PAPER}
 BEFORE: dict[str, Any] = {"color": GREY, "linestyle": "--"}
 
 
-def last(sheet: Sheet, run: NeuronOutcome) -> None:
+def last(fig: StyledFigure, run: NeuronOutcome) -> None:
     summary, examples, plane = run.record.summary, run.examples, _plane(run)
     places, weights = plane.flat(examples.inputs), plane.cut(run.last_weights)
-    sheet.heading(summary["title"], captioned(story.ending(summary), plane, examples))
+    fig.heading(summary["title"], captioned(story.ending(summary), plane, examples))
     best = run.best_weights if len(examples.columns) <= 2 else None
     radius = best is not None and not run.record.scenario.neuron.bias and len(examples.columns) == 2
-    sheet.key(
-        class_key(sheet, examples)
+    fig.key(
+        class_key(fig, examples)
         + [("w·x + b = 0", Line2D([], [], color=INK))] * bool(weights[:2].any())
         + [("edges of the best margin", Line2D([], [], color=GREY, linestyle=":"))] * (best is not None)
-        + [("radius R", Line2D([], [], color=PINK, lw=0.08 * sheet.em))] * radius
+        + [("radius R", Line2D([], [], color=PINK, lw=0.08 * fig.em))] * radius
     )
-    axes, side = sheet.panels(widths=(2.1, 1), gap=(1.5, 0))
+    axes, side = fig.panels(widths=(2.1, 1), gap=(1.5, 0))
     length = float(np.linalg.norm(weights[:2]))
     foot = -weights[2] * weights[:2] / (length**2 or 1)  # the boundary's nearest point to the origin
     near = np.abs([*places.mean(axis=0), *foot]).max() < 3 * np.ptp(places, axis=0).max()
     offset = bool(length and near and not plane.caption)
     true = plane.frame(axes, np.vstack([places, [0, 0], foot]) if offset else places, 0.14)
-    scatter(sheet, axes, places, examples.targets)
+    scatter(fig, axes, places, examples.targets)
     boundary = Boundary(axes)
     boundary.move(weights)
     if best is not None:
         for edge in (-summary["margin"], summary["margin"]):
-            axes.plot(*boundary.ends(plane.cut(best) + np.array([0, 0, edge])).T, ":", color=GREY, lw=0.1 * sheet.em)
+            axes.plot(*boundary.ends(plane.cut(best) + np.array([0, 0, edge])).T, ":", color=GREY, lw=0.1 * fig.em)
     if radius:
-        axes.add_patch(Circle((0, 0), summary["radius"], fill=False, color=PINK, lw=0.08 * sheet.em))
+        axes.add_patch(Circle((0, 0), summary["radius"], fill=False, color=PINK, lw=0.08 * fig.em))
     if true and len(ends := boundary.ends(weights)):
         base = foot if offset else ends.mean(axis=0)
         tip = base + weights[:2] / length * 0.2 * np.ptp(axes.get_ylim())
-        arrow = {"arrowstyle": "<|-", "color": INK, "lw": 0.13 * sheet.em, "shrinkB": 0}
+        arrow = {"arrowstyle": "<|-", "color": INK, "lw": 0.13 * fig.em, "shrinkB": 0}
         axes.annotate("w", base, tip, arrowprops=arrow, weight="bold", ha="center", va="center", zorder=5, bbox=TAG)
     offset = offset and true and bool(weights[2])
     if offset:
@@ -78,40 +78,40 @@ def last(sheet: Sheet, run: NeuronOutcome) -> None:
         lines.append(("not separable", RED))
     if length and not true:
         lines.append(("(unequal scales: w is not drawn)", GREY))
-    _write(sheet, side, lines)
+    _write(fig, side, lines)
 
 
-def steps(sheet: Sheet, run: NeuronOutcome) -> None:
+def steps(fig: StyledFigure, run: NeuronOutcome) -> None:
     summary, examples, plane = run.record.summary, run.examples, _cutting_plane(run)
     among = run.cycle or range(_count(run))
     shown = among[:STEPS]
     what = f"Updates {shown[0] + 1:,} to {shown[-1] + 1:,} of {summary['updates']:,}"
     if run.cycle:
         what = "The cycle: these updates cancel out" if shown == among else f"{what}: the cycle begins"
-    sheet.heading(summary["title"], captioned(what, plane, examples))
-    sheet.key(_key(sheet, run))
+    fig.heading(summary["title"], captioned(what, plane, examples))
+    fig.key(_key(fig, run))
     rows = 1 + (len(shown) > 4)
     columns = max(2, -(-len(shown) // rows))
     spare = 3 * (rows == 1 and columns > 2)
-    panels = sheet.panels([1] * rows, [1] * columns, left=0.3, top=1.8 + spare, bottom=2.6 + spare, gap=(1.2, 4))
+    panels = fig.panels([1] * rows, [1] * columns, left=0.3, top=1.8 + spare, bottom=2.6 + spare, gap=(1.2, 4))
     for axes in panels[len(shown) :]:
         axes.remove()
     places = plane.flat(examples.inputs)
     for axes, n in zip(panels, shown, strict=False):
         plane.frame(axes, places, _room(run), labelled=False)
-        scatter(sheet, axes, places, examples.targets, 1 if rows == 1 else 0.65 if len(examples) <= 16 else 0.4)
+        scatter(fig, axes, places, examples.targets, 1 if rows == 1 else 0.65 if len(examples) <= 16 else 0.4)
         boundary = Boundary(axes)
         boundary.move(plane.cut(run.weights[n + 1]))
         axes.plot(*boundary.ends(plane.cut(run.weights[n])).T, **BEFORE)
         axes.plot(
-            *places[run.updates["example"][n] - 1], ms=sheet.em * (2 if rows == 1 else 1.3), mew=0.12 * sheet.em, **RING
+            *places[run.updates["example"][n] - 1], ms=fig.em * (2 if rows == 1 else 1.3), mew=0.12 * fig.em, **RING
         )
         axes.set_title(true_minus(f"{n + 1:,}: the sum was {run.updates['sum'][n]:.3g}"))
         change = f"from {_weights(run.weights[n], ', ')}\nto {_weights(run.weights[n + 1], ', ')}"
-        axes.set_xlabel(change, size=sheet.em * min(0.8, 88 / columns / max(map(len, change.split("\n")))))
+        axes.set_xlabel(change, size=fig.em * min(0.8, 88 / columns / max(map(len, change.split("\n")))))
 
 
-def animation(sheet: Sheet, run: NeuronOutcome) -> Iterator[float]:
+def animation(fig: StyledFigure, run: NeuronOutcome) -> Iterator[float]:
     summary, examples, plane = run.record.summary, run.examples, _cutting_plane(run)
     count = _count(run)
     shown = [n for n in range(count) if n < ANIMATED // 2 or n >= count - ANIMATED // 2]
@@ -120,17 +120,17 @@ def animation(sheet: Sheet, run: NeuronOutcome) -> Iterator[float]:
         if len(shown) == summary["updates"]
         else f"{len(shown)} of {summary['updates']:,} updates"
     )
-    sheet.heading(summary["title"], captioned(what, plane, examples))
-    sheet.key(_key(sheet, run))
-    axes, side = sheet.panels(widths=(2.1, 1), gap=(1.5, 0))
+    fig.heading(summary["title"], captioned(what, plane, examples))
+    fig.key(_key(fig, run))
+    axes, side = fig.panels(widths=(2.1, 1), gap=(1.5, 0))
     places = plane.flat(examples.inputs)
     plane.frame(axes, places, _room(run))
-    scatter(sheet, axes, places, examples.targets)
+    scatter(fig, axes, places, examples.targets)
     boundary = Boundary(axes, animated=True)
     (before,) = axes.plot([], [], animated=True, **BEFORE)
-    (ring,) = axes.plot([], [], markersize=2 * sheet.em, markeredgewidth=0.15 * sheet.em, animated=True, **RING)
+    (ring,) = axes.plot([], [], markersize=2 * fig.em, markeredgewidth=0.15 * fig.em, animated=True, **RING)
     side.set_axis_off()
-    words = side.text(0, 0.97, "", va="top", linespacing=1.7, size=0.9 * sheet.em, animated=True)
+    words = side.text(0, 0.97, "", va="top", linespacing=1.7, size=0.9 * fig.em, animated=True)
 
     def frame(weights: Floats, *lines: str) -> None:
         boundary.move(plane.cut(weights))
@@ -181,13 +181,13 @@ def _room(run: NeuronOutcome) -> float:
     return 0.65 if len(run.examples) <= 16 else 0.1
 
 
-def _key(sheet: Sheet, run: NeuronOutcome) -> list[tuple[str, Artist]]:
+def _key(fig: StyledFigure, run: NeuronOutcome) -> list[tuple[str, Artist]]:
     marks = {
-        "the mistake": Line2D([], [], markersize=sheet.em, **RING),
+        "the mistake": Line2D([], [], markersize=fig.em, **RING),
         "line before": Line2D([], [], **BEFORE),
         "line after": Line2D([], [], color=INK),
     }
-    return [*class_key(sheet, run.examples), *marks.items()]
+    return [*class_key(fig, run.examples), *marks.items()]
 
 
 def _short(values: Floats) -> str:
@@ -198,7 +198,7 @@ def _weights(weights: Floats, between: str) -> str:
     return true_minus(f"w = {_short(weights[:-1])}{between}b = {weights[-1]:.3g}")
 
 
-def _write(sheet: Sheet, axes: Axes, lines: list[tuple[str, str]]) -> None:
+def _write(fig: StyledFigure, axes: Axes, lines: list[tuple[str, str]]) -> None:
     axes.set_axis_off()
     for n, (line, colour) in enumerate(lines):
-        axes.text(0, 0.97 - 0.095 * n, line.replace("= -", "= −"), color=colour, va="top", size=0.9 * sheet.em)
+        axes.text(0, 0.97 - 0.095 * n, line.replace("= -", "= −"), color=colour, va="top", size=0.9 * fig.em)

@@ -9,7 +9,7 @@ from matplotlib.lines import Line2D
 
 from mark1.errors import InputError
 from mark1.figures.palette import BLUE, INK, PAPER, RED
-from mark1.figures.sheet import Sheet
+from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.text import literal
 from mark1.figures.textbook import story
 from mark1.textbook.network import Network
@@ -19,7 +19,7 @@ from mark1.wording import true_minus
 NUMBERED_UNITS, NUMBERED_WEIGHTS = 6, 9  # in one layer, up to which the numbers are written
 
 
-def draw(sheet: Sheet, run: NetworkOutcome) -> None:
+def draw(fig: StyledFigure, run: NetworkOutcome) -> None:
     sizes, examples = run.network.sizes, run.examples
     if max(sizes) > story.DRAWN_UNITS or len(sizes) > story.DRAWN_LAYERS:
         raise InputError(
@@ -27,34 +27,34 @@ def draw(sheet: Sheet, run: NetworkOutcome) -> None:
             "`mark1 export` writes its weights."
         )
     biases = "; biases are written in the units" if min(sizes[1:]) <= NUMBERED_UNITS else ""
-    sheet.heading(run.record.summary["title"], story.network_name(run.record.scenario) + biases)
-    sheet.key({"positive weight": Line2D([], [], color=RED), "negative weight": Line2D([], [], color=BLUE)})
+    fig.heading(run.record.summary["title"], story.network_name(run.record.scenario) + biases)
+    fig.key({"positive weight": Line2D([], [], color=RED), "negative weight": Line2D([], [], color=BLUE)})
     outputs = examples.classes if sizes[-1] > 1 else [examples.target]
-    wires(sheet, sheet.panels(left=9, right=9, bottom=0)[0], run.network, examples.columns, outputs)
+    wires(fig, fig.panels(left=9, right=9, bottom=0)[0], run.network, examples.columns, outputs)
 
 
-def wires(sheet: Sheet, axes: Axes, network: Network, inputs: Sequence[str], outputs: Sequence[str]) -> None:
+def wires(fig: StyledFigure, axes: Axes, network: Network, inputs: Sequence[str], outputs: Sequence[str]) -> None:
     heights = [1 - (np.arange(size) + 0.5) / size for size in network.sizes]
-    small = {"size": 0.75 * sheet.em, "ha": "center", "va": "center"}
+    small = {"size": 0.75 * fig.em, "ha": "center", "va": "center"}
     for n, (weights, biases) in enumerate(network.layers):
         pairs = [((n, start), (n + 1, end)) for start in heights[n] for end in heights[n + 1]]
-        widths = sheet.em * (0.03 + 0.22 * np.abs(weights.ravel()) / (np.abs(weights).max() or 1))
+        widths = fig.em * (0.03 + 0.22 * np.abs(weights.ravel()) / (np.abs(weights).max() or 1))
         axes.add_collection(LineCollection(pairs, colors=np.where(weights.ravel() > 0, RED, BLUE), linewidths=widths))
         for (start, end), weight in zip(np.array(pairs), weights.ravel(), strict=True):
             if weights.size <= NUMBERED_WEIGHTS:
                 x, y = start + (end - start) * 0.29
-                axes.text(x, y, _number(weight), small, bbox={"color": PAPER, "pad": 0.1 * sheet.em})
+                axes.text(x, y, _number(weight), small, bbox={"color": PAPER, "pad": 0.1 * fig.em})
         numbered = weights.shape[1] <= NUMBERED_UNITS
-        look = {"markersize": sheet.em * (2.9 if numbered else 1), "markerfacecolor": PAPER, "clip_on": False}
+        look = {"markersize": fig.em * (2.9 if numbered else 1), "markerfacecolor": PAPER, "clip_on": False}
         axes.plot([n + 1] * weights.shape[1], heights[n + 1], "o", color=INK, zorder=4, **look)  # type: ignore[arg-type]
         for height, bias in zip(heights[n + 1] if numbered else (), biases[0], strict=False):
             axes.text(n + 1, height, _number(bias), small, zorder=5)
     axes.plot([0] * len(inputs), heights[0], "o", color=INK, clip_on=False)
     for x, names, shift, side in ((0, inputs, -0.7, "right"), (len(heights) - 1, outputs, 1.9, "left")):
         for name, height in zip(names, heights[x], strict=True):
-            where = (x, height), (shift * sheet.em, 0)
+            where = (x, height), (shift * fig.em, 0)
             axes.annotate(
-                literal(name, 18), *where, textcoords="offset points", ha=side, va="center", size=0.85 * sheet.em
+                literal(name, 18), *where, textcoords="offset points", ha=side, va="center", size=0.85 * fig.em
             )
     axes.set(xlim=(0, len(heights) - 1), ylim=(0, 1))
     axes.set_axis_off()

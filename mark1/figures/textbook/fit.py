@@ -6,7 +6,7 @@ from matplotlib.lines import Line2D
 
 from mark1.errors import InputError
 from mark1.figures.palette import BLUE, GREY
-from mark1.figures.sheet import Sheet
+from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.text import literal
 from mark1.figures.textbook import story
 from mark1.figures.textbook.plane import sample
@@ -18,27 +18,27 @@ from mark1.textbook.network_training import sums_of
 from mark1.wording import counted
 
 
-def draw(sheet: Sheet, run: NetworkOutcome) -> None:
+def draw(fig: StyledFigure, run: NetworkOutcome) -> None:
     summary = run.record.summary
-    sheet.heading(summary["title"], f"{story.network_name(run.record.scenario)}; {story.score(summary)}")
-    key(sheet, run.examples)
-    plot(sheet, sheet.panels(left=4.5)[0], run.network, run.examples)
+    fig.heading(summary["title"], f"{story.network_name(run.record.scenario)}; {story.score(summary)}")
+    key(fig, run.examples)
+    plot(fig, fig.panels(left=4.5)[0], run.network, run.examples)
 
 
-def by_width(sheet: Sheet, run: NetworkOutcome) -> None:
+def by_width(fig: StyledFigure, run: NetworkOutcome) -> None:
     tried = widths_of(run)
     starts = counted(len(tried[0].seeds), "random start")
-    sheet.heading(
+    fig.heading(
         run.record.summary["title"], f"One hidden layer; the best of {starts} for each size, with its RMS error"
     )
-    key(sheet, run.examples)
+    key(fig, run.examples)
     rows = 1 + (len(tried) > 3)
     columns = -(-len(tried) // rows)
-    panels = sheet.panels([1] * rows, [1] * columns, top=1.8, gap=(1.5, 2.4))
+    panels = fig.panels([1] * rows, [1] * columns, top=1.8, gap=(1.5, 2.4))
     for axes in panels[len(tried) :]:
         axes.remove()
     for n, (axes, rivals) in enumerate(zip(panels, tried, strict=False)):
-        plot(sheet, axes, rivals.network(rivals.best), run.examples, 0.7)
+        plot(fig, axes, rivals.network(rivals.best), run.examples, 0.7)
         axes.set_title(f"{counted(rivals.width, 'unit')}: error {rivals.scores[rivals.best]:.2g}")
         if n % columns:
             axes.set(ylabel="", yticklabels=[])
@@ -52,12 +52,12 @@ def widths_of(run: NetworkOutcome) -> list[Rivals]:
     return run.widths
 
 
-def key(sheet: Sheet, examples: Examples) -> None:
+def key(fig: StyledFigure, examples: Examples) -> None:
     line = "the network" if len(examples.columns) == 1 else "a perfect fit"
-    sheet.key({"examples": Line2D([], [], color=GREY, marker="o", ls="none"), line: Line2D([], [], color=BLUE)})
+    fig.key({"examples": Line2D([], [], color=GREY, marker="o", ls="none"), line: Line2D([], [], color=BLUE)})
 
 
-def plot(sheet: Sheet, axes: Axes, network: Network, examples: Examples, scale: float = 1) -> None:
+def plot(fig: StyledFigure, axes: Axes, network: Network, examples: Examples, scale: float = 1) -> None:
     """With one input, the curve itself; with more, each example's true value against the network's."""
     rows = sample(len(examples))
     inputs, targets = examples.inputs[rows], examples.targets[rows]
@@ -71,6 +71,6 @@ def plot(sheet: Sheet, axes: Axes, network: Network, examples: Examples, scale: 
         across = sums_of(network, inputs)[:, 0]
         axes.plot(limits, limits, color=BLUE, zorder=3)
         axes.set(xlabel="The network's output", xlim=limits)
-    axes.plot(across, targets, "o", color=GREY, alpha=0.55, markersize=0.45 * scale * sheet.em, markeredgewidth=0)
+    axes.plot(across, targets, "o", color=GREY, alpha=0.55, markersize=0.45 * scale * fig.em, markeredgewidth=0)
     axes.set(ylabel=literal(examples.target, 24), ylim=limits)
     axes.locator_params(nbins=5)

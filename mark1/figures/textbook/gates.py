@@ -3,30 +3,30 @@
 import numpy as np
 
 from mark1.figures.palette import RED
-from mark1.figures.sheet import Sheet
+from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.textbook.plane import Boundary, Plane, class_key, scatter
 from mark1.textbook.neuron_outcome import NeuronOutcome
 from mark1.textbook.sources import gate
 from mark1.wording import counted
 
 
-def draw(sheet: Sheet, run: NeuronOutcome) -> None:
+def draw(fig: StyledFigure, run: NeuronOutcome) -> None:
     table = run.gates
     through = "" if run.record.scenario.neuron.bias else " through the origin"
-    sheet.heading(
+    fig.heading(
         f"A line{through} parts {sum(table['separable'])} of the 16 gates",
         "Inputs x1 (across) and x2 (up) are 0 or 1. Each line is the one that the neuron learned",
     )
-    sheet.key(class_key(sheet, gate("and")))
-    for n, axes in enumerate(sheet.panels([1, 1], [1] * 8, left=0.2, right=0.2, top=2.6, bottom=2.4, gap=(0.7, 5))):
+    fig.key(class_key(fig, gate("and")))
+    for n, axes in enumerate(fig.panels([1, 1], [1] * 8, left=0.2, right=0.2, top=2.6, bottom=2.4, gap=(0.7, 5))):
         examples = gate(table["truth_table"][n])
         Plane.of(examples.inputs, examples.columns).frame(axes, examples.inputs, 0.4, labelled=False)
-        scatter(sheet, axes, examples.inputs, examples.targets, 0.75)
+        scatter(fig, axes, examples.inputs, examples.targets, 0.75)
         if table["ended_by"][n] == "converged":
             Boundary(axes).move(np.array([table[key][n] for key in ("w1", "w2", "bias")]))
             axes.set_title(table["gate"][n])
-            axes.set_xlabel(counted(table["updates"][n], "update"), size=0.7 * sheet.em)
+            axes.set_xlabel(counted(table["updates"][n], "update"), size=0.7 * fig.em)
         else:
-            axes.spines[:].set(color=RED, linewidth=0.18 * sheet.em)
+            axes.spines[:].set(color=RED, linewidth=0.18 * fig.em)
             axes.set_title(table["gate"][n], color=RED, weight="bold")
-            axes.set_xlabel("cycles", color=RED, size=0.7 * sheet.em)
+            axes.set_xlabel("cycles", color=RED, size=0.7 * fig.em)

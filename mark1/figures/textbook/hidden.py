@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 
 from mark1.errors import InputError
 from mark1.figures.palette import GREY
-from mark1.figures.sheet import Sheet
+from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.textbook.plane import Boundary, Plane, captioned, class_key, sample, scatter
 from mark1.figures.textbook.regions import CELLS, paint
 from mark1.textbook.examples import Examples
@@ -16,30 +16,30 @@ THREADS = 9  # of the net that is laid over the inputs, each way
 NAMED = 8  # points, up to which each is labelled with its inputs
 
 
-def draw(sheet: Sheet, run: NetworkOutcome) -> None:
+def draw(fig: StyledFigure, run: NetworkOutcome) -> None:
     if not run.record.scenario.mlp.hidden:
         raise InputError("this network has no hidden layer. Draw its regions instead.")
-    _both(sheet, run.record.summary["title"], "The last hidden layer", run.network, run.examples)
+    _both(fig, run.record.summary["title"], "The last hidden layer", run.network, run.examples)
 
 
-def two_units(sheet: Sheet, run: NetworkOutcome) -> None:
+def two_units(fig: StyledFigure, run: NetworkOutcome) -> None:
     rivals = next((each for each in run.widths if each.width == 2), None)
     if rivals is None:
         raise InputError("this run does not try two hidden units. Put 2 among compare.widths, and run it again.")
     seed, learned = rivals.seeds[int(rivals.scores.argmax())], (rivals.scores == 1).sum()
     what = f"{learned:,} of {len(rivals.seeds):,} random starts got every example right; this is seed {seed}"
-    _both(sheet, "What two hidden units do to the examples", what, run.alone(2, seed), run.examples)
+    _both(fig, "What two hidden units do to the examples", what, run.alone(2, seed), run.examples)
 
 
-def _both(sheet: Sheet, title: str, what: str, network: Network, examples: Examples) -> None:
+def _both(fig: StyledFigure, title: str, what: str, network: Network, examples: Examples) -> None:
     inside = inner_plane(network, examples)
-    sheet.heading(title, captioned(what, inside, examples))
-    sheet.key(class_key(sheet, examples))
-    side_by_side(sheet, two_panels(sheet), network, examples, inside)
+    fig.heading(title, captioned(what, inside, examples))
+    fig.key(class_key(fig, examples))
+    side_by_side(fig, two_panels(fig), network, examples, inside)
 
 
-def two_panels(sheet: Sheet) -> list[Axes]:
-    return sheet.panels(widths=(1, 1), top=1.8, gap=(5, 0))
+def two_panels(fig: StyledFigure) -> list[Axes]:
+    return fig.panels(widths=(1, 1), top=1.8, gap=(5, 0))
 
 
 def inner_plane(network: Network, examples: Examples) -> Plane:
@@ -49,12 +49,17 @@ def inner_plane(network: Network, examples: Examples) -> Plane:
 
 
 def side_by_side(
-    sheet: Sheet, panels: list[Axes], network: Network, examples: Examples, inside: Plane, last: Network | None = None
+    fig: StyledFigure,
+    panels: list[Axes],
+    network: Network,
+    examples: Examples,
+    inside: Plane,
+    last: Network | None = None,
 ) -> None:
     """The inputs, and what the hidden layer makes of them. The frame is that of the `last` network, if one is given."""
     before, after = panels
     outside, rows = Plane.of(examples.inputs, examples.columns), sample(len(examples))
-    paint(sheet, before, network, examples, outside, CELLS // 2 if last else CELLS)
+    paint(fig, before, network, examples, outside, CELLS // 2 if last else CELLS)
     before.set_title("The inputs, projected" if outside.caption else "The inputs")
     after.set_title("After the hidden layer")
 
@@ -71,23 +76,23 @@ def side_by_side(
         net = np.stack(np.meshgrid(across, up), axis=-1)
         for thread in (*net[::12], *net.swapaxes(0, 1)[::12]):
             for axes, places in ((before, thread), (after, moved(thread))):
-                axes.plot(*places.T, color=GREY, lw=0.04 * sheet.em, alpha=0.7)
+                axes.plot(*places.T, color=GREY, lw=0.04 * fig.em, alpha=0.7)
     weights, biases = network.layers[-1]
     if weights.shape[1] == 1:
         Boundary(after).move(inside.cut(np.append(weights, biases)))
-    scatter(sheet, after, moved(inputs), examples.targets[rows])
+    scatter(fig, after, moved(inputs), examples.targets[rows])
     if len(examples) <= NAMED and len(examples.columns) <= 3:
-        _name(sheet, after, moved(inputs), ["(" + ", ".join(f"{x:g}" for x in row) + ")" for row in inputs])
+        _name(fig, after, moved(inputs), ["(" + ", ".join(f"{x:g}" for x in row) + ")" for row in inputs])
 
 
-def _name(sheet: Sheet, axes: Axes, places: np.ndarray, names: list[str]) -> None:
+def _name(fig: StyledFigure, axes: Axes, places: np.ndarray, names: list[str]) -> None:
     """Points that land together share one label."""
     near = np.abs(places[:, None] - places) < 0.1 * np.ptp([axes.get_xlim(), axes.get_ylim()], axis=1)
     first = near.all(axis=-1).argmax(axis=1)
     for n in np.unique(first):
         words = " ".join(name for name, leader in zip(names, first, strict=True) if leader == n)
         above = places[n, 1] > np.mean(axes.get_ylim())
-        shift = (0, sheet.em * (1.3 if above else -1.3))
+        shift = (0, fig.em * (1.3 if above else -1.3))
         axes.annotate(
             words,
             places[first == n].mean(axis=0),
@@ -95,5 +100,5 @@ def _name(sheet: Sheet, axes: Axes, places: np.ndarray, names: list[str]) -> Non
             textcoords="offset points",
             ha="center",
             va="center",
-            size=0.8 * sheet.em,
+            size=0.8 * fig.em,
         )

@@ -10,10 +10,10 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from mark1.arrays import Array, Floats
-from mark1.chance import stream
 from mark1.figures.palette import INK, PAPER, colour
-from mark1.figures.sheet import Sheet
+from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.text import literal
+from mark1.rng import stream
 from mark1.textbook.examples import Examples
 
 DRAWN = 2000  # the most examples; of more, a random sample
@@ -110,14 +110,14 @@ def look(number: int, size: float) -> dict[str, Any]:
     return marker | {"color": colour(number), "markeredgecolor": PAPER, "linestyle": "none"}
 
 
-def class_key(sheet: Sheet, examples: Examples) -> list[tuple[str, Artist]]:
+def class_key(fig: StyledFigure, examples: Examples) -> list[tuple[str, Artist]]:
     names = examples.classes[:KEYED]
-    return [(f"{examples.target} {name}", Line2D([], [], **look(n, 0.7 * sheet.em))) for n, name in enumerate(names)]
+    return [(f"{examples.target} {name}", Line2D([], [], **look(n, 0.7 * fig.em))) for n, name in enumerate(names)]
 
 
-def scatter(sheet: Sheet, axes: Axes, places: Floats, targets: Array, scale: float = 1) -> None:
+def scatter(fig: StyledFigure, axes: Axes, places: Floats, targets: Array, scale: float = 1) -> None:
     rows = sample(len(places))
-    size = scale * sheet.em * np.interp(np.log10(len(rows)), [0.6, 2, 3.3], [1.15, 0.55, 0.3])
+    size = scale * fig.em * np.interp(np.log10(len(rows)), [0.6, 2, 3.3], [1.15, 0.55, 0.3])
     for some in np.split(rows, range(200, len(rows), 200)):  # a few at a time, so that no class buries another
         for number in np.unique(targets[some]):
             axes.plot(*places[some][targets[some] == number].T, **look(number, size), zorder=3)

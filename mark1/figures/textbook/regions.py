@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 
 from mark1.figures.palette import INK, colour
-from mark1.figures.sheet import Sheet
+from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.textbook import story
 from mark1.figures.textbook.plane import Plane, captioned, class_key, scatter
 from mark1.textbook.examples import Examples
@@ -17,19 +17,21 @@ CELLS = 200  # each way
 SURE = 0.3  # the strength of a class's colour where the network has no doubt
 
 
-def draw(sheet: Sheet, run: NetworkOutcome) -> None:
+def draw(fig: StyledFigure, run: NetworkOutcome) -> None:
     examples, summary = run.examples, run.record.summary
     plane = Plane.of(examples.inputs, examples.columns)
     what = (
         "Colours are the answers on this plane only" if plane.caption else f"{story.score(summary)}; paler is less sure"
     )
-    sheet.heading(summary["title"], captioned(what, plane, examples))
-    sheet.key(class_key(sheet, examples))
-    (axes,) = sheet.panels(left=8, right=5)
-    paint(sheet, axes, run.network, examples, plane)
+    fig.heading(summary["title"], captioned(what, plane, examples))
+    fig.key(class_key(fig, examples))
+    (axes,) = fig.panels(left=8, right=5)
+    paint(fig, axes, run.network, examples, plane)
 
 
-def paint(sheet: Sheet, axes: Axes, network: Network, examples: Examples, plane: Plane, cells: int = CELLS) -> None:
+def paint(
+    fig: StyledFigure, axes: Axes, network: Network, examples: Examples, plane: Plane, cells: int = CELLS
+) -> None:
     places = plane.flat(examples.inputs)
     plane.frame(axes, places, 0.25 if len(examples) <= 16 else 0.08)
     across, up = np.linspace(*axes.get_xlim(), cells), np.linspace(*axes.get_ylim(), cells)
@@ -44,5 +46,5 @@ def paint(sheet: Sheet, axes: Axes, network: Network, examples: Examples, plane:
     )
     for number in np.unique(chosen)[1:]:
         lead = scores[..., number] - np.delete(scores, number, -1).max(axis=-1)
-        axes.contour(across, up, lead, [0], colors=INK, linewidths=0.1 * sheet.em)
-    scatter(sheet, axes, places, examples.targets)
+        axes.contour(across, up, lead, [0], colors=INK, linewidths=0.1 * fig.em)
+    scatter(fig, axes, places, examples.targets)

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.lines import Line2D
 
 from mark1.figures.palette import BLUE, ORANGE
-from mark1.figures.sheet import Sheet
+from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.textbook.diagram import wires
 from mark1.figures.textbook.training import loss_curve
 from mark1.textbook.comparisons import hand_wired_xor
@@ -13,14 +13,14 @@ from mark1.textbook.network_outcome import NetworkOutcome
 from mark1.textbook.sources import gate
 
 
-def draw(sheet: Sheet, run: NetworkOutcome) -> None:
+def draw(fig: StyledFigure, run: NetworkOutcome) -> None:
     kinds = {run.network.hidden: BLUE, "step": ORANGE}
     table = gate("xor")
     xor = np.array_equal(run.examples.inputs, table.inputs) and np.array_equal(run.examples.targets, table.targets)
     wired = "Wired by hand they compute XOR (biases are written in the units), but no gradient leads there"
-    sheet.heading("Step units have no slope to learn by", wired if xor else "The same network, with each kind of unit")
-    sheet.key({f"{kind} units": Line2D([], [], color=shade) for kind, shade in kinds.items()})
-    slopes, losses, *rest = sheet.panels(widths=(1, 1, 1.25)[: 2 + xor], right=4.2, top=2, gap=(4.5, 0))
+    fig.heading("Step units have no slope to learn by", wired if xor else "The same network, with each kind of unit")
+    fig.key({f"{kind} units": Line2D([], [], color=shade) for kind, shade in kinds.items()})
+    slopes, losses, *rest = fig.panels(widths=(1, 1, 1.25)[: 2 + xor], right=4.2, top=2, gap=(4.5, 0))
     sums = np.linspace(-6, 6, 400)
     for kind, shade in kinds.items():
         activate, slope = UNITS[kind]
@@ -31,7 +31,7 @@ def draw(sheet: Sheet, run: NetworkOutcome) -> None:
         losses.plot(100 * curve / curve[0] if curve[0] else curve, color=shade)
     losses.set(title="Loss, as % of its start", xlabel="Passes made", ylim=(0, None))
     for axes in rest:
-        wires(sheet, axes, hand_wired_xor(), ("x1", "x2"), ("XOR",))
+        wires(fig, axes, hand_wired_xor(), ("x1", "x2"), ("XOR",))
         axes.set_title("Step units, wired by hand")
         for name, height in (("OR", 0.87), ("AND", 0.1)):
-            axes.text(1, height, name, ha="center", size=0.85 * sheet.em)
+            axes.text(1, height, name, ha="center", size=0.85 * fig.em)

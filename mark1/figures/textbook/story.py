@@ -4,7 +4,7 @@ from typing import Any
 
 from mark1.errors import quoted
 from mark1.figures.page import TextTable
-from mark1.figures.report import Story
+from mark1.figures.report import ReportContent
 from mark1.scenario.parameters import parameters
 from mark1.scenario.textbook import NetworkScenario, NeuronScenario
 from mark1.textbook.examples import Examples
@@ -105,7 +105,7 @@ def updates_table(run: NeuronOutcome) -> TextTable | None:
     )
 
 
-def of_neuron(run: NeuronOutcome) -> Story:
+def of_neuron(run: NeuronOutcome) -> ReportContent:
     scenario, sentences = run.record.scenario, neuron_sentences(run)
     steps = ["updates"] * (run.record.summary["updates"] > 0 and len(run.examples.columns) <= 2)
     line = ["boundary"] * bool(run.last_weights[:-1].any())
@@ -124,7 +124,7 @@ def of_neuron(run: NeuronOutcome) -> Story:
             f"On {len(shares):,} generated sets, the updates came to at most {percent(max(shares))} of the bound."
         )
     settings = list(parameters(scenario.neuron, ("neuron",)))
-    return Story(subtitle(scenario, run.examples), sentences, figures, updates_table(run), settings)
+    return ReportContent(subtitle(scenario, run.examples), sentences, figures, updates_table(run), settings)
 
 
 def network_sentences(run: NetworkOutcome) -> list[str]:
@@ -137,7 +137,7 @@ def network_sentences(run: NetworkOutcome) -> list[str]:
     ]
 
 
-def of_network(run: NetworkOutcome) -> Story:
+def of_network(run: NetworkOutcome) -> ReportContent:
     scenario, sentences, classes = run.record.scenario, network_sentences(run), run.examples.classes
     sizes, widths = run.network.sizes, scenario.compare.widths
     wanted = {
@@ -159,4 +159,6 @@ def of_network(run: NetworkOutcome) -> Story:
             else f"With {units}, the best of {starts} had an RMS error of {rivals.scores[rivals.best]:.3g}."
         )
     figures = [name for name, shown in wanted.items() if shown]
-    return Story(subtitle(scenario, run.examples), sentences, figures, None, list(parameters(scenario.mlp, ("mlp",))))
+    return ReportContent(
+        subtitle(scenario, run.examples), sentences, figures, None, list(parameters(scenario.mlp, ("mlp",)))
+    )

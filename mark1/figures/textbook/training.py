@@ -9,7 +9,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from mark1.figures.palette import FAINT, GREY, INK, colour, dashes
-from mark1.figures.sheet import Sheet
+from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.textbook import story
 from mark1.textbook.network_outcome import NetworkOutcome
 from mark1.textbook.neuron_outcome import NeuronOutcome
@@ -19,7 +19,7 @@ POINTS = 2000  # along a line
 MARKED = 40  # points, up to which each gets a dot
 
 
-def weights(sheet: Sheet, run: NeuronOutcome) -> None:
+def weights(fig: StyledFigure, run: NeuronOutcome) -> None:
     summary, names = run.record.summary, run.examples.columns
     later = run.passes["updates"] >= len(run.weights)  # past the updates that are kept one by one
     at = np.r_[np.arange(len(run.weights)), run.passes["updates"][later]]
@@ -30,46 +30,46 @@ def weights(sheet: Sheet, run: NeuronOutcome) -> None:
     named = sorted(largest[:NAMED])
     others = largest[NAMED:DRAWN]
     sampled = f"; drawn at {len(at):,} of them" if len(at) <= summary["updates"] else ""
-    sheet.heading(summary["title"], story.ending(summary) + sampled)
+    fig.heading(summary["title"], story.ending(summary) + sampled)
     lines = {n: (f"weight of {names[n]}", colour(place)) for place, n in enumerate(named)}
     lines |= {len(names): ("bias", INK)} if run.record.scenario.neuron.bias else {}
-    sheet.key(
+    fig.key(
         [(label, Line2D([], [], color=shade)) for label, shade in lines.values()]
         + [(f"the next {len(others)} in size", Line2D([], [], color=GREY, alpha=0.4))] * bool(len(others))
         + [("the cycle", Patch(color=FAINT))] * bool(run.cycle)
     )
-    (axes,) = sheet.panels(left=4.5)
+    (axes,) = fig.panels(left=4.5)
     if run.cycle:
         axes.axvspan(run.cycle[0], summary["updates"], color=FAINT, alpha=0.6, lw=0)
-    axes.axhline(0, color=GREY, lw=0.05 * sheet.em)
-    axes.plot(at, values[:, others], color=GREY, alpha=0.4, lw=0.05 * sheet.em)
+    axes.axhline(0, color=GREY, lw=0.05 * fig.em)
+    axes.plot(at, values[:, others], color=GREY, alpha=0.4, lw=0.05 * fig.em)
     for place, (n, (_, shade)) in enumerate(lines.items()):
         few = len(at) <= MARKED  # then lines often coincide, so each is thinner than the last
-        width = sheet.em * (max(0.1, 0.26 - 0.07 * place) if few else 0.11)
+        width = fig.em * (max(0.1, 0.26 - 0.07 * place) if few else 0.11)
         axes.plot(at, values[:, n], color=shade, lw=width, marker="o" if few else "", markersize=2.4 * width)
     _counted(axes, "Updates")
     axes.set_ylabel("Weight")
 
 
-def mistakes(sheet: Sheet, *runs: NeuronOutcome) -> None:
-    _head(sheet, runs)
-    (axes,) = sheet.panels(left=4.5)
+def mistakes(fig: StyledFigure, *runs: NeuronOutcome) -> None:
+    _head(fig, runs)
+    (axes,) = fig.panels(left=4.5)
     for n, run in enumerate(runs):
         few = len(run.passes["pass"]) <= MARKED  # a line through many would be a solid block
-        line, size = (dashes(n), 0.5 * sheet.em) if few else ("none", 0.2 * sheet.em)
+        line, size = (dashes(n), 0.5 * fig.em) if few else ("none", 0.2 * fig.em)
         axes.plot(run.passes["pass"], run.passes["mistakes"], "o", color=colour(n), ls=line, ms=size, clip_on=False)
     _counted(axes, "Pass")
     axes.set(ylabel="Mistakes in the pass", ylim=(0, 1.08 * max(1, *(run.passes["mistakes"].max() for run in runs))))
     axes.yaxis.set_major_locator(MaxNLocator(6, integer=True))
 
 
-def loss(sheet: Sheet, *runs: NetworkOutcome) -> None:
-    _head(sheet, runs)
-    (axes,) = sheet.panels(left=4.5)
+def loss(fig: StyledFigure, *runs: NetworkOutcome) -> None:
+    _head(fig, runs)
+    (axes,) = fig.panels(left=4.5)
     for n, run in enumerate(runs):
         axes.plot(*loss_curve(run), color=colour(n), linestyle=dashes(n), marker="o", markevery=[-1])
     if goal := runs[0].record.summary["goal"]:
-        axes.axhline(goal, color=GREY, linestyle=":", lw=0.08 * sheet.em)
+        axes.axhline(goal, color=GREY, linestyle=":", lw=0.08 * fig.em)
         axes.text(0.01, goal, "goal", transform=axes.get_yaxis_transform(), color=GREY, va="bottom")
     _counted(axes, "Passes made")
     crossed = runs[0].network.output in ("sigmoid", "softmax")
@@ -85,13 +85,13 @@ def loss_curve(run: NetworkOutcome) -> tuple[np.ndarray, np.ndarray]:
     return np.arange(len(losses)), losses
 
 
-def _head(sheet: Sheet, runs: Sequence[NeuronOutcome | NetworkOutcome]) -> None:
+def _head(fig: StyledFigure, runs: Sequence[NeuronOutcome | NetworkOutcome]) -> None:
     summaries = [run.record.summary for run in runs]
     titles = dict.fromkeys(summary["title"] for summary in summaries)
-    sheet.heading("; ".join(titles), story.ending(summaries[0]) if len(runs) == 1 else f"{len(runs)} runs")
+    fig.heading("; ".join(titles), story.ending(summaries[0]) if len(runs) == 1 else f"{len(runs)} runs")
     if len(runs) > 1:
         labels = [f"{n}: {run.record.name}, seed {run.record.summary['seed']}" for n, run in enumerate(runs[:14], 1)]
-        sheet.key([(label, Line2D([], [], color=colour(n), linestyle=dashes(n))) for n, label in enumerate(labels)])
+        fig.key([(label, Line2D([], [], color=colour(n), linestyle=dashes(n))) for n, label in enumerate(labels)])
 
 
 def _counted(axes: Axes, label: str) -> None:

@@ -70,7 +70,7 @@ def _check_mnist(path: Path) -> None:
         raise InputError(f"there is no file {quoted(path)}. Give the path of yours with --mnist. {where}")
     steps = [{"train": {"passes": 1}}, {"test": {}}]
     ready: Any = prepare({"cards": {"dataset": path, "crop": 20}, "steps": steps})
-    if (sizes := [job.size for job in ready.setup.jobs.values()]) != [60_000, 10_000]:
+    if (sizes := [job.size for job in ready.setup.plans.values()]) != [60_000, 10_000]:
         raise InputError(f"{quoted(path)} is not MNIST: it has {sizes[0]:,} and {sizes[1]:,} pictures. {where}")
 
 
@@ -105,5 +105,5 @@ def write(findings: Mapping[str, Finding], folder: Path, *, figures: bool = True
             from mark1.figures.studies.curves import save_plate
 
             for finding in findings.values():
-                for name, plate in finding.plates.items():
-                    save_plate(plate, draft / f"{name}.png")
+                for name, published in finding.plates.items():
+                    save_plate(published, draft / f"{name}.png")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from mark1.figures.studies.plate import Curve, Panel, Plate
+from mark1.figures.studies.published_curves import Curve, Panel, PublishedCurves
 from mark1.reporter import Reporter
 from mark1.studies.estimate import estimate
 from mark1.studies.published.row import Finding, Row
@@ -20,10 +20,10 @@ def table(mnist: Path, progress: Reporter) -> Finding:
     for units in sizes:
         progress(f"MNIST, {units:,} A-units", len(rows), len(sizes))
         rows[units] = _row(mnist, units, 3)
-    return Finding(list(rows.values()), {"kussul": plate({units: row.ours.mean for units, row in rows.items()})})
+    return Finding(list(rows.values()), {"kussul": published({units: row.ours.mean for units, row in rows.items()})})
 
 
-def plate(ours: Mapping[int, float]) -> Plate:
+def published(ours: Mapping[int, float]) -> PublishedCurves:
     """The paper's table, with any errors of ours beside it."""
     printed = list(TABLE.items())
     curve = Curve(f"{printed[-1][1]} errors", printed, list(ours.items()), printed)
@@ -32,7 +32,7 @@ def plate(ours: Mapping[int, float]) -> Plate:
     subtitle = "Beyond the Mark I, which had 512 A-units. Means of three wirings"
     subtitle += "; ours at 1,000 and 4,000 are fitted" * bool(ours)
     marks = ("Kussul and others, 2001", "simulated", "their Table 1")
-    return Plate("Rosenblatt's design on MNIST", subtitle, [panel], marks)
+    return PublishedCurves("Rosenblatt's design on MNIST", subtitle, [panel], marks)
 
 
 def largest(mnist: Path, progress: Reporter) -> Finding:

@@ -10,10 +10,10 @@ from functools import cache
 import numpy as np
 
 from mark1.arrays import Bools, Floats
-from mark1.chance import stream
-from mark1.figures.studies.plate import Curve, Panel, Plate
+from mark1.figures.studies.published_curves import Curve, Panel, PublishedCurves
 from mark1.machine.association import AssociationUnits
 from mark1.machine.plugboard import plug
+from mark1.rng import stream
 from mark1.scenario.machine import Machine
 from mark1.studies.estimate import Estimate, estimate
 from mark1.studies.published.row import Finding, Row
@@ -50,8 +50,10 @@ def figure_4() -> Finding:
         Panel("(a) x excitatory, y inhibitory; θ = 1", LIT, "Pa", mixed),
         Panel("(b) Threshold θ; x = 10, y = 0", LIT, "Pa", steep),
     ]
-    plate = Plate("The chance that an A-unit fires", f"After Fig. 4 of Rosenblatt (1958); {COUNTED}", panels)
-    return Finding(rows + more, {"figure-4": plate})
+    published = PublishedCurves(
+        "The chance that an A-unit fires", f"After Fig. 4 of Rosenblatt (1958); {COUNTED}", panels
+    )
+    return Finding(rows + more, {"figure-4": published})
 
 
 def figure_5() -> Finding:
@@ -67,7 +69,7 @@ def figure_5() -> Finding:
     )
     panel = Panel("Stimuli with no cell in common; x excitatory and y inhibitory wires, θ = 1", LIT, "Pc", curves)
     title = "The chance that a unit fires for a second stimulus too"
-    return Finding(rows, {"figure-5": Plate(title, f"After Fig. 5 of Rosenblatt (1958); {COUNTED}", [panel])})
+    return Finding(rows, {"figure-5": PublishedCurves(title, f"After Fig. 5 of Rosenblatt (1958); {COUNTED}", [panel])})
 
 
 def figure_6() -> Finding:
@@ -84,7 +86,7 @@ def figure_6() -> Finding:
     )
     panel = Panel("Half of the retina lit; x = 10, y = 0", "C, the share of lit cells in common", "Pc", curves)
     title = "Stimuli that overlap fire the same units"
-    return Finding(rows, {"figure-6": Plate(title, f"After Fig. 6 of Rosenblatt (1958); {COUNTED}", [panel])})
+    return Finding(rows, {"figure-6": PublishedCurves(title, f"After Fig. 6 of Rosenblatt (1958); {COUNTED}", [panel])})
 
 
 def figure_11() -> Finding:
@@ -111,8 +113,10 @@ def figure_11() -> Finding:
         for title, seen in (("Tested on a stimulus that was taught", True), ("Tested on a new stimulus", False))
     ]
     subtitle = "After Fig. 11 of Rosenblatt (1958): theory for so many A-units a response, not a result of the Mark I"
-    plate = Plate("Memory and generalisation meet at one limit", subtitle, panels, ("formula", "", "printed limit"))
-    return Finding(rows, {"figure-11": plate})
+    published = PublishedCurves(
+        "Memory and generalisation meet at one limit", subtitle, panels, ("formula", "", "printed limit")
+    )
+    return Finding(rows, {"figure-11": published})
 
 
 def _compare(

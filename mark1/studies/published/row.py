@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from mark1.figures.studies.plate import Plate
+from mark1.figures.studies.published_curves import PublishedCurves
 from mark1.scenario.section import Standing
 from mark1.studies.estimate import Estimate
 from mark1.wording import percent
@@ -54,4 +54,4 @@ class Finding:
     """What one named comparison gives."""
 
     rows: list[Row]
-    plates: dict[str, Plate] = field(default_factory=dict)  # by file name
+    plates: dict[str, PublishedCurves] = field(default_factory=dict)  # by file name

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from mark1.chance import stream
+from mark1.rng import stream
 from mark1.studies.estimate import Estimate, estimate
 from mark1.studies.published.experiments import LEARNED
 from mark1.studies.published.row import Finding, Row

@@ -19,8 +19,8 @@ from mark1.errors import InputError, plain, quoted
 from mark1.reporter import Reporter
 from mark1.results import storage
 from mark1.scenario.document import Document, ScenarioSource
-from mark1.scenario.text import from_python
 from mark1.scenario.values import spelling
+from mark1.scenario.yaml_tree import from_python
 from mark1.version import __version__
 
 MOST_RUNS = 100_000

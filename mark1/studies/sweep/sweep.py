@@ -15,7 +15,7 @@ from mark1.studies.sweep.grid import Grid, label
 from mark1.studies.sweep.order import Result
 
 if TYPE_CHECKING:
-    from mark1.figures.sheet import Sheet
+    from mark1.figures.styled_figure import StyledFigure
 
 TABLE, MEANS, FIGURE = "sweep.csv", "means.csv", "sweep.png"
 USUAL_MEASURES, MOST_PANELS = 4, 6
@@ -103,10 +103,10 @@ class Sweep:
                 shown.setdefault(tuple(own), name)
         return list(shown.values())[:USUAL_MEASURES]
 
-    def figure(self, *measures: str, style: str = "slide") -> "Sheet":
+    def figure(self, *measures: str, style: str = "slide") -> "StyledFigure":
         """A panel for each measure: the first key along the foot, and a line for each combination of the others."""
-        from mark1.figures.sheet import new_sheet
         from mark1.figures.studies.sweep import draw_sweep
+        from mark1.figures.styled_figure import new_sheet
 
         grid, shown = self.grid, self.measures(measures)
         if len(shown) > MOST_PANELS:
@@ -115,9 +115,9 @@ class Sweep:
         first, count = grid.seeds[0], len(grid.seeds)
         seeds = f"seed {first}" if count == 1 else f"{count:,} seeds from {first}"
         parts = ["mark1 simulation", *filter(flags.get, flags), f"{grid.name}, {seeds}", label(grid.fixed)]
-        with new_sheet(style, " · ".join(filter(None, parts))) as sheet:
-            draw_sweep(sheet, grid.title, grid.short_keys, shown, self.table, self.means)
-        return sheet
+        with new_sheet(style, " · ".join(filter(None, parts))) as fig:
+            draw_sweep(fig, grid.title, grid.short_keys, shown, self.table, self.means)
+        return fig
 
     def plot(self, path: str | os.PathLike[str], *measures: str, style: str = "slide", replace: bool = False) -> Path:
         """Write the figure as PNG, SVG or PDF."""

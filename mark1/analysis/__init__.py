@@ -1,0 +1,1 @@
+"""What is worked out from a run: accuracy, the twin, the verdict, notes and tables."""

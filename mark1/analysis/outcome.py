@@ -1,0 +1,108 @@
+"""A record of the Mark I as people ask about it: its samples, its tables, and what is worked out afterwards."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from mark1.analysis import accuracy, tables, twin
+from mark1.arrays import Array, Floats, Ints
+from mark1.machine.ledger import CAUSES
+from mark1.results.record import Record
+from mark1.scenario.experiment import Experiment
+from mark1.simulation.setup import Setup
+
+
+class Outcome:
+    """Potentiometers, A-units, R-units and steps are numbered from 0."""
+
+    record: Record[Experiment]
+
+    @cached_property
+    def setup(self) -> Setup:
+        """The decks and parts that the run had."""
+        return Setup.again(self.record)
+
+    @property
+    def title(self) -> str:
+        return str(self.record.summary["title"])
+
+    @property
+    def classes(self) -> list[str]:
+        return list(self.record.summary["classes"])
+
+    @cached_property
+    def trials(self) -> dict[str, Array]:
+        """A row for each trial, as columns ready for `pandas.DataFrame`."""
+        return tables.trials(self.record)
+
+    @property
+    def times(self) -> Floats:
+        """The machine seconds of each sample. The first is the start, and the last the end."""
+        return self.record.arrays["times"]
+
+    @property
+    def weights(self) -> Floats:
+        """Samples × potentiometers, in seconds of nominal motor travel."""
+        return self.record.arrays["weights"]
+
+    @property
+    def a_unit(self) -> Ints:
+        """The A-unit of each potentiometer."""
+        return self.record.arrays["wiring/a_unit"]
+
+    @property
+    def r_unit(self) -> Ints:
+        """The R-unit of each potentiometer."""
+        return self.record.arrays["wiring/r_unit"]
+
+    @property
+    def ledger(self) -> dict[str, Floats]:
+        """Each potentiometer's signed movement, by cause. Together they make last minus first weights."""
+        return self.record.group("ledger")
+
+    @property
+    def ledger_over_time(self) -> dict[str, Array]:
+        """The ledger at each sample: cause → samples × potentiometers, in single precision."""
+        moved, nothing = self.record.group("ledger_over_time"), np.broadcast_to(np.float32(0), self.weights.shape)
+        return {cause: moved.get(cause, nothing) for cause in CAUSES}
+
+    @cached_property
+    def faults(self) -> dict[str, Array]:
+        """A row for each fault, as columns."""
+        return tables.faults(self.record)
+
+    @property
+    def fault_log(self) -> list[dict[str, Any]]:
+        """The faults as they are stored."""
+        return list(self.record.details["faults"])
+
+    @cached_property
+    def decks(self) -> dict[str, str]:
+        """Each deck's name in results, and in the scenario. `cards` itself goes by "cards"."""
+        own = "(cards)" if "cards" in self.setup.test_decks else "cards"
+        return {name or own: name for name in self.setup.test_decks}
+
+    @cached_property
+    def accuracy(self) -> dict[str, Floats]:
+        """Each deck's accuracy at each of `times`, on a fixed sample of its test cards."""
+        return self._examined(slice(None))
+
+    def accuracy_at(self, samples: Ints) -> dict[str, Floats]:
+        """The same at some samples only, which must be in order. Its cost does not grow with the run."""
+        if len(self.times) <= 2 * len(samples):
+            return {deck: scores[samples] for deck, scores in self.accuracy.items()}
+        return self._examined(samples)
+
+    def _examined(self, samples: Ints | slice) -> dict[str, Floats]:
+        places = {name: column[samples] for name, column in self.record.group("samples").items()}
+        return self._by_deck(accuracy.accuracy(self.setup, self.weights[samples], places, self.fault_log))
+
+    @cached_property
+    def twin(self) -> dict[str, Any]:
+        """The ideal twin's `weights` and `accuracy`, and its `distance` and `angle_deg` from this run, at `times`."""
+        compared: dict[str, Any] = twin.compare(self.record, self.setup)
+        return compared | {"accuracy": self._by_deck(compared["accuracy"])}
+
+    def _by_deck(self, rows: Floats) -> dict[str, Floats]:
+        return dict(zip(self.decks, rows, strict=True))

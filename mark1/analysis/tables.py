@@ -1,0 +1,84 @@
+"""A record's arrays as tables for people: dicts of equal-length columns."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from mark1.arrays import Array, Floats
+from mark1.machine.clock import seconds
+from mark1.machine.plugboard import NO_WIRE
+from mark1.machine.response import INVALID, UNDECIDED
+from mark1.results.record import Record
+from mark1.scenario.experiment import Experiment
+from mark1.simulation.events import answer_name
+
+
+def trials(record: Record[Experiment]) -> dict[str, Array]:
+    """Classes and answers are given by name."""
+    columns, classes = record.group("trials"), list(record.summary["classes"])
+    # Negative numbers pick from the end: MIXED, then INVALID, then UNDECIDED or NO_CLASS.
+    shown = np.array([*classes, "", "", ""], object)
+    answered = np.array([*classes, "", answer_name(INVALID, classes), answer_name(UNDECIDED, classes)], object)
+    return columns | {
+        "class": shown[columns["class"]],
+        "told": shown[columns["told"]],
+        "answer": answered[columns["answer"]],
+    }
+
+
+def faults(record: Record[Experiment]) -> dict[str, Array]:
+    """`repaired_s` is NaN for a fault that was never repaired."""
+    history = record.details["faults"]
+    return {
+        "kind": np.array([fault["kind"] for fault in history], object),
+        "time_s": np.array([seconds(fault["struck"]) for fault in history]),
+        "repaired_s": np.array([seconds(fault["repair"][1]) if fault["repair"] else np.nan for fault in history]),
+        "parts": np.array([" ".join(map(str, fault["parts"])) for fault in history], object),
+        "light_lost": np.array([fault["share"] for fault in history]),
+    }
+
+
+def weights(record: Record[Experiment]) -> dict[str, Array]:
+    """A row for each potentiometer at each sample."""
+    samples, shafts = record.arrays["weights"].shape
+    when = {"sample": np.arange(samples), "time_s": record.arrays["times"]}
+    return {
+        **{name: column.repeat(shafts) for name, column in when.items()},
+        **{name: np.tile(column, samples) for name, column in _potentiometers(record).items()},
+        "weight": record.arrays["weights"].ravel(),
+    }
+
+
+def ledger(record: Record[Experiment]) -> dict[str, Array]:
+    """A row for each potentiometer, in which the first weight and the causes add up to the last weight."""
+    first, last = record.arrays["weights"][[0, -1]]
+    return {**_potentiometers(record), "first_weight": first, **record.group("ledger"), "last_weight": last}
+
+
+def wiring(record: Record[Experiment]) -> dict[str, Array]:
+    """A row for each wire from an S-unit to an A-unit."""
+    exciting = record.arrays["wiring/excitatory"]
+    origins = np.concatenate([exciting, record.arrays["wiring/inhibitory"]], axis=1)
+    units, wires = np.nonzero(origins != NO_WIRE)
+    cells = origins[units, wires]
+    rows, columns = np.divmod(cells, record.scenario.machine.retina.columns)
+    kinds = np.array(["inhibitory", "excitatory"], object)[(wires < exciting.shape[1]).astype(int)]
+    return {"a_unit": units, "kind": kinds, "cell": cells, "row": rows, "column": columns}
+
+
+def accuracy(times: Floats, by_deck: Mapping[str, Floats]) -> dict[str, Array]:
+    """A row for each deck at each sample."""
+    return {
+        "sample": np.tile(np.arange(len(times)), len(by_deck)),
+        "time_s": np.tile(times, len(by_deck)),
+        "deck": np.array(list(by_deck), object).repeat(len(times)),
+        "accuracy": np.ravel(list(by_deck.values())),
+    }
+
+
+def _potentiometers(record: Record[Experiment]) -> dict[str, Array]:
+    units = {name: record.arrays[f"wiring/{name}"] for name in ("a_unit", "r_unit")}
+    return {"potentiometer": np.arange(len(units["a_unit"])), **units}
+
+
+STORED = {"weights": weights, "ledger": ledger, "wiring": wiring, "faults": faults}

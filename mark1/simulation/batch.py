@@ -1,0 +1,55 @@
+"""A tray: one block of a step's trials, laid out in advance, with room for what comes of each."""
+
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from mark1.arrays import Floats, Ints, Light
+from mark1.rng import stream
+from mark1.simulation.trial_plan import TrialPlan
+
+BLOCK = 1024  # trials whose random draws share an address
+
+
+@lru_cache(maxsize=2)
+def _shuffled(seed: int, step: int, number: int, size: int) -> Ints:
+    """As many whole passes as fit a block, or else one, each in an order of its own."""
+    passes = np.tile(np.arange(size), (max(1, BLOCK // size), 1))
+    return stream(seed, "order", step, number).permuted(passes, axis=1).ravel()
+
+
+def _cards(job: TrialPlan, seed: int, step: int, start: int, stop: int) -> Ints:
+    if not job.shuffled or job.size == 1:
+        return np.arange(start, stop) % job.size
+    span = job.size * max(1, BLOCK // job.size)
+    first, last = start // span, (stop - 1) // span
+    parts = [_shuffled(seed, step, number, job.size) for number in range(first, last + 1)]
+    return (np.concatenate(parts) if len(parts) > 1 else parts[0])[start - first * span : stop - first * span]
+
+
+class TrialBatch:
+    """Its arrays are indexed by slot: the trial's number less `start`. `step` is the address of its draws."""
+
+    def __init__(self, job: TrialPlan, seed: int, step: int, trial: int, signs: Floats) -> None:
+        self.job, self.seed, self.step, self.block = job, seed, step, trial // BLOCK
+        self.start = self.block * BLOCK
+        self.stop = min(self.start + BLOCK, job.most)
+        self.cards = _cards(job, seed, step, self.start, self.stop)
+        self.classes = self.told = job.deck.classes[self.cards]  # `told` is what the operator takes it for
+        if job.lies and len(signs) > 1:
+            lie, other = stream(seed, "lies", step, self.block).random((len(self.cards), 2)).T
+            mistaken = (self.classes + 1 + (other * (len(signs) - 1)).astype(int)) % len(signs)
+            self.told = np.where(lie < job.lies, mistaken, self.classes)
+        self.wanted = signs[self.told]
+        self.sums = np.zeros_like(self.wanted)
+        self.active = np.zeros(len(self.cards), np.int32)
+        self.held = np.zeros(len(self.cards), np.int64)  # ticks of the button
+
+    @cached_property
+    def light(self) -> Light:
+        return self.job.deck.light(self.cards, self.step, self.block)
+
+    @cached_property
+    def coins(self) -> Floats:
+        """A number from 0 to 1 for each trial and R-unit."""
+        return stream(self.seed, "coins", self.step, self.block).random(self.wanted.shape)

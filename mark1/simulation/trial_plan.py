@@ -1,0 +1,84 @@
+"""A step that shows cards, worked out in ticks and trials: what it shows, and when it is over."""
+
+import math
+
+from mark1.cards.deck import Deck
+from mark1.errors import InputError
+from mark1.machine.clock import ticks
+from mark1.scenario.plan import Task
+from mark1.simulation.state import Progress
+
+FRESH_TRIALS, FRESH_TRIALS_A_CLASS = 200, 20  # the least in a test of freshly placed cards
+PATIENCE_PASSES, PATIENCE_TRIALS = 1000, 100_000  # when `until` stands alone, the more of the two
+
+
+class TrialPlan:
+    def __init__(self, number: int, task: Task, deck: Deck, after_spontaneous: bool) -> None:
+        self.number, self.deck, self.size = number, deck, len(deck)
+        self.training = task.training
+        self.matching = after_spontaneous and task.kind == "test"
+        train, test, show = task.step.train, task.step.test, task.step.show
+        self.reinforces = bool(train or (show and show.teach is not None))
+        self.only_mistakes = self.training.rule == "error-correction"
+        self.lies = self.training.trainer_error if train else 0.0
+        self.shuffled = bool(test) or self.training.order == "shuffled"
+        pace = task.conditions.operator
+        self.change_card, self.exposure = ticks(pace.change_card), ticks(pace.exposure)
+        self.glance, self.give_up = ticks(pace.glance), ticks(pace.give_up)
+        self.to_reading = self.change_card + self.exposure
+        self.pulse = None if self.training.pulse == "until-right" else ticks(self.training.pulse)
+        self.time_limit = ticks(train.for_) if train and train.for_ else None
+        self.goal = train.until if train else None
+        if self.goal and not self.goal.streak and not deck.finite:
+            raise InputError(
+                '"perfect" needs cards that are the same in every pass, and these are placed afresh each time. '
+                "Write until: {streak: 100}, or fix them with copies: 20.",
+                (*task.key, "until"),
+            )
+
+        limits = {}
+        if showing := train or test:
+            limits = {"trials": showing.trials, "passes": showing.passes and showing.passes * self.size}
+        stated = [(count, name) for name, count in limits.items() if count is not None]
+        if self.time_limit:  # never reached before the time itself is up
+            stated.append((-(-self.time_limit // self.to_reading), "time"))
+        if stated:
+            self.most, self._limit = min(stated)
+        elif train:
+            self.most, self._limit = max(PATIENCE_PASSES * self.size, PATIENCE_TRIALS), "limit"
+        else:
+            least = max(FRESH_TRIALS, FRESH_TRIALS_A_CLASS * len(set(deck.classes))) if test else 1
+            self.most, self._limit = self.size * (1 if deck.finite else math.ceil(least / self.size)), "passes"
+
+    @property
+    def shortest(self) -> int:
+        """The least time that the step can take."""
+        trials = min(self.most, self.goal.streak or self.size) if self.goal else self.most
+        each = self.to_reading + ((self.pulse or 0) if self.reinforces and not self.only_mistakes else 0)
+        return min(trials * each, self.time_limit or trials * each)
+
+    @property
+    def longest(self) -> int:
+        each = self.to_reading + ((self.pulse or self.give_up) if self.reinforces else 0)
+        return min(self.most * each, self.time_limit + each if self.time_limit else self.most * each)
+
+    def left(self, progress: Progress, elapsed: int) -> int:
+        """The trials that remain if none of them is a mistake."""
+        left = self.most - progress.trial
+        if self.time_limit:
+            left = min(left, -((elapsed - self.time_limit) // self.to_reading))
+        return min(left, self._to_goal(progress)) if self.goal else left
+
+    def _to_goal(self, progress: Progress) -> int:
+        assert self.goal
+        if self.goal.streak:
+            return self.goal.streak - progress.streak
+        to_end_of_pass = -progress.trial % self.size
+        return to_end_of_pass + (self.size if progress.streak + to_end_of_pass < self.size else 0)
+
+    def ended_by(self, progress: Progress, elapsed: int) -> str:
+        if self.left(progress, elapsed) > 0:
+            return "interrupted"
+        if self.goal and self._to_goal(progress) <= 0:
+            return "streak" if self.goal.streak else "perfect"
+        return self._limit if progress.trial >= self.most else "time"

@@ -1,0 +1,200 @@
+"""What must hold for any machine, steps and faults."""
+
+import itertools
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import mark1
+from mark1.api.entry import prepare
+from mark1.scenario.faults import KINDS
+from mark1.simulation.lab import Lab
+
+
+def some(*values):
+    return st.sampled_from(values)
+
+
+def group(**required):
+    return st.fixed_dictionaries(required)
+
+
+def spans(least, most):
+    """Quarters of a second often fall on the very tick of an operator's event."""
+    quarters = st.integers(max(1, 4 * least), 4 * most).map(lambda count: count / 4)
+    return (quarters | st.floats(least + 0.01, most)).map(lambda seconds: f"{seconds:.3f} s")
+
+
+MACHINES = group(
+    preset=some("mark1", "ideal"),
+    association=group(units=some(24, 60), bias=st.booleans()),
+    potentiometers=group(
+        end_stops=some([-30, 30], [-1.5, 2], [0, None]),
+        decay_time=some(None, "40 s"),
+        creep_spread=some(0, "1 per min"),
+    ),
+    response=group(source_sets=some("disjoint", "shared"), decision=some("sign", "largest")),
+)
+FAULTS = group(kind=some(*KINDS), share=some("10%", "60%"), lasts=st.none() | spans(0, 20))
+TIMED = st.builds(dict.__or__, FAULTS, group(at=spans(0, 60)) | group(about_every=spans(5, 40)))
+RULES = group(pulse=some("1 s", "0.3 s", "until-right")) | group(rule=some("forced", "spontaneous"))
+LENGTHS = group(trials=st.integers(5, 60)) | group(**{"for": spans(5, 90)}, until=some(None, {"streak": 6}))
+HABITS = group(system=some("alpha", "gamma"), trainer_error=some(0, "20%"), handicap=some(0, "10%"))
+TRAIN = group(train=st.builds(lambda a, b, c: a | b | c, RULES, LENGTHS, HABITS))
+STEPS = st.one_of(
+    TRAIN,
+    group(test=group(trials=st.integers(1, 20))),
+    group(wait=spans(0, 100)),
+    group(fault=FAULTS),
+    some(
+        {"repair": "all"},
+        {"reset": "weights"},
+        {"show": {"letter": "E", "teach": "X"}},
+        {"set": {"machine.potentiometers.decay_time": "15 s"}},
+        {"set": {"machine.association.threshold": 1}},
+        {"set": {"operator.exposure": "40 ms"}},
+    ),
+)
+SCENARIOS = group(
+    seed=st.integers(0, 999),
+    machine=MACHINES,
+    cards=group(letters=some("EX", "EXO"), vary=some({}, {"shift": 2, "noise": "2%"})),
+    steps=st.builds(lambda first, rest: [first, *rest], TRAIN, st.lists(STEPS, max_size=4)),
+    faults=st.lists(TIMED, max_size=4),
+)
+
+
+def assert_same(one, other):
+    assert one.summary == other.summary
+    assert one.record.arrays.keys() == other.record.arrays.keys()
+    for name, array in one.record.arrays.items():
+        np.testing.assert_array_equal(array, other.record.arrays[name], name)
+
+
+@given(SCENARIOS)
+def test_skipping_ahead_gives_the_same_run_as_every_event(scenario):
+    events = []
+    stepped = mark1.run(scenario, trace=events.append)
+    assert sum(event.kind == "read" for event in events) == len(stepped.trials["trial"]) > 0
+    assert_same(mark1.run(scenario), stepped)
+
+
+def test_that_holds_over_many_blocks_of_trials():
+    faults = [{"kind": kind, "share": "5%", "about_every": "20 min", "lasts": "5 min"} for kind in KINDS]
+    changes = {"steps.0.train.trials": 2500, "faults": faults, "machine.potentiometers.decay_time": "1 h"}
+    skipped = mark1.run("e-vs-x", overrides=changes)
+    assert skipped.summary["faults"] > 20
+    assert_same(skipped, mark1.run("e-vs-x", overrides=changes, trace=lambda event: None))
+
+
+@given(SCENARIOS)
+def test_the_probe_changes_nothing(scenario):
+    rare, often = (mark1.run(scenario, overrides={"probe.samples": samples}) for samples in (2, 500))
+    assert len(rare.times) < len(often.times)
+    assert rare.summary == often.summary
+    np.testing.assert_array_equal(rare.weights[-1], often.weights[-1])
+    np.testing.assert_equal(rare.trials, often.trials)
+    for cause, movement in rare.ledger.items():  # the same terms, added in other groups
+        np.testing.assert_allclose(movement, often.ledger[cause], atol=1e-9)
+
+
+@given(SCENARIOS, st.integers(0, 4), st.integers(0, 20))
+def test_a_fresh_lab_goes_on_from_a_snapshot_exactly(scenario, step, trial):
+    setup = prepare(scenario).setup
+    unbroken, first = Lab(setup), Lab(setup)
+    unbroken.advance()
+    first.advance((step % len(setup.tasks), trial))
+    second = Lab(setup, first.snapshot())
+    second.advance()
+    assert first.entries + second.entries == unbroken.entries
+    for name, column in unbroken.logbook.columns().items():
+        np.testing.assert_array_equal(np.append(first.logbook.columns()[name], second.logbook.columns()[name]), column)
+    (data, arrays), (expected_data, expected) = second.snapshot().pack(), unbroken.snapshot().pack()
+    assert data == expected_data
+    np.testing.assert_array_equal(arrays.pop("weights"), expected.pop("weights"))
+    for name in arrays | expected:
+        np.testing.assert_allclose(arrays.get(name, 0), expected.get(name, 0), atol=1e-9)
+
+
+@given(SCENARIOS)
+def test_weights_stay_between_the_stops_and_the_ledger_balances(scenario):
+    run = mark1.run(scenario)
+    low, high = scenario["machine"]["potentiometers"]["end_stops"]
+    assert low <= run.weights.min() <= run.weights.max() <= (high or np.inf)
+    np.testing.assert_allclose(sum(run.ledger.values()), run.weights[-1] - run.weights[0], atol=1e-9)
+    np.testing.assert_allclose(sum(run.ledger_over_time.values()), run.weights - run.weights[0], atol=1e-4)
+    assert (run.times[0], run.times[-1]) == (0, run.summary["machine_time_s"])
+    assert (np.diff(run.times) >= 0).all()
+
+
+@given(SCENARIOS)
+def test_a_saved_run_loads_back_equal_and_repeats(scenario):
+    run = mark1.run(scenario)
+    with tempfile.TemporaryDirectory() as folder:
+        path = run.save(Path(folder, "run"), report=False)
+        loaded, again = mark1.load(path), mark1.run(path)
+    assert loaded.scenario == run.scenario
+    assert_same(loaded, run)
+    assert again.summary["same_as_original"]
+
+
+@given(SCENARIOS)
+def test_the_twin_of_an_ideal_machine_is_that_machine(scenario):
+    machine = scenario["machine"] | {"preset": "ideal", "potentiometers": {}}
+    steps = [step for step in scenario["steps"] if not step.keys() & {"fault", "set"}]
+    run = mark1.run(scenario | {"machine": machine, "steps": steps, "faults": []})
+    assert run.twin["times"][-1] == run.times[-1]
+    assert not run.twin["distance"].any()
+
+
+def integrated(run, events, parts=400):
+    """Each cause's movement, by small steps through the events, with nothing taken from the closed forms."""
+    settings, quirks = run.setup.scenario.machine.potentiometers, run.setup.parts.quirks
+    variance = np.log(1 + settings.speed_spread**2)
+    speed = np.exp(np.sqrt(variance) * quirks[0] - variance / 2)
+    weights, causes = run.weights[0].copy(), dict.fromkeys(("commanded", "motor_error", "faults", "creep", "decay"), 0)
+    at_stops, faults = 0, run.faults
+    for event, following in itertools.pairwise(events):
+        start, length = event.instant.time_s, following.instant.time_s - event.instant.time_s
+        drive, gear = np.zeros(len(weights)), np.ones(len(weights))
+        if event.instant.motors:
+            drive.put(*event.instant.motors)
+        for kind, turns in (("reversed-motor", -1), ("stuck-motor", 0)):
+            holding = (faults["kind"] == kind) & (faults["time_s"] <= start) & ~(faults["repaired_s"] <= start)
+            gear[np.array(" ".join(faults["parts"][holding]).split(), int)] = turns
+        motor = drive * speed * (1 + np.sign(drive) * settings.imbalance * quirks[1])
+        for _ in range(parts if length else 0):
+            rates = {
+                "commanded": drive,
+                "motor_error": motor - drive,
+                "faults": motor * (gear - 1),
+                "creep": abs(gear) * (settings.creep + settings.creep_spread * quirks[2]),
+                "decay": -abs(gear) * weights / settings.decay_time,
+            }
+            causes = {cause: total + rates[cause] * length / parts for cause, total in causes.items()}
+            free = weights + sum(rates.values()) * length / parts
+            weights = free.clip(*settings.stops)
+            at_stops = at_stops + weights - free
+    return causes | {"stops": at_stops}
+
+
+@pytest.mark.parametrize("system", ["alpha", "gamma"])
+def test_each_cause_agrees_with_numerical_integration(system):
+    events = []
+    faults = [
+        {"kind": kind, "count": 6, "about_every": "8 s", "lasts": "5 s"} for kind in ("stuck-motor", "reversed-motor")
+    ]
+    shafts = {"end_stops": [-1.5, 2], "decay_time": "60 s", "creep": "1 per min", "creep_spread": "2 per min"}
+    changes = {
+        "machine": {"association": {"units": 40}, "potentiometers": shafts},
+        "steps": [{"train": {"trials": 14, "rule": "forced", "system": system}}, {"wait": "9 s"}, {"wait": 0}],
+        "faults": faults,
+    }
+    run = mark1.run("e-vs-x", overrides=changes, trace=events.append)
+    for cause, movement in integrated(run, events).items():
+        assert abs(movement).max() > 0.3, cause
+        np.testing.assert_allclose(run.ledger[cause], movement, atol=1e-3, err_msg=cause)
