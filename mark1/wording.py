@@ -1,8 +1,10 @@
 """Numbers, times and lists in words, for messages, figures and reports."""
 
+import math
 from collections.abc import Sequence
 
 SECONDS = {"years": 365 * 86_400, "days": 86_400, "h": 3600, "min": 60, "s": 1}  # in each unit of time
+SMALL_COUNT = 100  # an accuracy on fewer cases than this is given with its interval
 
 
 def span(seconds: float) -> str:
@@ -47,3 +49,23 @@ def joined(words: Sequence[str]) -> str:
 def first_few(words: Sequence[str], most: int = 5) -> str:
     """As `a, b, c`, or as `a, b and 7 more` if there are more than `most`."""
     return ", ".join(words) if len(words) <= most else joined([*words[: most - 1], f"{len(words) - most + 1:,} more"])
+
+
+def interval(share: float, count: int) -> tuple[float, float]:
+    """Wilson's 95% interval for a share that was measured on `count` cases."""
+    pull = 1.96**2 / count
+    middle = (share + pull / 2) / (1 + pull)
+    reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    return max(0.0, middle - reach), min(1.0, middle + reach)
+
+
+def score(accuracy: float, count: int, noun: str = "card", *, sampled: bool = True) -> str:
+    """An accuracy with its count, as `50% right on 4 held-out cards (95% interval 15% to 85%)`.
+
+    Only a small count gets the interval, and only if the cases were `sampled` from more that could have been shown.
+    """
+    text = f"{percent(accuracy)} right on {counted(count, noun)}"
+    if not sampled or not 0 < count < SMALL_COUNT:
+        return text
+    low, high = interval(accuracy, count)
+    return f"{text} (95% interval {low:.0%} to {high:.0%})"
