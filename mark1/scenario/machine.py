@@ -1,10 +1,11 @@
-"""The settings of the hardware, its two presets, and the pace of its operator."""
+"""The settings of the hardware, and the pace of its operator."""
 
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, PlainSerializer, PlainValidator, TypeAdapter, model_validator
 
 from mark1.errors import InputError, quoted
+from mark1.scenario.presets import IDEAL, PRESETS, Preset
 from mark1.scenario.section import Section, setting
 from mark1.scenario.values import (
     Duration,
@@ -26,13 +27,6 @@ from mark1.scenario.values import (
 )
 
 TRAVEL = "s of travel"
-
-# The fields' own defaults are the `mark1` preset.
-IDEAL: dict[str, dict[str, Any]] = {
-    "retina": {"lag": None, "sockets": None},
-    "potentiometers": {"end_stops": None, "speed_spread": 0, "imbalance": 0},
-    "response": {"dead_zone": 0},
-}
 
 
 class Retina(Section):
@@ -176,9 +170,7 @@ class Response(Section):
 class Machine(Section):
     """The hardware."""
 
-    preset: Literal["mark1", "ideal"] = setting(
-        "mark1", "Supplies defaults: imperfect parts, or the textbook's perfect ones.", structural=True
-    )
+    preset: Preset = setting("mark1", "A named set of defaults for the keys below.", structural=True)
     from_: OrNone[PathText] = setting(None, "A stored run whose machine goes on.", alias="from", structural=True)
     retina: Retina = setting(Retina.model_construct(), "The photocells.")
     association: Association = setting(Association.model_construct(), "The plugboard and the A-units.")
@@ -187,7 +179,7 @@ class Machine(Section):
 
     @classmethod
     def complete(cls, given: dict[str, Any]) -> dict[str, Any]:
-        for device, defaults in IDEAL.items() if given.get("preset") == "ideal" else ():
+        for device, defaults in PRESETS[given.get("preset", "mark1")].items():
             stated = given.get(device) or {}
             if isinstance(stated, dict):
                 keys = set(map(spelling, stated))

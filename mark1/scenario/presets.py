@@ -1,0 +1,18 @@
+"""The named machines. Each lists, by device, how its defaults differ from those of the `mark1` preset."""
+
+from typing import Any, Literal
+
+Preset = Literal["mark1", "ideal", "modern"]
+Changes = dict[str, dict[str, Any]]
+
+# Perfect parts, as a textbook assumes.
+IDEAL: Changes = {
+    "retina": {"lag": None, "sockets": None},
+    "potentiometers": {"end_stops": None, "speed_spread": 0, "imbalance": 0},
+    "response": {"dead_zone": 0},
+}
+
+# Today's multiclass perceptron, which the Mark I had too few potentiometers to be.
+MODERN: Changes = IDEAL | {"response": {"dead_zone": 0, "source_sets": "shared", "decision": "largest"}}
+
+PRESETS: dict[str, Changes] = {"mark1": {}, "ideal": IDEAL, "modern": MODERN}
