@@ -12,7 +12,7 @@ from mark1.scenario.experiment import Experiment
 from mark1.scenario.machine import Machine, Pace
 from mark1.scenario.messages import explain
 from mark1.scenario.section import Section, facts
-from mark1.scenario.steps import Step, Training
+from mark1.scenario.steps import TAUGHT, Show, Step, Training
 from mark1.scenario.values import spelling
 
 SETTABLE = ("machine", "operator", "training", "cards.vary")
@@ -36,6 +36,7 @@ class Task:
     key: Key  # where the step stands in the scenario
     conditions: Conditions  # for a `set`, those after it
     since: int | None = None  # a wait between rounds is counted from the start of this task
+    lessons: tuple[Show, ...] = ()  # the cards of the deck `taught`, for a step that shows it
 
     @property
     def kind(self) -> str:
@@ -65,6 +66,7 @@ def plan(scenario: Experiment) -> list[Task]:
             f"with repeats written out, {count:,} steps are past the limit of {limits.STEPS:,}.", ("steps",)
         )
     tasks: list[Task] = []
+    lessons: list[Show] = []
     now = Conditions(scenario.machine, scenario.operator, scenario.training, scenario.cards.placing)
 
     def add(steps: tuple[Step, ...], key: Key) -> None:
@@ -74,7 +76,13 @@ def plan(scenario: Experiment) -> list[Task]:
             if not step.repeat:
                 for name, value in (step.set or {}).items():
                     now = _set(now, name, value, here)
-                tasks.append(Task(step, here, now))
+                if step.show and step.show.teach is not None:
+                    lessons.append(step.show)
+                showing = step.train or step.test
+                rehearses = showing and showing.deck == TAUGHT and TAUGHT not in scenario.decks
+                if rehearses and not lessons:
+                    raise InputError("no card has been taught yet. Put a show step with teach first.", (*here, "deck"))
+                tasks.append(Task(step, here, now, lessons=tuple(lessons) if rehearses else ()))
                 _check(tasks[-1], scenario)
                 continue
             for rounds_left in reversed(range(step.repeat.times)):
@@ -96,7 +104,7 @@ def _count(steps: tuple[Step, ...]) -> int:
 
 def _check(task: Task, scenario: Experiment) -> None:
     showing = task.step.train or task.step.test
-    if showing and showing.deck:
+    if showing and showing.deck and not task.lessons:
         check_known("deck", showing.deck, scenario.decks, (*task.key, "deck"))
     training = task.training
     if task.kind in ("train", "show") and training.pulse == "until-right" and training.rule != "error-correction":

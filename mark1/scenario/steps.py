@@ -25,6 +25,7 @@ from mark1.scenario.values import (
 )
 
 Rule = Literal["error-correction", "forced", "spontaneous"]
+TAUGHT = "taught"  # the deck of the cards that `show` steps have taught, unless `decks` has one of that name
 
 
 def _pulse(value: Any) -> float | str:
@@ -68,7 +69,7 @@ class Showing(Section):
     """What training and tests share."""
 
     name: Text = setting("", "A label for summaries and figures.")
-    deck: Text = setting("", "One of `decks`, in place of `cards`.")
+    deck: Text = setting("", "One of `decks`, or `taught`: the cards that `show` steps have taught so far.")
     vary: Vary = setting(Vary.model_construct(), "Changes to `vary` for this step.")
     trials: OrNone[Whole] = setting(None, "Show this many cards.", "trials", ge=1, le=limits.TRIALS)
     passes: OrNone[Whole] = setting(None, "Show each card this many times.", "passes", ge=1, le=limits.TRIALS)
