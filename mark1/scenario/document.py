@@ -1,5 +1,6 @@
 """A scenario as it was typed: found, changed by overrides, and able to say on which line a key stands."""
 
+import copy
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -36,21 +37,29 @@ class Document:
         return document
 
     @classmethod
-    def _read(cls, name: str) -> "Document":
-        origin = plain(name)
-        try:
-            path = find(name)
-            if path.stat().st_size > limits.FILE_BYTES:
-                raise InputError(f"{origin}: the file is past the limit of 1 MB for a scenario.")
-            tree = from_yaml(path.read_bytes(), origin)
-        except OSError as error:
-            raise InputError(f"{origin}: cannot be read: {error.strerror}.") from None
+    def from_text(cls, text: bytes | str, name: str, origin: str = "", folder: Path | None = None) -> "Document":
+        """Read YAML. By default messages call it by its name, and its paths start at the working folder."""
+        origin = origin or plain(name)
+        data = text.encode(errors="replace") if isinstance(text, str) else text
+        if len(data) > limits.FILE_BYTES:
+            raise InputError(f"{origin}: the file is past the limit of 1 MB for a scenario.")
+        tree = from_yaml(data, origin)
         if tree == "":
             raise InputError(f"{origin}: the file is empty. `mark1 new NAME` writes a scenario to start from.")
         if not isinstance(tree, dict):
             raise InputError(f"{origin}:1: expected settings such as cards: and steps:, not {quoted(tree)}.")
+        return cls(tree, name, origin, folder or Path.cwd())
+
+    @classmethod
+    def _read(cls, name: str) -> "Document":
+        try:
+            path = find(name)
+            with path.open("rb") as file:
+                data = file.read(limits.FILE_BYTES + 1)
+        except OSError as error:
+            raise InputError(f"{plain(name)}: cannot be read: {error.strerror}.") from None
         own_file = path == at_home(name)  # a built-in scenario's paths start at the working folder
-        return cls(tree, path.stem, origin, path.resolve().parent if own_file else Path.cwd())
+        return cls.from_text(data, path.stem, plain(name), path.resolve().parent if own_file else None)
 
     def get(self, *key: str) -> Any:
         """What was typed at a key, or None."""
@@ -82,10 +91,12 @@ class Document:
             walked += (place,)
             inner = node[place] if isinstance(node, list) else node.get(place, "")
             if not parts:
-                inner = from_python(value)
+                inner = from_python(value, walked)
             elif isinstance(inner, str):  # a short form: a bare `- test`, or `shift: 2` for both ways
                 short = dict.fromkeys("xy", inner) if spelling(place) == "shift" and inner else {}
                 inner = {inner: ""} if isinstance(place, int) and inner else short
+            else:
+                inner = copy.copy(inner)  # an alias elsewhere may share it
             node[place] = inner
             node = inner
         self.overridden.append(walked)

@@ -5,19 +5,21 @@ Only the schema decides what a value means, so `011` and `no` arrive as they wer
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Mapping
+from functools import cached_property
 from typing import Any
 
 import yaml
 
-from mark1.errors import InputError, quoted
+from mark1.errors import InputError, Key, quoted
 from mark1.scenario import limits
-from mark1.scenario.values import NOTHING, spelling
+from mark1.scenario.values import NOTHING
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 TOO_DEEP = f"nesting is past the limit of {limits.NESTING} levels."
 NO_BREAK = "this line has a no-break space, as text copied from a web page may. Type plain spaces."
 TOO_MANY = f"with aliases written out, it is past the limit of {limits.NODES:,} values."
+IN_MEMORY = {("cards", "dataset"), ("data", "table")}  # from Python these may be arrays, which stay as they are
 
 
 class Marked(dict[str, Any]):
@@ -37,15 +39,13 @@ class MarkedList(list[Any]):
 
 
 def from_yaml(data: bytes | str, name: str) -> Any:
-    """The tree of a YAML text. `name` is what messages call it."""
+    """The tree of a YAML text. `name` is what messages call it. An alias is the very object of its anchor."""
     try:
-        _measure(yaml.parse(data, _Loader), name)
-        root = yaml.compose(data, _Loader)
+        return _Builder(data, name).document()
     except yaml.reader.ReaderError:
         raise InputError(f"{name}: this is not UTF-8 or UTF-16 text. Save it as plain text in UTF-8.") from None
     except yaml.MarkedYAMLError as error:
         raise _syntax_error(error, _lines(data), name) from None
-    return "" if root is None else _Builder(name, _lines(data)).tree(root)
 
 
 def _lines(data: bytes | str) -> list[str]:
@@ -54,32 +54,6 @@ def _lines(data: bytes | str) -> list[str]:
         return str(yaml.reader.Reader(data).buffer).strip("\0\ufeff").splitlines()
     except yaml.reader.ReaderError:
         return []
-
-
-def _measure(events: Iterator[yaml.Event], name: str) -> None:
-    """Refuse what is too deep or too large from the stream of events, before any of it is built."""
-    sizes: dict[str | None, tuple[int, int]] = {}  # an anchor's values and depth
-    open_: list[list[Any]] = []  # each unfinished collection's anchor, values before it, and depth reached
-    count = 0
-    for event in events:
-        depth = len(open_)
-        if isinstance(event, yaml.CollectionStartEvent):
-            open_.append([event.anchor, count, depth + 1])
-            sizes[event.anchor] = (limits.NODES, 0)  # an alias inside its own anchor never ends
-            count += 1
-        elif isinstance(event, yaml.CollectionEndEvent):
-            anchor, before, depth = open_.pop()
-            sizes[anchor] = (count - before, depth - len(open_))
-        elif isinstance(event, yaml.AliasEvent):
-            values, levels = sizes.get(event.anchor, (1, 0))
-            count, depth = count + values, depth + levels
-        else:
-            count += 1
-        if open_:
-            open_[-1][2] = max(open_[-1][2], depth)
-        if depth > limits.NESTING or count > limits.NODES:
-            line = event.start_mark.line + 1 if event.start_mark else 1
-            raise InputError(f"{name}:{line}: {TOO_MANY if count > limits.NODES else TOO_DEEP}")
 
 
 def _syntax_error(error: yaml.MarkedYAMLError, lines: list[str], name: str) -> InputError:
@@ -112,50 +86,107 @@ def _syntax_error(error: yaml.MarkedYAMLError, lines: list[str], name: str) -> I
 
 
 class _Builder:
-    def __init__(self, name: str, lines: list[str]) -> None:
+    """Builds the tree in one pass over the parser's events, and stops as soon as it is too deep or too large."""
+
+    def __init__(self, data: bytes | str, name: str) -> None:
+        self.data = data
         self.name = name
-        self.lines = lines
+        self.next_event: Callable[[], Any] = _Loader(data).get_event
+        self.anchors: dict[str, tuple[Any, int, int]] = {}  # each one's tree, count of values, and levels of nesting
+        self.count = 0  # of values so far, with aliases written out
+        self.deepest = 0
+        self.end_line = 0  # of the value that was read last
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return _lines(self.data)
 
     def refuse(self, line: int, message: str) -> InputError:
         return InputError(f"{self.name}:{line}: {message}")
 
-    def tree(self, node: yaml.Node) -> Any:
-        if isinstance(node, yaml.MappingNode):
-            return self.mapping(node)
-        if isinstance(node, yaml.SequenceNode):
-            items = MarkedList()
-            for place, item in enumerate(node.value):
-                items.append(self.tree(item))
-                items.lines[place] = item.start_mark.line + 1
-            return items
-        return node.value
+    def document(self) -> Any:
+        self.next_event()  # the start of the stream
+        if isinstance(self.next_event(), yaml.StreamEndEvent):
+            return ""
+        tree = self.tree(self.next_event(), 0)
+        self.next_event()  # the end of the document
+        if isinstance(another := self.next_event(), yaml.DocumentStartEvent):
+            raise self.refuse(_line(another), "--- starts a second document here. A file holds one scenario.")
+        return tree
 
-    def mapping(self, node: yaml.MappingNode) -> Marked:
-        own, merged = Marked(), Marked()
-        for key, value in node.value:
-            line = key.start_mark.line + 1
-            if not isinstance(key, yaml.ScalarNode):
+    def tree(self, event: Any, depth: int) -> Any:
+        """The value that begins with this event."""
+        if type(event) is yaml.AliasEvent:
+            return self.alias(event, depth)
+        if not event.anchor:
+            return self.value(event, depth)
+        self.anchors[event.anchor] = ("", limits.NODES, 0)  # an alias inside its own anchor never ends
+        count, deepest, self.deepest = self.count, self.deepest, depth
+        tree = self.value(event, depth)
+        self.anchors[event.anchor] = (tree, self.count - count, self.deepest - depth)
+        self.deepest = max(self.deepest, deepest)
+        return tree
+
+    def alias(self, event: Any, depth: int) -> Any:
+        if event.anchor not in self.anchors:
+            raise yaml.composer.ComposerError(None, None, "found undefined alias", event.start_mark)
+        tree, values, levels = self.anchors[event.anchor]
+        self.measure(event, values, depth + levels)
+        return tree
+
+    def measure(self, event: Any, values: int, depth: int) -> None:
+        self.count += values
+        if depth > self.deepest:
+            self.deepest = depth
+        if depth > limits.NESTING or self.count > limits.NODES:
+            raise self.refuse(_line(event), TOO_MANY if self.count > limits.NODES else TOO_DEEP)
+
+    def value(self, event: Any, depth: int) -> Any:
+        if type(event) is yaml.ScalarEvent:
+            self.measure(event, 1, depth)
+            return event.value
+        self.measure(event, 1, depth + 1)
+        return self.mapping(depth + 1) if type(event) is yaml.MappingStartEvent else self.sequence(depth + 1)
+
+    def sequence(self, depth: int) -> MarkedList:
+        items = MarkedList()
+        while type(event := self.next_event()) is not yaml.SequenceEndEvent:
+            items.lines[len(items)] = _line(event)
+            items.append(self.tree(event, depth))
+        self.end_line = event.end_mark.line
+        return items
+
+    def mapping(self, depth: int) -> Marked:
+        own = Marked()
+        merged: list[Marked] = []
+        while type(key := self.next_event()) is not yaml.MappingEndEvent:
+            name, line = self.tree(key, depth), _line(key)
+            if not isinstance(name, str):
                 raise self.refuse(line, "a name cannot be a list or a group. Put it in quotes.")
-            if key.value.startswith("\xa0"):
+            if name.startswith("\xa0"):
                 raise self.refuse(line, NO_BREAK)
-            if key.value == "<<" and not key.style:
-                for source in reversed(value.value) if isinstance(value, yaml.SequenceNode) else [value]:
-                    if not isinstance(source, yaml.MappingNode):
-                        raise self.refuse(line, "<< merges groups of settings only.")
-                    _lay(self.mapping(source), merged)
+            start = self.next_event()
+            value = self.tree(start, depth)
+            if name == "<<" and not getattr(key, "style", None):
+                sources = value if isinstance(value, list) else [value]
+                if not all(isinstance(source, Marked) for source in sources):
+                    raise self.refuse(line, "<< merges groups of settings only.")
+                merged += reversed(sources)
                 continue
-            if key.value in own:
-                first = own.lines[key.value]
-                raise self.refuse(line, f"{quoted(key.value)} is given twice, on lines {first} and {line}. Keep one.")
-            if spelling(key.value) == "bitmap":
-                self.check_rows(key, value)
-            own[key.value], own.lines[key.value] = self.tree(value), line
-        return _lay(own, merged) if merged else own
+            if name in own:
+                first = own.lines[name]
+                raise self.refuse(line, f"{quoted(name)} is given twice, on lines {first} and {line}. Keep one.")
+            if name.lower() == "bitmap" and type(start) is not yaml.AliasEvent:
+                self.check_rows(key, start)
+            own[name], own.lines[name] = value, line
+        self.end_line = key.end_mark.line
+        return _joined([*merged, own]) if merged else own
 
-    def check_rows(self, key: yaml.Node, value: yaml.Node) -> None:
+    def check_rows(self, key: Any, value: Any) -> None:
         """Refuse a bitmap that lost rows because YAML took them for comments."""
-        in_block = isinstance(value, yaml.ScalarNode) and value.style == "|"
-        last = value.end_mark.line
+        is_text = isinstance(value, yaml.ScalarEvent)
+        in_block = is_text and value.style == "|"
+        last = value.end_mark.line if is_text else self.end_line
         for number in range(last if in_block else key.start_mark.line + 1, len(self.lines)):
             line = self.lines[number]
             indent = len(line) - len(line.lstrip())
@@ -167,39 +198,47 @@ class _Builder:
                 )
             if number > last or (number == last and in_block):
                 break
-        folded = isinstance(value, yaml.ScalarNode) and " " in value.value and "\n" not in value.value.strip()
+        folded = is_text and " " in value.value and "\n" not in value.value.strip()
         if folded and not in_block and last > value.start_mark.line:
-            raise self.refuse(key.start_mark.line + 1, "YAML runs these rows together. Write them as a | block.")
+            raise self.refuse(_line(key), "YAML runs these rows together. Write them as a | block.")
 
 
-def _lay(upper: Marked, lower: Marked) -> Marked:
-    lower.update(upper)
-    lower.lines.update(upper.lines)
-    return lower
+def _line(event: Any) -> int:
+    line: int = event.start_mark.line + 1
+    return line
 
 
-def from_python(data: Any) -> Any:
-    """The tree of a dict, list or scalar, as if it had been typed in a file."""
+def _joined(mappings: list[Marked]) -> Marked:
+    """One mapping of several, in which the later win."""
+    joined = Marked()
+    for mapping in mappings:
+        joined.update(mapping)
+        joined.lines.update(mapping.lines)
+    return joined
+
+
+def from_python(data: Any, key: Key = ()) -> Any:
+    """The tree of a dict, list or scalar that stands at `key`, as if it had been typed in a file."""
     count = 0
 
-    def tree(value: Any, depth: int) -> Any:
+    def tree(value: Any, key: Key) -> Any:
         nonlocal count
-        if type(value) is str:
+        if type(value) is str or (key in IN_MEMORY and not isinstance(value, os.PathLike | None)):
             return value
         count += len(value) if isinstance(value, dict | list | tuple | range) else 0
-        if depth > limits.NESTING or count + getattr(value, "size", 0) > limits.NODES:
-            raise InputError(TOO_DEEP if depth > limits.NESTING else TOO_MANY)
+        if len(key) > limits.NESTING or count + getattr(value, "size", 0) > limits.NODES:
+            raise InputError(TOO_DEEP if len(key) > limits.NESTING else TOO_MANY)
         if hasattr(value, "tolist"):  # NumPy's arrays and scalars
-            return tree(value.tolist(), depth)
+            return tree(value.tolist(), key)
         if isinstance(value, Mapping):
-            mapping = {str(key): tree(item, depth + 1) for key, item in value.items()}
+            mapping = {str(name): tree(item, (*key, str(name))) for name, item in value.items()}
             if len(mapping) < len(value):
                 raise InputError("two keys of one dict are the same as text, such as 1 and '1'. Keep one.")
             return mapping
         if isinstance(value, list | tuple | range):
-            return [tree(item, depth + 1) for item in value]
+            return [tree(item, (*key, place)) for place, item in enumerate(value)]
         if isinstance(value, os.PathLike):
             return os.fspath(value)
         return NOTHING if value is None else str(value)
 
-    return tree(data, 0)
+    return tree(data, key)
