@@ -2,8 +2,23 @@
 
 import signal
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+
+# Sent by `kill`, by a terminal that is closed, and by Ctrl-Break on Windows.
+TERMINATIONS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
+
+
+def treat_termination_as_ctrl_c() -> None:
+    """For a whole program. A signal that it was started to ignore, as by `nohup`, stays ignored."""
+    for number in TERMINATIONS:
+        if signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, _terminate)
+
+
+def _terminate(number: int, _: object) -> None:
+    signal.signal(number, signal.SIG_IGN)  # a closed terminal and `timeout` both send theirs twice
+    raise KeyboardInterrupt
 
 
 @contextmanager
@@ -11,28 +26,28 @@ def held_back() -> Iterator[threading.Event]:
     """Inside, a first Ctrl-C only sets the event. A second one interrupts as usual."""
     asked = threading.Event()
 
-    def note(*_: object) -> None:
+    def note(number: int, _: object) -> None:
+        signal.signal(number, signal.default_int_handler if number == signal.SIGINT else signal.SIG_IGN)
         asked.set()
-        signal.signal(signal.SIGINT, signal.default_int_handler)
 
-    with _handled_by(note):
+    with _handled_by(note, [signal.SIGINT, *TERMINATIONS]):
         yield asked
 
 
 def ignored() -> AbstractContextManager[None]:
-    """Inside, Ctrl-C does nothing. A process that is started there is deaf to it from its first line."""
-    return _handled_by(signal.SIG_IGN)
+    """Inside, Ctrl-C does nothing. A process that is started there inherits that."""
+    return _handled_by(signal.SIG_IGN, [signal.SIGINT])
 
 
 @contextmanager
-def _handled_by(handler: Callable[..., None] | signal.Handlers) -> Iterator[None]:
+def _handled_by(handler: Callable[..., None] | signal.Handlers, numbers: Sequence[int]) -> Iterator[None]:
     """Only the main thread may set a handler, and one that the calling program has set is left alone."""
-    ours = signal.getsignal(signal.SIGINT) is signal.default_int_handler
-    if not ours or threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    signal.signal(signal.SIGINT, handler)
+    on_main_thread = threading.current_thread() is threading.main_thread()
+    ours = [number for number in numbers if signal.getsignal(number) in (signal.default_int_handler, _terminate)]
+    before = {number: signal.signal(number, handler) for number in ours if on_main_thread}
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
+        for number, usual in before.items():
+            if signal.getsignal(number) == handler:
+                signal.signal(number, usual)

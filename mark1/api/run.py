@@ -7,19 +7,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from mark1.api.interrupts import held_back
-from mark1.arrays import Array
-from mark1.errors import InputError
+from mark1.arrays import Array, Floats
+from mark1.errors import InputError, plain
 from mark1.figures.catalogue import Catalogue
-from mark1.figures.page import Picture
+from mark1.figures.page import REPORT, Picture, write_page
 from mark1.figures.report import ReportContent, display, report
 from mark1.reporter import Reporter, silent
 from mark1.results import storage
 from mark1.results.export import Table, columns, write_csv
-from mark1.results.folder import new_folder
-from mark1.results.record import Record
+from mark1.results.folder import new_file, new_folder
+from mark1.results.record import Record, likeness
 from mark1.scenario.document import Document
 from mark1.scenario.section import Scenario
 
@@ -37,6 +35,8 @@ class Request:
     stored: Record[Any] | None  # the run that it comes from, if it does
     changed: bool  # by a seed or overrides
     progress: Reporter
+    rule: Any = None  # the user's own, in place of the scenario's
+    law: Any = None
 
 
 class Ready(ABC):
@@ -53,13 +53,16 @@ class Ready(ABC):
     def inputs(self) -> tuple[Scenario, list[Array]]:
         """All that decides the result: the scenario, and whatever was read from files. A sweep resumes by it."""
 
+    def measures(self) -> list[str]:
+        """Every column that the run's `headline` can have."""
+        return []
+
     def _conclude(self, run: "Run", interrupted: bool, compared: Iterable[str]) -> None:
-        """Hand over an interrupted run. Of a whole one, note whether those arrays are a whole original's."""
+        """Raise an interrupted run. If a whole run repeats a whole original, compare the named arrays."""
         if interrupted:
             raise Interrupted(run)
         if self.original and not self.original.summary["interrupted"]:
-            now, before = run.record.arrays, self.original.arrays
-            run.summary["same_as_original"] = all(np.array_equal(now[name], before.get(name, ())) for name in compared)
+            run.summary.update(likeness(run.record, self.original, compared))
 
 
 class Run(ABC):
@@ -68,6 +71,10 @@ class Run(ABC):
     def __init__(self, record: Record[Any]) -> None:
         self.record = record
 
+    def __reduce__(self) -> tuple[type["Run"], tuple[Record[Any]]]:
+        """Only the record is pickled. All else is worked out from it again."""
+        return type(self), (self.record,)
+
     @classmethod
     @abstractmethod
     def prepare(cls, request: Request) -> Ready: ...
@@ -75,6 +82,10 @@ class Run(ABC):
     @abstractmethod
     def headline(self) -> dict[str, Any]:
         """The main results as one flat row, for tables of many runs."""
+
+    def accuracy_curve(self) -> tuple[Floats, Floats] | None:
+        """Machine seconds and the accuracy at each, since the first training, if the model has a clock."""
+        return None
 
     @property
     @abstractmethod
@@ -101,12 +112,23 @@ class Run(ABC):
         return resolved
 
     def save(self, path: str | os.PathLike[str], *, report: bool = True) -> Path:
-        """Write the run to a new or empty folder, with its figures and report unless `report` is false."""
-        with held_back(), new_folder(Path(path)) as draft:
+        """Write the run to a new or empty folder, and then its figures and report unless `report` is false."""
+        folder = Path(path)
+        with held_back() as interrupted, new_folder(folder) as draft:
             storage.write(self.record, draft)
-            if report:
-                self._write_report(draft)
-        return Path(path)
+        if interrupted.is_set():
+            raise Interrupted(self)
+        if report:
+            self.add_report(folder)
+        return folder
+
+    def add_report(self, folder: Path) -> None:
+        """Add the figures and the report to the folder in which the run is saved."""
+        try:
+            self._write_report(folder)
+        except Exception as error:
+            cause = "there is not enough memory." if isinstance(error, MemoryError) else error
+            raise InputError(plain(f"The run is saved in {folder}, but its report failed: {cause}")) from error
 
     def figure(
         self, name: str | None = None, *, beside: Sequence["Run"] = (), style: str = "slide", **options: Any
@@ -152,11 +174,18 @@ class Run(ABC):
 
     def _write_report(self, folder: Path) -> None:
         story = self.story()
-        pictures = {name: self._picture(name) for name in story.figures}
-        for name, picture in pictures.items():
+        pictures, left_out = [], []
+        for name in story.figures:
+            try:
+                pictures.append(self._picture(name))
+            except InputError as error:
+                left_out.append(f"The {name} figure is left out: {error}")
+                continue
             if self.figures[name].kept:
-                (folder / f"{name}.png").write_bytes(picture.png)
-        (folder / "report.html").write_bytes(report(self.record, story, pictures).encode(errors="replace"))
+                with new_file(folder / f"{name}.png") as file:
+                    file.write(pictures[-1].png)
+        parts = report(self.record, story, pictures, left_out)
+        write_page(folder / REPORT, self.summary["title"], story.subtitle, parts)
 
     def _repr_html_(self) -> str:
         story = self.story()

@@ -8,6 +8,8 @@ import sys
 
 import typer
 
+from mark1.api.interrupts import treat_termination_as_ctrl_c
+from mark1.cli.streams import Stream
 from mark1.errors import InputError
 from mark1.version import __version__
 
@@ -50,11 +52,14 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the products here are too small to gain from threads
     gc.set_threshold(200_000)  # imports make many objects and little garbage,
     atexit.register(gc.freeze)  # and there is no need to look for it at the exit
-    for stream in (sys.stdout, sys.stderr):
-        if reconfigure := getattr(stream, "reconfigure", None):
-            reconfigure(errors="replace")  # a class's name may not fit the terminal's encoding
+    treat_termination_as_ctrl_c()
+    sys.stdout = output = Stream(sys.stdout)
+    sys.stderr = Stream(sys.stderr)
     try:
-        app(prog_name="mark1")
+        try:
+            app(prog_name="mark1")
+        finally:
+            output.check()
     except InputError as error:
         print(error, file=sys.stderr)
         sys.exit(2)

@@ -64,9 +64,10 @@ def _export_many(paths: list[Path], folder: Path, tables: bool) -> None:
 
 def _runs_in(path: Path) -> list[Path]:
     """The path itself, unless it is a folder that only holds runs: then each folder in it, a run or not."""
-    from mark1.results.storage import INDEX, is_run
+    from mark1.results.storage import ARRAYS, INDEX
 
-    if not path.is_dir() or is_run(path):
+    if not path.is_dir() or any((path / name).is_file() for name in (INDEX, ARRAYS)):
         return [path]
     inside = [each for each in sorted(path.iterdir()) if each.is_dir() and not each.name.startswith((".", "__MACOSX"))]
-    return [run for each in inside for run in _runs_in(each)] if any(path.glob(f"*/**/{INDEX}")) else [path]
+    holds_runs = any(any(each.rglob(INDEX)) for each in inside)
+    return [run for each in inside for run in _runs_in(each)] if holds_runs else [path]

@@ -1,11 +1,16 @@
 """`mark1 run`."""
 
 import sys
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from mark1.cli import options
+from mark1.errors import InputError
+
+if TYPE_CHECKING:
+    from mark1.api.run import Run
 
 
 def run(
@@ -20,10 +25,10 @@ def run(
     """Run a scenario, and write its results to a folder."""
     from mark1.api.entry import prepare
     from mark1.api.run import Interrupted
-    from mark1.cli.terminal import print_json, print_saved, progress_bar, say
+    from mark1.cli.terminal import print_json, print_saved, progress_bar
     from mark1.cli.views import view
     from mark1.reporter import silent
-    from mark1.results.folder import check_result_folder, result_folder
+    from mark1.results.folder import check_result_folder
 
     check_result_folder(out)
     with progress_bar() as progress:
@@ -40,15 +45,45 @@ def run(
             result = ready.run(print_event, silent) if trace else ready.run(None, progress)
         except Interrupted as interruption:
             result, interrupted = interruption.run, True
-    if not as_json:
-        view(ready.model).summarise(result)
-    with result_folder(out, ready.name) as folder:
-        result.save(folder, report=not no_report)
+        folder = _save(result, out)
     if as_json:
         print_json(result.summary)
-    elif "same_as_original" in result.summary:
-        same = result.summary["same_as_original"]
-        say(f"It came out {'exactly the same as' if same else 'differently from'} the stored run.")
-    print_saved(folder, as_json, "Interrupted. What was done is saved" if interrupted else "Saved")
+    else:
+        view(ready.model).summarise(result)
+        _print_likeness(result.summary)
+    opening = "Interrupted. What was done is saved" if interrupted else "Saved"
+    try:
+        if not no_report:
+            result.add_report(folder)
+    except KeyboardInterrupt:
+        opening, interrupted = "Interrupted before the report was whole. The run is saved", True
+    print_saved(folder, as_json, opening)
     if interrupted:
         raise typer.Exit(130)
+
+
+def _save(result: "Run", out: Path | None) -> Path:
+    """Save in `out`, or in a new folder if that was taken or became unwritable during the run."""
+    from mark1.api.interrupts import held_back
+    from mark1.results.folder import check_free, result_folder
+
+    with held_back():
+        try:
+            if out:
+                check_free(out)
+        except InputError as error:
+            print(f"{error} This run goes to a new folder.", file=sys.stderr)
+            out = None
+        with result_folder(out, result.record.name) as folder:
+            return result.save(folder, report=False)
+
+
+def _print_likeness(summary: dict[str, Any]) -> None:
+    from mark1.cli.terminal import say
+
+    if summary.get("same_as_original"):
+        say("It came out exactly the same as the stored run.")
+    elif summary.get("same_within_rounding"):
+        say("It came out the same as the stored run, to within rounding.")
+    elif "same_as_original" in summary:
+        say("It came out differently from the stored run.")

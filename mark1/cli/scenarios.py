@@ -1,6 +1,5 @@
 """`mark1 list` and `mark1 new`."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -44,22 +43,17 @@ def new(
 ) -> None:
     """Write a scenario file of your own to edit."""
     from mark1.results.folder import new_file, writing
-    from mark1.scenario import builtin
-    from mark1.scenario.document import find
+    from mark1.scenario import starter
 
     if source and pictures:
         raise InputError("--from and --pictures are two ways to start. Give one.")
     path = Path(name if name.lower().endswith((".yaml", ".yml")) else f"{name}.yaml")
-    original = find(source or "e-vs-x")
     with writing(path):
-        text = _for_pictures(path, pictures).encode(errors="replace") if pictures else original.read_bytes()
+        text = _for_pictures(path, pictures) if pictures else starter.copied(source or "e-vs-x", path.parent)
     with new_file(path) as file:
-        file.write(text)
+        file.write(text.encode(errors="replace"))
     typed = f'"{path}"' if " " in str(path) else path
     print(plain(f"Wrote {path}. See its cards with: mark1 check {typed}. Run it with: mark1 run {typed}"))
-    if original not in builtin.paths().values() and not original.parent.samefile(path.parent):
-        advice = f"To keep any that it has, add the line: relative_to: '{original.parent.resolve().as_posix()}'"
-        print(plain(f"Its paths now start from its new folder. {advice}"))
 
 
 def _for_pictures(path: Path, pictures: Path) -> str:
@@ -74,5 +68,5 @@ def _for_pictures(path: Path, pictures: Path) -> str:
         )
     folder = listing.locate(Path(), typed)
     if not folder.is_absolute() or folder.is_relative_to(path.parent.resolve()):  # so that the two can move together
-        folder = Path(os.path.relpath(folder.resolve(), path.parent.resolve()))
+        return starter.for_pictures(path.stem, starter.route(path.parent, folder), counts)
     return starter.for_pictures(path.stem, folder.as_posix(), counts)

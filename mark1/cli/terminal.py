@@ -13,6 +13,7 @@ from rich.table import Table
 
 from mark1.errors import plain
 from mark1.reporter import Reporter
+from mark1.results.folder import contents
 
 PATIENCE = 0.4  # seconds of work before a bar appears
 
@@ -46,7 +47,7 @@ def print_notes(notes: Iterable[str]) -> None:
 
 def print_saved(folder: Path, as_json: bool = False, opening: str = "Saved") -> None:
     """Name a result folder and its files. With JSON on standard output, this goes to standard error."""
-    files = ", ".join(sorted(file.name for file in folder.iterdir()))
+    files = ", ".join(file.name for file in contents(folder))
     print(plain(f"{opening} in {folder}: {files}"), file=sys.stderr if as_json else sys.stdout)
 
 

@@ -3,9 +3,12 @@
 import base64
 from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib import resources
+from pathlib import Path
 
+from mark1.results.folder import new_file
 from mark1.version import __version__
+
+REPORT = "report.html"
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,13 @@ def page(title: str, subtitle: str, parts: Sequence[Part], *, whole: bool = True
     """The HTML of a page, or, if not `whole`, of a piece to set in a notebook."""
     import jinja2
 
-    source = resources.files("mark1.figures").joinpath("page.html").read_text(encoding="utf-8")
+    source = Path(__file__).with_suffix(".html").read_text(encoding="utf-8")
     template = jinja2.Template(source, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     html: str = template.render(title=title, subtitle=subtitle, parts=parts, whole=whole, version=__version__)
     return html
+
+
+def write_page(path: Path, title: str, subtitle: str, parts: Sequence[Part], *, replace: bool = False) -> Path:
+    with new_file(path, replace=replace) as file:
+        file.write(page(title, subtitle, parts).encode(errors="replace"))
+    return path

@@ -30,20 +30,22 @@ class ReportContent:
     parameters: Sequence[Parameter] = ()
 
 
-def report(record: Record[Any], story: ReportContent, pictures: Mapping[str, Picture]) -> str:
+def report(
+    record: Record[Any], story: ReportContent, pictures: Sequence[Picture], left_out: Sequence[str]
+) -> list[Part]:
+    """`left_out` has a sentence for each figure that could not be drawn."""
     scenario = record.scenario.resolved()
     again = (
         "Give this run's folder to the command “mark1 run”. Or save the text below as a .yaml file, beside any files "
         "that it names, and give that."
     )
-    parts = [
+    return [
         Part(paragraphs=[scenario["about"]] if scenario.get("about") else ()),
-        Part("What happened", story.paragraphs, record.summary.get("notes", ()), list(pictures.values())),
+        Part("What happened", story.paragraphs, [*record.summary.get("notes", ()), *left_out], pictures),
         *([Part("Results", table=story.table)] if story.table else ()),
         *([_parameters(story.parameters)] if story.parameters else ()),
         Part("Run it again", [again], code=_yaml(scenario)),
     ]
-    return page(record.summary["title"], story.subtitle, parts)
 
 
 def display(record: Record[Any], story: ReportContent, picture: Picture) -> str:

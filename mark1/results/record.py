@@ -1,8 +1,10 @@
 """Everything that a run leaves behind, whatever its model."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
+
+import numpy as np
 
 from mark1.arrays import Array
 from mark1.scenario.section import Scenario
@@ -29,3 +31,20 @@ class Record(Generic[S]):
 def grouped(prefix: str, arrays: Mapping[str, Array]) -> dict[str, Array]:
     """The arrays, named as `Record.group` finds them."""
     return {f"{prefix}/{name}": array for name, array in arrays.items()}
+
+
+def likeness(now: Record[Any], before: Record[Any], names: Iterable[str]) -> dict[str, bool]:
+    """What the summary of a repeated run says of these arrays. Another processor may round them differently."""
+    pairs = [(now.arrays[name], before.arrays.get(name, np.empty(0))) for name in names]
+    if all(_close(*pair, exactly=True) for pair in pairs):
+        return {"same_as_original": True}
+    return {"same_as_original": False, "same_within_rounding": all(_close(*pair, exactly=False) for pair in pairs)}
+
+
+def _close(one: Array, other: Array, exactly: bool) -> bool:
+    """Counts and answers must be equal. Other numbers may differ in the second half of their digits."""
+    if one.dtype.kind != "f" or one.shape != other.shape:
+        return np.array_equal(one, other)
+    largest = abs(one).max(initial=0, where=np.isfinite(one))
+    tolerance = 0 if exactly else largest * np.sqrt(np.finfo(one.dtype).eps)
+    return np.allclose(one, other, rtol=0, atol=tolerance, equal_nan=True)

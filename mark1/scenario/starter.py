@@ -1,6 +1,16 @@
-"""The scenario that `mark1 new --pictures` writes."""
+"""The scenario files that `mark1 new` writes."""
 
 import json
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from mark1.scenario.document import Document, find
+from mark1.scenario.values import spelling
 
 SCENARIO = """\
 title: {title}
@@ -31,6 +41,46 @@ def for_pictures(title: str, folder: str, counts: dict[str, int]) -> str:
         hold_out=holding if min(counts.values()) > 1 else f"# {holding}",
         trials=min(200_000, max(1000 * len(counts), 10 * sum(counts.values()))),
     )
+
+
+def copied(source: str, destination: Path) -> str:
+    """A scenario's text for a file in another folder, with `relative_to` leading back to any files that it names."""
+    document = Document.open(source)
+    text = str(yaml.reader.Reader(find(source).read_bytes()).buffer).strip("\0\ufeff")
+    stated = str(document.get("relative_to") or "")
+    home = document.folder / stated
+    names_files = stated or any(_names_a_file(value, home) for value in _values(document.tree))
+    if not names_files or Path(stated).is_absolute() or document.folder.resolve() == destination.resolve():
+        return text
+
+    root, back = yaml.compose(text, yaml.BaseLoader), _scalar(route(destination, home))
+    for key, value in root.value:
+        if spelling(key.value) == "relative_to":
+            return f"{text[: key.start_mark.index]}relative_to: {back}{text[value.end_mark.index :]}"
+    first = root.value[0][0].start_mark
+    line_end = "\r\n" if "\r\n" in text else "\n"
+    separator = ", " if root.flow_style else f"    # where its paths start{line_end}{' ' * first.column}"
+    return f"{text[: first.index]}relative_to: {back}{separator}{text[first.index :]}"
+
+
+def route(start: Path, end: Path) -> str:
+    """The path from one folder to another, which is absolute only if they are on different drives."""
+    start, end = start.resolve(), end.resolve()
+    return (Path(os.path.relpath(end, start)) if start.drive == end.drive else end).as_posix()
+
+
+def _values(tree: Any) -> Iterator[str]:
+    if isinstance(tree, str):
+        yield tree
+        return
+    for inner in tree.values() if isinstance(tree, dict) else tree:
+        yield from _values(inner)
+
+
+def _names_a_file(value: str, folder: Path) -> bool:
+    """Whether a value is a pattern for files, or begins with the name of something in the folder."""
+    first = re.split(r"[/\\]", value)[0]
+    return bool(first) and (bool(re.search(r"\*\S*\.\w+$", value)) or os.path.lexists(folder / first))
 
 
 def _scalar(text: str) -> str:

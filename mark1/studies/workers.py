@@ -1,7 +1,10 @@
 """Where many runs are done: on this computer's cores, or on a Dask cluster. joblib drives both."""
 
 import importlib.metadata
+import os
 import signal
+import threading
+import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError
@@ -42,9 +45,21 @@ def shared_out(
 def _cores(count: int) -> Any:
     import joblib
 
-    # Ctrl-C reaches every process in a terminal. It is for the one that holds the results.
-    deaf = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
-    return joblib.parallel_config("loky", n_jobs=count, inner_max_num_threads=1, **deaf)
+    start = {"initializer": _start_worker, "initargs": (os.getpid(),)}
+    return joblib.parallel_config("loky", n_jobs=count, inner_max_num_threads=1, **start)
+
+
+def _start_worker(parent: int) -> None:
+    """Ctrl-C reaches every process in a terminal, but is for the parent. A worker ends when its parent is killed."""
+
+    def end_with_parent() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":  # on Windows, a process keeps the number of a parent that has ended
+        threading.Thread(target=end_with_parent, daemon=True).start()
 
 
 @contextmanager

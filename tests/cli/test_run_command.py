@@ -1,11 +1,17 @@
 """`mark1 run`, as a user meets it."""
 
 import json
+import os
 import signal
+import subprocess
+import sys
+from subprocess import PIPE
 
 import pytest
 
 import mark1
+from mark1.api import entry
+from tests.cli.calling import called, default_ctrl_c
 
 
 def test_the_main_job(command, tmp_path):
@@ -51,12 +57,8 @@ def test_ctrl_c_keeps_what_was_done(tmp_path):
         if done > 2000:
             signal.raise_signal(signal.SIGINT)
 
-    usual = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
-    try:
-        with pytest.raises(mark1.Interrupted) as interruption:
-            mark1.run("e-vs-x", overrides={"steps.0.train.trials": 20_000}, progress=interrupt)
-    finally:
-        signal.signal(signal.SIGINT, usual)
+    with default_ctrl_c(), pytest.raises(mark1.Interrupted) as interruption:
+        mark1.run("e-vs-x", overrides={"steps.0.train.trials": 20_000}, progress=interrupt)
     kept = mark1.load(interruption.value.run.save(tmp_path / "run"))
     (train,) = kept.summary["steps"]
     assert kept.summary["interrupted"] and train["ended_by"] == "interrupted"
@@ -65,7 +67,59 @@ def test_ctrl_c_keeps_what_was_done(tmp_path):
     assert (kept.weights[-1] == whole.weights[-1]).all()
 
 
-def test_the_list_names_every_scenario(command):
-    listed = {row["name"]: row["title"] for row in json.loads(command("list", "--json").stdout)}
-    assert listed["e-vs-x"] == "E against X"
-    assert all(listed.values())
+posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals, terminals or devices")
+RUN = [sys.executable, "-m", "mark1", "run", "--out=kept", "--no-report"]
+
+
+def test_a_reader_that_stops_early_costs_nothing(tmp_path):
+    with subprocess.Popen([*RUN, "tiny", "--trace"], cwd=tmp_path, stdout=PIPE, stderr=PIPE) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
+    assert not mark1.load(tmp_path / "kept").summary["interrupted"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_output_that_is_lost_is_an_error_once_the_run_is_saved(tmp_path):
+    with open("/dev/full", "w") as full:  # noqa: PTH123
+        done = subprocess.run([*RUN, "tiny", "--json"], cwd=tmp_path, stdout=full, stderr=PIPE, text=True)
+    assert done.returncode == 2 and done.stderr.endswith("could not be printed: No space left on device.\n")
+    assert not mark1.load(tmp_path / "kept").summary["interrupted"]
+
+
+@posix_only
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_termination_is_as_ctrl_c_even_if_it_comes_twice_and_the_terminal_is_gone(tmp_path, name):
+    terminal, its_end = os.openpty()
+    endless = [*RUN, "e-vs-x", "--set=steps.0.train.trials=9000000", "--trace"]
+    usual = {"preexec_fn": lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)}  # even under nohup
+    with subprocess.Popen(endless, cwd=tmp_path, stdout=its_end, stderr=its_end, **usual) as process:
+        os.close(its_end)
+        with os.fdopen(terminal, "rb") as screen:
+            assert any(b"release" in line for line in screen)
+        for _ in range(2):
+            process.send_signal(getattr(signal, name))
+    assert process.returncode == 130 and mark1.load(tmp_path / "kept").summary["interrupted"]
+
+
+def test_a_run_whose_folder_is_taken_meanwhile_goes_to_another(tmp_path, monkeypatch):
+    def prepare(*given, usual=entry.prepare):
+        (tmp_path / "taken/by another").mkdir(parents=True)
+        return usual(*given)
+
+    monkeypatch.setattr(entry, "prepare", prepare)
+    assert "goes to a new folder" in called(tmp_path, "run", "tiny", "--out=taken", "--no-report").stderr
+    assert not mark1.load(tmp_path / "runs/tiny-1").summary["interrupted"]
+
+
+def test_redirected_output_is_utf8_whatever_the_code_page(command):
+    narrow = {key: value for key, value in os.environ.items() if key != "PYTHONIOENCODING"}
+    narrow |= {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert "20×20" in command("check", "e-vs-x", env=narrow).stdout
+
+
+def test_a_draft_among_runs_is_passed_over_by_export(tmp_path):
+    run = mark1.run("tiny")
+    for name in ("a", "b", ".unfinished-1"):
+        run.save(tmp_path / "all" / name, report=False)
+    (tmp_path / "all/.unfinished-1/run.json").unlink()
+    assert called(tmp_path, "export", "all").stdout.endswith(": 2 runs.\n")

@@ -1,15 +1,18 @@
 """Stored runs: written whole or not at all, and safe to open whoever made them."""
 
+import dataclasses
 import errno
 import io
 import json
 import os
 import pickle
 import shutil
+import signal
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -18,8 +21,10 @@ from numpy.lib import format as npy
 import mark1
 from mark1 import InputError
 from mark1.results import storage
+from mark1.results.export import write_csv
 from mark1.results.folder import check_free, claimed, file_name, new_folder
 from mark1.scenario import limits
+from tests.cli.calling import default_ctrl_c
 
 
 @pytest.fixture(scope="module")
@@ -73,7 +78,101 @@ def test_a_folder_filled_meanwhile_is_left_alone(tmp_path):
     with pytest.raises(InputError, match="already exists"), new_folder(tmp_path) as draft:
         (draft / "run.json").write_text("second")
         (tmp_path / "run.json").write_text("first")
-    assert contents(tmp_path) == {tmp_path / "run.json": b"first"}
+    assert contents(tmp_path) == {tmp_path / "run.json": b"first", draft: False, draft / "run.json": b"second"}
+
+
+@pytest.fixture
+def scanner(monkeypatch):
+    """Makes renames fail, as under a virus scanner, for as long as `holds(path)` is true."""
+
+    def start(holds):
+        def replace(path, target, usual=Path.replace):
+            if holds(path):
+                raise PermissionError(errno.EACCES, "Access is denied")
+            return usual(path, target)
+
+        monkeypatch.setattr(Path, "replace", replace)
+
+    return start
+
+
+@pytest.mark.parametrize("name", ["new", ""], ids=["new folder", "empty folder"])
+def test_a_rename_that_fails_for_a_moment_is_tried_again(tiny, tmp_path, scanner, name):
+    refusals = [True, True]
+    scanner(lambda path: refusals and refusals.pop())
+    assert mark1.load(tiny.save(tmp_path / name, report=False)).summary == tiny.summary
+    assert refusals == [] and not list(tmp_path.rglob(".unfinished-*"))
+
+
+@pytest.mark.parametrize("name", ["new", ""], ids=["new folder", "empty folder"])
+def test_a_draft_that_cannot_be_renamed_is_kept_whole_and_named(tiny, tmp_path, scanner, monkeypatch, name):
+    monkeypatch.setattr("mark1.results.folder.RENAME_PATIENCE", 0)
+    scanner(lambda path: path.name != "arrays.npz")
+    with pytest.raises(InputError, match="Access is denied") as error:
+        tiny.save(tmp_path / name, report=False)
+    (draft,) = tmp_path.iterdir()
+    assert str(error.value).endswith(str(draft)) and mark1.load(draft).summary == tiny.summary
+
+
+def test_a_table_that_is_open_in_excel_is_left_as_it_was(tmp_path, scanner, monkeypatch):
+    monkeypatch.setattr("mark1.results.folder.RENAME_PATIENCE", 0)
+    table = write_csv(tmp_path / "t.csv", {"a": [1]})
+    scanner(lambda path: True)
+    with pytest.raises(InputError, match="Excel has it open"):
+        write_csv(table, {"a": [2]}, replace=True)
+    assert sorted(path.read_text().split() for path in tmp_path.glob("*.csv")) == [["a", "1"], ["a", "2"]]
+
+
+@pytest.mark.parametrize(("failure", "said"), [(MemoryError(), "not enough memory"), (ZeroDivisionError("no"), "no")])
+def test_a_run_is_kept_whatever_becomes_of_its_report(tiny, tmp_path, monkeypatch, failure, said):
+    monkeypatch.setattr(type(tiny), "story", Mock(side_effect=failure))
+    with pytest.raises(InputError, match=f"The run is saved in .* report failed: .*{said}"):
+        tiny.save(tmp_path)
+    assert mark1.load(tmp_path).summary == tiny.summary
+
+
+def test_a_report_says_which_figures_it_leaves_out_and_why(tiny, tmp_path, monkeypatch):
+    monkeypatch.setattr(type(tiny), "figure", Mock(side_effect=InputError("it needs the rule.")))
+    assert "The drift figure is left out: it needs the rule." in (tiny.save(tmp_path) / "report.html").read_text(
+        "utf-8"
+    )
+
+
+def test_ctrl_c_while_saving_lets_the_run_be_saved_first(tiny, tmp_path, monkeypatch):
+    def write(*given, usual=storage.write):
+        signal.raise_signal(signal.SIGINT)
+        usual(*given)
+
+    monkeypatch.setattr(storage, "write", write)
+    with default_ctrl_c(), pytest.raises(mark1.Interrupted):
+        tiny.save(tmp_path)
+    assert mark1.load(tmp_path).summary == tiny.summary
+
+
+@pytest.mark.parametrize("name", ["tiny", "and-gate", "xor-mlp"])
+def test_a_run_can_be_pickled_after_any_use(name):
+    run = mark1.run(name)
+    tables = run.tables()
+    again = pickle.loads(pickle.dumps(run))
+    assert again.summary == run.summary
+    np.testing.assert_equal(again.tables(), tables)
+
+
+@pytest.mark.parametrize(
+    ("array", "change", "expected"),
+    [
+        ("weights", lambda weights: weights, (True, None)),
+        ("weights", lambda weights: weights + 1e-13, (False, True)),
+        ("weights", lambda weights: weights * 1.0001, (False, False)),
+        ("trials/answer", lambda answers: answers[::-1], (False, False)),
+        ("times", lambda times: times[1:], (False, False)),
+    ],
+)
+def test_a_repeat_is_the_same_the_same_within_rounding_or_different(tiny, tmp_path, array, change, expected):
+    arrays = tiny.record.arrays
+    storage.write(dataclasses.replace(tiny.record, arrays=arrays | {array: change(arrays[array])}), tmp_path)
+    summary = mark1.run(tmp_path).summary
+    assert (summary["same_as_original"], summary.get("same_within_rounding")) == expected
 
 
 def test_runs_that_end_together_get_folders_of_their_own(tiny, tmp_path):
@@ -119,7 +218,7 @@ def test_a_read_only_folder_is_refused_before_the_run(tiny, stored, tmp_path, mo
     before = contents(tmp_path)
     with monkeypatch.context() as patch:  # a mode would not stop an administrator, nor anyone on Windows
         patch.setattr(os, "open", denied)
-        patch.setattr("tempfile.TMP_MAX", 1)
+        patch.setattr("tempfile.TemporaryFile", None)  # which would try for ever on Windows
         for attempt in (check_free, tiny.save):
             with pytest.raises(InputError, match="new: cannot be written"):
                 attempt(stored.parent / "deeper" / "new")
@@ -186,8 +285,8 @@ def test_a_damaged_run_is_refused(stored, damage, use):
 
 
 def test_a_newer_format_is_refused_whatever_else_it_holds(stored, command):
-    (stored / "run.json").write_text('{"format": 2}')
-    assert "format 2, from a newer mark1" in command("run", stored, status=2).stderr
+    (stored / "run.json").write_text('{"format": 99}')
+    assert "format 99, from a newer mark1" in command("run", stored, status=2).stderr
 
 
 class Trap:

@@ -3,12 +3,14 @@
 import json
 
 import jsonschema
+import numpy as np
 import pytest
 import yaml
 
 import mark1
 from mark1.scenario import builtin
 from mark1.scenario.json_schema import json_schema
+from tests.cli.calling import called
 from tests.scenario import reference
 from tests.scenario.test_mutations import RICH
 
@@ -27,6 +29,29 @@ def test_new_writes_a_copy_and_never_over_a_file(command, tmp_path):
     assert (tmp_path / "mine.yaml").read_text() == "edited"
     assert 'Did you mean "tiny"' in command("new", "other", "--from", "tiyn", status=2).stderr
     assert [path.name for path in tmp_path.iterdir()] == ["mine.yaml"]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("# mine\ncards: {dataset: data/set.npz}  # é\nsteps: [test]\n", "utf-8"),
+        ("---\r\n  cards: {dataset: data/set.npz}  # é\r\n  steps: [test]\r\n", "utf-16"),
+        ('{"cards": {"dataset": "data/set.npz"}, "steps": ["test"]}  # é', "utf-8-sig"),
+        ("cards: {dataset: set.npz}\nRelative-To: data  # é\nsteps: [test]", "utf-8"),
+    ],
+)
+def test_a_copy_in_another_folder_finds_the_same_files(tmp_path, text, encoding):
+    (tmp_path / "old/data").mkdir(parents=True)
+    np.savez(tmp_path / "old/data/set.npz", x_train=np.eye(20, dtype=np.uint8)[None].repeat(2, 0) * 255, y_train=[0, 1])
+    (tmp_path / "old/s.yaml").write_bytes(text.encode(encoding))
+    called(tmp_path, "new", "far/away/s", "--from", "old/s.yaml")
+    assert mark1.run(tmp_path / "far/away/s.yaml").summary == mark1.run(tmp_path / "old/s.yaml").summary
+    assert "# é" in (tmp_path / "far/away/s.yaml").read_text("utf-8")
+
+
+def test_a_copy_that_names_no_files_is_exact(tmp_path):
+    called(tmp_path, "new", "far/s", "--from", "overnight")
+    assert (tmp_path / "far/s.yaml").read_bytes() == builtin.paths()["overnight"].read_bytes()
 
 
 def test_check_shows_the_retina_and_the_share_firing_and_writes_nothing(command, tmp_path):
