@@ -62,11 +62,16 @@ class ReadyTextbook(Ready):
                 if isinstance(self.scenario, NeuronScenario)
                 else NetworkRun(run_network(self.name, self.scenario, self.examples, watch, trace))
             )
-        self._conclude(run, interrupted.is_set(), run.record.arrays)
+        # The best weights come from a solver and not from training, so their last digits are no part of a repeat.
+        self._conclude(run, interrupted.is_set(), run.record.arrays.keys() - {"best_weights"})
         return run
 
     def inputs(self) -> tuple[Scenario, list[Array]]:
         return self.scenario, [self.examples.inputs, self.examples.targets]
+
+    def measures(self) -> list[str]:
+        """Every column that `headline` can have."""
+        return list((NeuronRun if isinstance(self.scenario, NeuronScenario) else NetworkRun).HEADLINE)
 
 
 class TextbookRun(Run):

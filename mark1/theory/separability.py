@@ -1,14 +1,19 @@
-"""Could any weights at all give these answers? Linear programming says, where training can only fail to find them."""
+"""Could any weights at all give these answers? Linear programming says, where training can only fail to find them.
 
-import math
+The simplex method is written out here because it must also run in a browser, which has NumPy but no SciPy.
+"""
+
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mark1.arrays import Floats, Ints
+from mark1.rng import stream
 
 NO_ROOM = 1e-9  # a clearance below this is the solver's rounding
+ZERO = 1e-10  # an entry of the tableau below this is rounding
+JITTER = 1e-10  # about how far each row is relaxed, so that no two tie and the method cannot go round in circles
 
 
 @dataclass(frozen=True)
@@ -21,19 +26,62 @@ class Clearance:
 
 
 def clearance(rows: Floats, bounds: tuple[float, float], enough: float) -> Clearance:
-    """Make the least of row · w as large as weights within the bounds can, or else `enough`."""
-    from scipy.optimize import linprog
+    """Make the least of row · w as large as weights within the bounds can, or else `enough`.
 
+    The variables are each row's slack, row · w − t, then the weights, then t, which is maximised.
+    """
     count, width = rows.shape
-    best = linprog(  # the unknowns are w and t: maximise t, where t − row · w ≤ 0
-        np.r_[np.zeros(width), -1],
-        np.c_[-rows, np.ones(count)],
-        np.zeros(count),
-        bounds=[bounds] * width + [(-math.inf, enough)],
-    )
-    if not best.success:  # there is always an optimum, so this is the solver's own trouble
-        raise ArithmeticError(best.message)
-    return Clearance(float(best.x[-1]), best.x[:-1], np.flatnonzero(abs(best.ineqlin.marginals) > NO_ROOM))
+    weights = np.zeros(width).clip(*bounds)
+    least = min((rows @ weights).min(), enough)
+    values = np.r_[rows @ weights - least, weights, least]
+    low = np.r_[-JITTER * stream(0, "jitter").uniform(1, 2, count), np.full(width, bounds[0]), -np.inf]
+    high = np.r_[np.full(count, np.inf), np.full(width, bounds[1]), enough]
+    tableau = np.block([[rows, np.full((count, 1), -1.0)], [np.zeros(width), 1.0]])
+    basic, others = _simplex(tableau, values, low, high)
+
+    tight = others < count
+    values[basic] -= tableau[:-1, tight] @ values[others[tight]]  # take the jitter out again
+    weights = values[count:-1].clip(*bounds)
+    binding = np.sort(others[tight & (abs(tableau[-1]) > NO_ROOM)])
+    return Clearance(float(min((rows @ weights).min(), enough)), weights, binding)
+
+
+def _simplex(tableau: Floats, values: Floats, low: Floats, high: Floats) -> tuple[Ints, Ints]:
+    """Maximise, in place, from values that are within their bounds. Returns the basic variables and the others.
+
+    The tableau says how each basic variable, and in its last row the objective, changes with each of the others.
+    """
+    basic, others = np.split(np.arange(len(values)), [len(tableau) - 1])
+    gains = tableau[-1]
+    for _ in range(100 * len(values)):
+        free_to_move = np.where(gains > 0, values[others] < high[others], values[others] > low[others])
+        useful = free_to_move & (abs(gains) > ZERO)
+        if not useful.any():
+            return basic, others
+        column = (useful * gains**2 / (1 + np.einsum("ij,ij->j", tableau, tableau))).argmax()  # the steepest edge
+
+        # Move that variable until it, or a basic one, meets a bound.
+        moving = np.append(basic, others[column])
+        rates = np.sign(gains[column]) * np.append(tableau[:-1, column], 1)
+        stops = np.where(rates > 0, high[moving], low[moving])
+        room = np.divide(stops - values[moving], rates, out=np.full(len(rates), np.inf), where=abs(rates) > ZERO)
+        row = room.argmin()
+        values[moving] += max(room[row], 0) * rates
+        values[moving[row]] = stops[row]
+        if row < len(basic):
+            _pivot(tableau, int(row), int(column))
+            basic[row], others[column] = others[column], basic[row]
+    raise ArithmeticError("the simplex method did not finish")
+
+
+def _pivot(tableau: Floats, row: int, column: int) -> None:
+    """Exchange a row's variable with a column's."""
+    pivot, old_column = tableau[row, column], tableau[:, column].copy()
+    new_row = -tableau[row] / pivot
+    new_row[column] = 1 / pivot
+    tableau[:, column] = 0
+    tableau += np.outer(old_column, new_row)
+    tableau[row] = new_row
 
 
 def separable(inputs: ArrayLike, signs: ArrayLike) -> bool:

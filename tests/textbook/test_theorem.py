@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.optimize import minimize
+from scipy.optimize import minimize, nnls
+from sklearn import datasets
 
 import mark1
 from mark1.textbook.margin import measure
@@ -66,6 +67,15 @@ def test_the_margin_is_that_of_a_quadratic_programme_over_all_rows():
     assert measure(z).margin == pytest.approx(peer.fun**-0.5, rel=1e-6)
 
 
+@pytest.mark.parametrize("load", [datasets.load_wine, datasets.load_breast_cancer, datasets.load_digits])
+def test_the_margin_of_badly_scaled_columns_is_scipys_distance_to_the_hull(load):
+    inputs, labels = load(return_X_y=True)
+    z = np.c_[inputs, np.ones(len(inputs))] * np.where(labels == 1, 1, -1)[:, None]
+    mixture, _ = nnls(np.vstack([z.T, np.ones(len(z))]), np.r_[np.zeros(len(z.T)), 1], maxiter=100_000)
+    geometry = measure(z)
+    assert geometry.exact and geometry.margin == pytest.approx(np.linalg.norm(mixture @ z) / mixture.sum(), rel=1e-6)
+
+
 @given(st.integers(1, 60), st.sampled_from([1e-5, 0.01, 0.3, 0.9]), st.booleans(), st.integers(0, 99))
 def test_a_generated_set_has_the_margin_asked_for(neuron, dimensions, margin, bias, seed):
     summary = neuron({"generated": {"dimensions": dimensions, "margin": margin}}, seed, bias=bias, passes=1).summary
@@ -94,7 +104,6 @@ def test_a_gap_too_thin_to_measure_is_still_a_gap(neuron):
 
 
 def test_a_large_set_trains_in_memory_that_grows_with_it(neuron):
-    neuron({"gate": "and"})  # SciPy is loaded before memory is counted
     for points in (25_000, 100_000):
         tracemalloc.start()
         summary = neuron({"generated": {"points": points, "dimensions": 50, "margin": 0.02}}).summary

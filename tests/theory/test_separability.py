@@ -2,8 +2,9 @@ import itertools
 
 import numpy as np
 import pytest
+from scipy.optimize import linprog
 
-from mark1.theory.separability import separable, separator
+from mark1.theory.separability import clearance, separable, separator
 
 
 def with_bias(points):
@@ -36,3 +37,26 @@ def test_a_narrow_gap_is_still_a_gap():
 
 def test_a_point_at_the_origin_is_on_neither_side():
     assert not separable([[0, 0], [1, 1]], [1, 1])
+
+
+def scipys_clearance(rows, bounds, enough):
+    count, width = rows.shape
+    limits = [bounds] * width + [(None, enough)]
+    return -linprog(np.r_[np.zeros(width), -1], np.c_[-rows, np.ones(count)], np.zeros(count), bounds=limits).fun
+
+
+@pytest.mark.parametrize("bounds", [(-5, 5), (-0.05, 0.05), (-np.inf, np.inf), (0, np.inf), (1, 3)])
+def test_the_clearance_is_scipys_and_the_binding_rows_allow_no_more(bounds):
+    """Rows of 0 and 1 with repeats, as A-units give them, are full of ties."""
+    chance, limited = np.random.default_rng(0), 0
+    for _ in range(15):
+        count, width = chance.integers(1, 60, 2)
+        firing = (chance.random((count, width)) < 0.3)[chance.integers(count, size=count)]
+        rows = firing * np.where(firing @ chance.normal(size=width) > chance.normal(), 1.0, -1.0)[:, None]
+        best = clearance(rows, bounds, 2)
+        assert best.size == pytest.approx(scipys_clearance(rows, bounds, 2), abs=1e-9)
+        assert bounds[0] <= best.weights.min() and best.weights.max() <= bounds[1]
+        if best.size < 1.99:
+            limited += 1
+            assert best.size == pytest.approx(scipys_clearance(rows[best.binding], bounds, 2), abs=1e-9)
+    assert limited
