@@ -18,6 +18,7 @@ from mark1.scenario.reader import read
 from mark1.scenario.section import Scenario
 from mark1.scenario.textbook import NetworkScenario, NeuronScenario
 from mark1.textbook import comparisons, network_training, neuron_training
+from mark1.textbook.added_inputs import AddedInputs
 from mark1.textbook.examples import Examples
 from mark1.textbook.network_outcome import NetworkOutcome, run_network
 from mark1.textbook.neuron_outcome import NeuronOutcome, run_neuron
@@ -42,7 +43,9 @@ class ReadyTextbook(Ready):
         whole = Examples.unpack(stored) if stored and kept else examples_of(scenario)
         examples, _ = whole.split(scenario.data.hold_out, scenario.seed)
         if isinstance(scenario, NeuronScenario):
-            neuron_training.check(scenario.neuron, examples)
+            neuron_training.check(
+                scenario.neuron, AddedInputs.of(scenario.neuron, examples, scenario.seed).extend(examples)
+            )
         else:
             network_training.check(network_training.settled(scenario, examples), examples)
             for settings in comparisons.settings_by_width(scenario, examples):
@@ -97,8 +100,12 @@ class NeuronRun(TextbookRun, NeuronOutcome):
 
     def tables(self) -> dict[str, Table]:
         compare = self.record.scenario.compare
-        asked = ["gates"] * compare.gates + ["bounds"] * compare.bound
-        return {name: getattr(self, name) for name in ("updates", "passes", "predictions", *asked)}
+        tables: dict[str, Table] = {"updates": self.updates, "passes": self.passes, "predictions": self.predictions}
+        if compare.gates:
+            tables["gates"] = self.gates
+        if compare.bound:
+            tables["bounds"] = self.bounds
+        return tables
 
     def story(self) -> ReportContent:
         return story.of_neuron(self)

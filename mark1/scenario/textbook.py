@@ -37,7 +37,12 @@ class Neuron(Section):
     bias: Switch = setting(True, "Without one, the boundary goes through the origin.")
     order: Literal["listed", "shuffled"] = setting("listed", "The order of the examples in each pass.")
     passes: Whole = setting(1000, "The most passes through the examples.", "passes", ge=1, le=PASSES)
+    updates: OrNone[Annotated[Whole, Field(ge=0)]] = setting(
+        None, "Stop before making more updates than this.", "updates"
+    )
     start: Start = setting(Start.model_construct(), "The first `weights` and `bias`; a bare list gives the weights.")
+    products: Switch = setting(False, "Add the product of each pair of inputs, such as x₁x₂, as an input.")
+    a_units: Whole = setting(0, "Add inputs that are 1 on one side of a random line, else 0.", "units", ge=0, le=5000)
 
     @model_validator(mode="after")
     def _bias_to_start(self) -> Self:

@@ -1,10 +1,8 @@
 """The further experiments that `compare` asks for. They are made when a figure or a table needs them."""
 
-from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
-from mark1.arrays import Floats
 from mark1.results.export import columns
 from mark1.scenario import textbook
 from mark1.scenario.data import Generated
@@ -12,6 +10,7 @@ from mark1.textbook import network_training, neuron_training
 from mark1.textbook.examples import Examples
 from mark1.textbook.margin import measure
 from mark1.textbook.network import Network
+from mark1.textbook.neuron import signed_rows
 from mark1.textbook.sources import gate, generated
 
 # By truth table, for the inputs (x1, x2) = 00, 01, 10 and 11.
@@ -39,61 +38,50 @@ def bounds(scenario: textbook.NeuronScenario) -> dict[str, list[Any]]:
 
 
 def _tried(scenario: textbook.NeuronScenario, examples: Examples, seed: int, weights: bool = False) -> dict[str, Any]:
-    """From zero weights, and to the end."""
-    settings = scenario.neuron.model_copy(update={"start": textbook.Start(), "passes": textbook.PASSES})
-    geometry = measure(neuron_training.signed_rows(examples, settings.bias))
-    training = neuron_training.train(settings, examples, seed)
-    row = {"separable": geometry.margin is not None, "ended_by": training.ended_by}
-    last = dict(zip(("w1", "w2", "bias"), training.weights.tolist(), strict=True)) if weights else {}
-    return row | {"updates": training.updates, "bound": geometry.bound} | last
+    """Train from zero weights to the end, on the examples' own inputs."""
+    changes = {"start": textbook.Start(), "passes": textbook.PASSES, "updates": None}
+    settings = scenario.neuron.model_copy(update=changes)
+    geometry = measure(signed_rows(examples, settings.bias))
+    trainer = neuron_training.Trainer(settings, examples, seed)
+    trainer.train()
+    row = {"separable": geometry.separable, "ended_by": trainer.ended_by}
+    last = dict(zip(("w1", "w2", "bias"), trainer.weights.tolist(), strict=True)) if weights else {}
+    return row | {"updates": trainer.updates, "bound": geometry.bound} | last
 
 
-@dataclass(frozen=True)
-class Rivals:
-    """Networks of one shape, from different random starts."""
+class RandomStarts:
+    """Networks of one shape, each trained from the start that its seed gives."""
 
-    seeds: range
-    training: network_training.Training
-    scores: Floats  # each one's accuracy, or its RMS error in fitting a number
-
-    @property
-    def width(self) -> int:
-        return self.training.network.sizes[1]
-
-    @property
-    def best(self) -> int:
-        """The place of the one with the least loss."""
-        return int(self.training.loss.argsort()[0])
+    def __init__(self, settings: textbook.Network, examples: Examples, seeds: range) -> None:
+        self.seeds = seeds
+        self.trainer = network_training.trained(settings, examples, seeds)
+        self._stack = self.trainer.network
+        self.width = self._stack.sizes[1]
+        self.scores = self._stack.score(examples)  # each one's accuracy, or its RMS error in fitting a number
+        self.best = int(self.trainer.loss().argsort()[0])  # the place of the one with the least loss
 
     def network(self, place: int) -> Network:
-        return self.training.network.having(self.training.network.parameters[place])
+        return self._stack.with_parameters(self._stack.parameters[place])
 
 
-def widths(scenario: textbook.NetworkScenario, examples: Examples) -> list[Rivals]:
+def widths(scenario: textbook.NetworkScenario, examples: Examples) -> list[RandomStarts]:
     seeds = _seeds(scenario, scenario.compare.seeds)
-    return [_rivals(settings, examples, seeds) for settings in settings_by_width(scenario, examples)]
+    return [RandomStarts(settings, examples, seeds) for settings in settings_by_width(scenario, examples)]
 
 
 def settings_by_width(scenario: textbook.NetworkScenario, examples: Examples) -> list[textbook.Network]:
     return [network_training.settled(scenario, examples, hidden=(n,), start=None) for n in scenario.compare.widths]
 
 
-def step_units(scenario: textbook.NetworkScenario, examples: Examples, passes: int) -> Rivals:
+def step_units(scenario: textbook.NetworkScenario, examples: Examples, passes: int) -> RandomStarts:
     settings = network_training.settled(scenario, examples, activation="step", passes=passes)
-    return _rivals(settings, examples, _seeds(scenario, 1))
+    return RandomStarts(settings, examples, _seeds(scenario, 1))
 
 
 def hand_wired_xor() -> Network:
     wiring = {"hidden": 2, "activation": "step", "start": HAND_WIRED_XOR, "passes": 0}
     scenario = textbook.NetworkScenario.model_validate({"model": "mlp", "data": {"gate": "xor"}, "mlp": wiring})
-    return network_training.train(network_training.settled(scenario, gate("xor")), gate("xor")).network
-
-
-def _rivals(settings: textbook.Network, examples: Examples, seeds: range) -> Rivals:
-    training = network_training.train(settings, examples, seeds)
-    if examples.classes:
-        return Rivals(seeds, training, network_training.right_answers(training.network, examples).mean(axis=-1))
-    return Rivals(seeds, training, network_training.rms_error(training.network, examples))
+    return network_training.trained(network_training.settled(scenario, gate("xor")), gate("xor")).network
 
 
 def _seeds(scenario: textbook.Textbook, count: int) -> range:

@@ -1,12 +1,11 @@
-"""Going downhill: how gradients become changes of weight."""
+"""The optimisers, which turn gradients into changes of weight."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import count
 
 import numpy as np
 
 from mark1.arrays import Array
-from mark1.textbook.network import Network
 
 Method = Callable[[Array], Array]  # from a gradient to what is taken off the parameters
 
@@ -42,19 +41,3 @@ def adam(rate: float, momentum: float, memory: float = 0.999) -> Method:
 
 
 METHODS: dict[str, Callable[[float, float], Method]] = {"adam": adam, "gradient-descent": gradient_descent}
-
-
-def descend(
-    network: Network, x: Array, targets: Array, method: Method, batch: int, chance: np.random.Generator
-) -> Iterator[Array]:
-    """Train pass after pass, and give the mean loss that each one met."""
-    while True:
-        order = chance.permutation(len(x)) if batch < len(x) else None
-        total = 0.0
-        for at in range(0, len(x), batch):
-            rows = None if order is None else order[at : at + batch]
-            inputs, wanted = (x, targets) if rows is None else (x.take(rows, 0), targets.take(rows, 0))
-            signals = network.forward(inputs)
-            total += network.loss(signals[-1], wanted) * len(wanted)
-            network.parameters -= method(network.backward(signals, wanted))
-        yield np.asarray(total / len(x))

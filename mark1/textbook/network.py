@@ -9,8 +9,11 @@ from itertools import pairwise
 import numpy as np
 
 from mark1.arrays import Array
+from mark1.textbook.examples import Examples
 
 Function = Callable[[Array], Array]
+TIE = 1e-9  # sums that are closer than this decide nothing
+CHUNK = 2000  # examples that are judged at once
 
 
 def sigmoid(sums: Array) -> Array:
@@ -52,17 +55,23 @@ class Network:
         weights, biases = self.layers[-1]
         return [*signals, signals[-1] @ weights + biases]
 
-    def backward(self, signals: list[Array], targets: Array) -> Array:
-        """The gradient of the mean loss: each layer's blame goes back through its weights and the slopes below."""
-        blame = (OUTPUTS[self.output](signals[-1]) - targets) / len(targets)
+    def deltas(self, signals: list[Array], targets: Array) -> list[Array]:
+        """How the mean loss changes with each unit's sum. The error goes back through the weights and the slopes."""
+        delta = (OUTPUTS[self.output](signals[-1]) - targets) / len(targets)
         if self.output == "step":
-            blame *= self.slope(signals[-1])
-        for n in reversed(range(len(self.layers))):
+            delta *= self.slope(signals[-1])
+        deltas = [delta]
+        for n in range(len(self.layers) - 1, 0, -1):
+            delta = delta @ self.layers[n][0].mT * self.slope(signals[n])
+            deltas.insert(0, delta)
+        return deltas
+
+    def backward(self, signals: list[Array], targets: Array) -> Array:
+        """The gradient of the mean loss: for each weight, its input times its unit's delta, summed over examples."""
+        for n, delta in enumerate(self.deltas(signals, targets)):
             to_weights, to_biases = self._gradients[n]
-            np.matmul(signals[n].mT, blame, out=to_weights)
-            np.add.reduce(blame, axis=-2, keepdims=True, out=to_biases)
-            if n:
-                blame = blame @ self.layers[n][0].mT * self.slope(signals[n])
+            np.matmul(signals[n].mT, delta, out=to_weights)
+            np.add.reduce(delta, axis=-2, keepdims=True, out=to_biases)
         return self.gradient
 
     def loss(self, sums: Array, targets: Array) -> Array:
@@ -76,15 +85,46 @@ class Network:
         mean: Array = np.add.reduce(each, axis=(-2, -1)) / len(targets)
         return mean
 
-    def having(self, parameters: Array) -> "Network":
+    def sums(self, x: Array) -> Array:
+        """The output units' sums."""
+        return np.concatenate([self.forward(x[at : at + CHUNK])[-1] for at in range(0, len(x), CHUNK)], axis=-2)
+
+    def answers(self, x: Array) -> Array:
+        """The number of each example's class, or −1 for a tie. A step unit reads its own tie as 0."""
+        scores = class_scores(self.sums(x))
+        tied = (scores >= scores.max(axis=-1, keepdims=True) - TIE).sum(axis=-1) > 1
+        return np.where(tied & (self.output != "step" or self.sizes[-1] > 1), -1, scores.argmax(axis=-1))
+
+    def score(self, examples: Examples) -> Array:
+        """The share of the examples that it gets right; or, if it fits a number, the RMS error."""
+        if examples.classes:
+            return np.asarray((self.answers(examples.inputs) == examples.targets).mean(axis=-1))
+        errors = self.sums(examples.inputs)[..., 0] - examples.targets
+        return np.asarray(np.sqrt((errors**2).mean(axis=-1)))
+
+    def confidence(self, sums: Array) -> Array:
+        """From 0 to 1: how far the output of the class that wins is ahead of the next."""
+        outputs = OUTPUTS[self.output](sums)
+        ranked = np.sort(outputs if outputs.shape[-1] > 1 else np.concatenate([outputs, 1 - outputs], axis=-1))
+        lead: Array = ranked[..., -1] - ranked[..., -2]
+        return lead
+
+    def with_parameters(self, parameters: Array) -> "Network":
         return Network(self.sizes, self.hidden, self.output, parameters)
+
+
+def class_scores(sums: Array) -> Array:
+    """A column for each class. One output unit speaks for the second of two, against a sum of 0 for the first."""
+    return sums if sums.shape[-1] > 1 else np.concatenate([np.zeros_like(sums), sums], axis=-1)
 
 
 def layers_of(parameters: Array, sizes: Sequence[int]) -> list[tuple[Array, Array]]:
     """Each layer's weights (inputs × units) and biases (1 × units), as views of the parameters."""
     layers, at = [], 0
     for inputs, units in pairwise(sizes):
-        block = parameters[..., at : (at := at + (inputs + 1) * units)].reshape(*parameters.shape[:-1], -1, units)
+        end = at + (inputs + 1) * units
+        block = parameters[..., at:end].reshape(*parameters.shape[:-1], -1, units)
+        at = end
         layers.append((block[..., :-1, :], block[..., -1:, :]))
     return layers
 

@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mark1.arrays import Array, Floats
+from mark1.errors import InputError
 from mark1.results.record import Record
 from mark1.scenario.textbook import NetworkScenario
 from mark1.textbook import comparisons
 from mark1.textbook.examples import Examples
 from mark1.textbook.network import Network
-from mark1.textbook.network_training import answers, right_answers, rms_error, settled, shape, sums_of, train
+from mark1.textbook.network_training import Trainer, advice_on_rate, settled, shape, trained
 from mark1.textbook.neuron_training import Watch
 from mark1.textbook.outcome import Outcome, record_of
 
@@ -23,27 +24,33 @@ def run_network(
 ) -> Record[NetworkScenario]:
     examples, held = whole.split(scenario.data.hold_out, scenario.seed)
     settings = settled(scenario, examples)
-    training = train(settings, examples, scenario.seed, watch, trace)
-    network = training.network
+    trainer = Trainer(settings, examples, scenario.seed)
+    trainer.train(watch, trace)
+    if trainer.ended_by == "diverged":
+        advice = advice_on_rate(scenario, trainer, watch)
+        raise InputError(f"the weights grew without end, at a rate of {trainer.rate:g}. {advice}", ("mlp", "rate"))
+    network = trainer.network
 
     def scores(prefix: str, part: Examples) -> dict[str, float | None]:
         if part.classes:
-            return {f"{prefix}accuracy": float(right_answers(network, part).mean())}
-        return {f"{prefix}accuracy": None, f"{prefix}rms_error": float(rms_error(network, part))}
+            return {f"{prefix}accuracy": float(network.score(part))}
+        return {f"{prefix}accuracy": None, f"{prefix}rms_error": float(network.score(part))}
 
     results: dict[str, Any] = {"examples": len(examples)} | scores("", examples)
     if held:
         results |= {"held_out": len(held)} | scores("test_", held)
-    results |= {"ended_by": training.ended_by, "passes": len(training.arrays["passes/loss"])}
-    results |= {"loss": float(training.loss), "layers": list(network.sizes), "parameters": network.parameters.size}
+    results |= {"ended_by": trainer.ended_by, "passes": len(trainer.losses)}
+    results |= {"loss": float(trainer.loss()), "layers": list(network.sizes), "parameters": network.parameters.size}
     results |= {key: getattr(settings, key) for key in ("activation", "method", "rate", "goal")}
-    return record_of(name, scenario, whole, results | {"notes": _notes(scenario, results)}, training.arrays)
+    return record_of(name, scenario, whole, results | {"notes": _notes(scenario, trainer, results)}, trainer.arrays())
 
 
-def _notes(scenario: NetworkScenario, results: dict[str, Any]) -> list[str]:
+def _notes(scenario: NetworkScenario, trainer: Trainer, results: dict[str, Any]) -> list[str]:
     """What could make the numbers mislead."""
     notes, stopped = [], results["ended_by"] == "limit" and results["passes"]
-    if stopped and scenario.mlp.activation == "step":
+    if trainer.got_worse:
+        notes.append("The loss ended higher than it began, so the steps overshoot. Give a smaller mlp.rate.")
+    elif stopped and scenario.mlp.activation == "step":
         moved = "only the output layer learned" if results["accuracy"] is None else "no weight moved"
         notes.append(f"A step has no slope, so the gradient behind it is zero and {moved}.")
     elif stopped and scenario.data.gate and results["accuracy"] < 1 and scenario.mlp.hidden:
@@ -88,21 +95,21 @@ class NetworkOutcome(Outcome):
         return {"layer": layer, "unit": places[0] + 1, "input": places[1], "weight": weight}
 
     @cached_property
-    def widths(self) -> list[comparisons.Rivals]:
+    def widths(self) -> list[comparisons.RandomStarts]:
         """The networks of each of `compare.widths`, which are trained now."""
         return comparisons.widths(self.record.scenario, self.examples)
 
     def alone(self, width: int, seed: int) -> Network:
         """One of `widths`, trained only until it converges itself."""
         settings = settled(self.record.scenario, self.examples, hidden=(width,), start=None)
-        return train(settings, self.examples, seed).network
+        return trained(settings, self.examples, seed).network
 
     @cached_property
-    def step_units(self) -> comparisons.Rivals:
+    def step_units(self) -> comparisons.RandomStarts:
         """The same network with step units, which is trained now."""
         return comparisons.step_units(self.record.scenario, self.examples, self.record.summary["passes"])
 
     def predict(self, inputs: ArrayLike) -> Array:
         """The class's name, or the fitted number, for each row of inputs."""
         rows = self._rows(inputs)
-        return self._names(answers(self.network, rows)) if self.examples.classes else sums_of(self.network, rows)[:, 0]
+        return self._names(self.network.answers(rows)) if self.examples.classes else self.network.sums(rows)[:, 0]

@@ -3,25 +3,24 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import pairwise
 
 import numpy as np
 
-from mark1.arrays import Array, Bools, Floats
+from mark1.arrays import Array, Floats, Ints
 from mark1.errors import InputError
 from mark1.rng import stream
 from mark1.scenario import limits, textbook
-from mark1.textbook.descent import METHODS, descend
+from mark1.textbook.descent import METHODS
 from mark1.textbook.examples import Examples
-from mark1.textbook.network import Network, count_parameters, layers_of, random_parameters
+from mark1.textbook.network import CHUNK, Network, count_parameters, layers_of, random_parameters
 from mark1.textbook.neuron_training import Watch
 from mark1.wording import counted
 
 CHANGES, LEAST_PASSES = 3000, 20  # what `passes` defaults to
 SNAPSHOTS, SNAPSHOT_VALUES = 60, 2_000_000
 SINGLE_PRECISION = 20_000  # input values, from which on the sums are worth making twice as fast
-TIE = 1e-9  # sums that are closer than this decide nothing
-CHUNK = 2000  # examples that are judged at once
+DIVERGED = 1e30  # a loss that shows the weights to be growing without end
 
 
 @dataclass(frozen=True)
@@ -34,11 +33,11 @@ class Pass:
 
 
 @dataclass(frozen=True)
-class Training:
-    ended_by: str
-    network: Network  # for the examples in their own units
-    loss: Array  # at the end
-    arrays: dict[str, Array]
+class Step:
+    """One change of the weights."""
+
+    rows: Ints | None  # the batch; None for all the examples
+    change: Array  # what was taken off the parameters
 
 
 def shape(settings: textbook.Network, examples: Examples) -> tuple[list[int], str, str]:
@@ -83,90 +82,129 @@ def settled(scenario: textbook.NetworkScenario, examples: Examples, **changes: o
     return settings.model_copy(update=unset | {"method": method})
 
 
-def train(
-    settings: textbook.Network,
-    examples: Examples,
-    seed: int | Sequence[int] = 0,
-    watch: Watch = lambda done, limit: True,
-    trace: Callable[[Pass], None] | None = None,
-) -> Training:
-    """Several seeds give a stack of networks, which train side by side until all have converged."""
-    scales = _Scales(examples, standard=settings.start is None)
-    x, targets = scales.inputs, scales.targets
-    sizes, hidden, output = shape(settings, examples)
-    network = Network(sizes, hidden, output, _first_parameters(settings, sizes, seed).astype(x.dtype))
-    assert settings.rate and settings.passes is not None and settings.goal is not None, "settle the settings first"
-    rate, limit, low = settings.rate, settings.passes, settings.goal
-    method = METHODS[settings.method](rate, settings.momentum)
-    snapshots = min(SNAPSHOTS, SNAPSHOT_VALUES // network.parameters.size)
-    wanted = set(np.geomspace(1, max(limit, 1), snapshots).round().astype(int).tolist())
+class Trainer:
+    """Trains a pass at a time, on `settled` settings. Several seeds give a stack, which trains until all converge."""
 
-    def final_loss() -> Array:
-        return network.loss(sums_of(network, x), targets)
+    def __init__(self, settings: textbook.Network, examples: Examples, seed: int | Sequence[int] = 0) -> None:
+        assert settings.rate and settings.passes is not None and settings.goal is not None, "settle the settings first"
+        self.settings, self.examples, self.seed = settings, examples, seed
+        self.rate, self.limit, self.goal = settings.rate, settings.passes, settings.goal
+        self.scaled = Scaled(examples, standard=settings.start is None)
+        sizes, hidden, output = shape(settings, examples)
+        first = _first_parameters(settings, sizes, seed).astype(self.scaled.inputs.dtype)
+        self.working = Network(sizes, hidden, output, first)  # for the scaled examples
+        self.losses: list[Array] = []  # the mean that each pass met
+        self._method = METHODS[settings.method](self.rate, settings.momentum)
+        self._order = stream(seed if isinstance(seed, int) else seed[0], "order")
+        self._snapshots = {0: first.copy()}
+        self.ended_by: str | None = None if self.limit else "limit"
+        with np.errstate(over="ignore", invalid="ignore"):
+            if settings.start and self._converged():
+                self.ended_by = "converged"
 
-    def converged() -> bool:
-        low_enough = (final_loss() <= low).all()
-        return bool(low_enough and (not examples.classes or (answers(network, x) == examples.targets).all()))
-
-    alone = isinstance(seed, int)
-    losses: list[Array] = []
-    kept = {0: network.parameters.copy()}
-    ended_by = "converged" if settings.start and converged() else "limit"
-    order = stream(seed if isinstance(seed, int) else seed[0], "order")
-    with np.errstate(over="ignore", invalid="ignore"):
-        for loss in islice(descend(network, x, targets, method, settings.batch, order), limit * (ended_by == "limit")):
-            losses.append(loss)
+    def train(self, watch: Watch = lambda done, limit: True, trace: Callable[[Pass], None] | None = None) -> None:
+        """Go on to the end, and keep snapshots at growing intervals."""
+        count = min(SNAPSHOTS, SNAPSHOT_VALUES // self.working.parameters.size)
+        wanted = set(np.geomspace(1, max(self.limit, 1), count).round().astype(int).tolist())
+        while not self.ended_by:
+            self.train_pass()
+            done = len(self.losses)
             if trace:
-                trace(Pass(len(losses), float(loss)))
-            if len(losses) in wanted:
-                kept[len(losses)] = network.parameters.copy()
-            if alone and not loss < 1e30:
-                break
-            if loss.max() <= low and converged():
-                ended_by = "converged"
-                break
-            if not watch(len(losses), limit):
-                ended_by = "interrupted"
-                break
-        last = final_loss()
-        if alone and not last < 1e30:
-            message = f"the weights grew without end, at a rate of {rate:g}. Give a smaller one, such as {rate / 10:g}."
-            raise InputError(message, ("mlp", "rate"))
-    kept[len(losses)] = network.parameters
-    history = scales.in_own_units(np.array(list(kept.values()), float), sizes)
-    arrays = {
-        "passes/loss": np.array(losses, float),
-        "snapshots/pass": np.array(list(kept)),
-        "snapshots/parameters": history,
-    }
-    return Training(ended_by, network.having(history[-1]), last, arrays)
+                trace(Pass(done, float(self.losses[-1])))
+            if done in wanted:
+                self._snapshots[done] = self.working.parameters.copy()
+            if not watch(done, self.limit):
+                self.ended_by = self.ended_by or "interrupted"
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def train_pass(self) -> Step:
+        """Change the weights once for each batch, and give the first of those steps."""
+        network, x, targets, batch = self.working, self.scaled.inputs, self.scaled.targets, self.settings.batch
+        order = self._order.permutation(len(x)) if batch < len(x) else None
+        total = 0.0
+        for at in range(0, len(x), batch):
+            rows = None if order is None else order[at : at + batch]
+            inputs, wanted = (x, targets) if rows is None else (x.take(rows, 0), targets.take(rows, 0))
+            signals = network.forward(inputs)
+            total += network.loss(signals[-1], wanted) * len(wanted)
+            change = self._method(network.backward(signals, wanted))
+            network.parameters -= change
+            if at == 0:
+                first = Step(rows, change)
+        loss = np.asarray(total / len(x))
+        self.losses.append(loss)
+
+        alone, at_limit = isinstance(self.seed, int), len(self.losses) == self.limit
+        if alone and not (self.loss() if at_limit else loss) < DIVERGED:
+            self.ended_by = "diverged"
+        elif loss.max() <= self.goal and self._converged():
+            self.ended_by = "converged"
+        elif at_limit:
+            self.ended_by = "limit"
+        return first
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def loss(self) -> Array:
+        """The loss over all the examples, as the weights now stand."""
+        return self.working.loss(self.working.sums(self.scaled.inputs), self.scaled.targets)
+
+    @property
+    def got_worse(self) -> bool:
+        """Whether the loss has ended above the first pass's, as it does when the rate is too large."""
+        return self.ended_by == "diverged" or bool(
+            self.ended_by == "limit" and self.losses and self.loss() > 1.5 * self.losses[0]
+        )
+
+    def in_own_units(self, parameters: Array) -> Network:
+        """The network with some of the working parameters, for the examples as they were given."""
+        return self.working.with_parameters(self.scaled.in_own_units(parameters.astype(float), self.working.sizes))
+
+    @property
+    def network(self) -> Network:
+        """As it now stands, for the examples as they were given."""
+        return self.in_own_units(self.working.parameters)
+
+    def arrays(self) -> dict[str, Array]:
+        """What a run keeps."""
+        kept = self._snapshots | {len(self.losses): self.working.parameters}
+        return {
+            "passes/loss": np.array(self.losses, float),
+            "snapshots/pass": np.array(list(kept), np.int64),
+            "snapshots/parameters": self.in_own_units(np.array(list(kept.values()))).parameters,
+        }
+
+    def _converged(self) -> bool:
+        if not (self.loss() <= self.goal).all():
+            return False
+        return not self.examples.classes or bool(
+            (self.working.answers(self.scaled.inputs) == self.examples.targets).all()
+        )
 
 
-def sums_of(network: Network, x: Array) -> Array:
-    """The output units' sums."""
-    return np.concatenate([network.forward(x[at : at + CHUNK])[-1] for at in range(0, len(x), CHUNK)], axis=-2)
+def trained(settings: textbook.Network, examples: Examples, seed: int | Sequence[int] = 0) -> Trainer:
+    trainer = Trainer(settings, examples, seed)
+    trainer.train()
+    return trainer
 
 
-def class_scores(sums: Array) -> Array:
-    """A column for each class. One output unit speaks for the second of two, against a sum of 0 for the first."""
-    return sums if sums.shape[-1] > 1 else np.concatenate([np.zeros_like(sums), sums], axis=-1)
-
-
-def answers(network: Network, x: Array) -> Array:
-    """The number of each example's class, or −1 for a tie. A step unit reads its own tie as 0."""
-    scores = class_scores(sums_of(network, x))
-    tied = (scores >= scores.max(axis=-1, keepdims=True) - TIE).sum(axis=-1) > 1
-    return np.where(tied & (network.output != "step" or network.sizes[-1] > 1), -1, scores.argmax(axis=-1))
-
-
-def right_answers(network: Network, examples: Examples) -> Bools:
-    right: Bools = answers(network, examples.inputs) == examples.targets
-    return right
-
-
-def rms_error(network: Network, examples: Examples) -> Floats:
-    error: Floats = np.sqrt(((sums_of(network, examples.inputs)[..., 0] - examples.targets) ** 2).mean(axis=-1))
-    return error
+def advice_on_rate(scenario: textbook.NetworkScenario, failed: Trainer, watch: Watch) -> str:
+    """Try smaller rates, each to the end, for as long as they do better, and name the best."""
+    usual = settled(scenario, failed.examples, rate=None).rate
+    assert usual
+    best = None
+    for tenths in range(8):
+        rate = float(f"{min(usual, failed.rate / 10) / 10**tenths:.3g}")
+        trainer = Trainer(settled(scenario, failed.examples, rate=rate), failed.examples, failed.seed)
+        trainer.train(watch)
+        if trainer.ended_by == "converged":
+            return f"Give a smaller one: {rate:g} converges."
+        if trainer.ended_by == "interrupted" or (best and not trainer.loss() < best.loss()):
+            break
+        if not trainer.got_worse:
+            best = trainer
+    if best:
+        return f"Give a smaller one: at {best.rate:g}, the loss falls to {float(best.loss()):.3g}."
+    return "Give a smaller one, or smaller weights to start from."
 
 
 def _first_parameters(settings: textbook.Network, sizes: list[int], seed: int | Sequence[int]) -> Array:
@@ -177,11 +215,12 @@ def _first_parameters(settings: textbook.Network, sizes: list[int], seed: int | 
     return np.concatenate([np.r_[np.array(layer.weights).T.ravel(), layer.biases] for layer in settings.start])
 
 
-class _Scales:
+class Scaled:
     """The examples as the network trains on them. If `standard`, each column has mean 0 and deviation 1."""
 
     def __init__(self, examples: Examples, standard: bool) -> None:
         kind = np.float32 if standard and examples.inputs.size >= SINGLE_PRECISION else np.float64
+        self.standard = standard
         self.inputs, self._into = _scaled(examples.inputs, standard, kind)
         classes = len(examples.classes)
         if classes > 2:
@@ -189,7 +228,7 @@ class _Scales:
         else:
             self.targets, self._out = _scaled(examples.targets[:, None], standard and not classes, kind)
 
-    def in_own_units(self, parameters: Array, sizes: list[int]) -> Array:
+    def in_own_units(self, parameters: Array, sizes: Sequence[int]) -> Array:
         """Fold the scaling into the first and last layers, so that the weights apply to the examples as given."""
         layers = layers_of(parameters, sizes)
         (weights, biases), (centre, spread) = layers[0], self._into

@@ -1,15 +1,14 @@
-"""The perceptron rule.
+"""One neuron: its sums, its answers, and the perceptron rule.
 
 Both textbook forms are one rule on the rows z = y·(x, 1), with y = ±1: when w·z is below zero, add z to w.
 They differ only when w·z is exactly zero. The signed form always corrects that tie. The binary form reads it as
 the negative class, and so corrects it only for a positive example.
 """
 
-from collections.abc import Iterable, Iterator
-
 import numpy as np
 
-from mark1.arrays import Bools, Floats, Ints
+from mark1.arrays import Array, Bools, Floats
+from mark1.textbook.examples import Examples
 
 
 def one_pass(z: Floats, w: Floats, least: Floats) -> list[int]:
@@ -17,8 +16,8 @@ def one_pass(z: Floats, w: Floats, least: Floats) -> list[int]:
 
     Weights change only at a mistake, so the rows up to the next one are judged together.
     """
-    mistakes, at, ahead = [], 0, 32
-    while at < len(z):
+    mistakes, at, ahead, count = [], 0, 32, len(z)
+    while at < count:
         end = at + ahead
         first = (z[at:end].dot(w) < least[at:end]).tobytes().find(True)
         if first < 0:
@@ -35,10 +34,24 @@ def least_sums(positive: Bools, form: str) -> Floats:
     return np.where(positive | (form == "signed"), np.finfo(float).tiny, 0.0)
 
 
-def passes(z: Floats, w: Floats, least: Floats, orders: Iterable[Ints | None]) -> Iterator[list[int]]:
-    """The rows corrected in each pass, until there are none. An order of None is that of the rows themselves."""
-    for order in orders:
-        mistakes = one_pass(z, w, least) if order is None else order[one_pass(z[order], w, least[order])].tolist()
-        yield mistakes
-        if not mistakes:
-            return
+def signed_rows(examples: Examples, bias: bool) -> Floats:
+    """The rows z = y·(x, 1). Without a bias the 1 is a 0, so that the last weight never moves."""
+    signs = 2.0 * examples.targets - 1
+    z = np.empty((len(examples), len(examples.columns) + 1))
+    np.multiply(examples.inputs, signs[:, None], out=z[:, :-1])
+    z[:, -1] = signs * bias
+    return z
+
+
+def sums(inputs: Floats, weights: Floats) -> Floats:
+    """w·x + b for each row of inputs, under one row of weights or a row for each. A sum within rounding of 0 is 0."""
+    w, b = weights[..., :-1], weights[..., -1]
+    total = np.vecdot(inputs, w) + b
+    rounding = 4e-16 * weights.shape[-1] * (np.vecdot(abs(inputs), abs(w)) + abs(b))
+    return np.where(np.abs(total) <= rounding, 0.0, total)
+
+
+def answers(form: str, inputs: Floats, weights: Floats) -> Array:
+    """Each row's class number; −1 where the signed form is undecided."""
+    total = sums(inputs, weights)
+    return np.where((total == 0) & (form == "signed"), -1, total > 0)

@@ -9,11 +9,13 @@ from numpy.typing import ArrayLike
 
 from mark1.arrays import Array, Floats
 from mark1.results.record import Record
-from mark1.scenario.textbook import Neuron, NeuronScenario
+from mark1.scenario.textbook import NeuronScenario
 from mark1.textbook import comparisons
+from mark1.textbook.added_inputs import AddedInputs
 from mark1.textbook.examples import Examples
 from mark1.textbook.margin import Geometry, measure
-from mark1.textbook.neuron_training import Training, Watch, answers, signed_rows, sums, train
+from mark1.textbook.neuron import answers, signed_rows, sums
+from mark1.textbook.neuron_training import Trainer, Watch
 from mark1.textbook.outcome import Outcome, by_name, record_of
 
 
@@ -22,34 +24,39 @@ def run_neuron(
 ) -> Record[NeuronScenario]:
     settings = scenario.neuron
     examples, held = whole.split(scenario.data.hold_out, scenario.seed)
+    added = AddedInputs.of(settings, examples, scenario.seed)
+    examples = added.extend(examples)
     geometry = measure(signed_rows(examples, settings.bias))
-    training = train(settings, examples, scenario.seed, watch, trace, separable=geometry.margin is not None)
-    passes = len(training.arrays["passes/mistakes"])
-    results: dict[str, Any] = {"examples": len(examples), "accuracy": float(training.right.mean())}
+    trainer = Trainer(settings, examples, scenario.seed, geometry.separable)
+    trainer.train(watch, trace)
+    arrays, passes = trainer.arrays(), len(trainer.mistakes)
+    results: dict[str, Any] = {"columns": list(examples.columns), "examples": len(examples)}
+    results["accuracy"] = float(trainer.right.mean())
     if held:
-        right = answers(settings.form, held.inputs, training.weights) == held.targets
+        right = answers(settings.form, added.beside(held.inputs), trainer.weights) == held.targets
         results |= {"held_out": len(held), "test_accuracy": float(right.mean())}
     results |= {
-        "ended_by": training.ended_by,
+        "ended_by": trainer.ended_by,
         "passes": passes,
-        "updates": training.updates,
-        "cycle_passes": None if training.cycle_from is None else passes - training.cycle_from,
-        "weights": training.weights[:-1].tolist(),
-        "bias": float(training.weights[-1]),
-        "separable": geometry.margin is not None,
+        "updates": trainer.updates,
+        "cycle_passes": None if trainer.cycle_from is None else passes - trainer.cycle_from,
+        "weights": trainer.weights[:-1].tolist(),
+        "bias": float(trainer.weights[-1]),
+        "separable": geometry.separable,
         "radius": geometry.radius,
         "margin": geometry.margin,
         "bound": geometry.bound,
-        "notes": _notes(settings, examples, training, geometry),
+        "notes": _notes(trainer, arrays, geometry),
     }
-    best = {} if geometry.direction is None else {"best_weights": geometry.direction}
-    return record_of(name, scenario, whole, results, training.arrays | best)
+    if geometry.direction is not None:
+        arrays["best_weights"] = geometry.direction
+    return record_of(name, scenario, whole, results, arrays)
 
 
-def _notes(settings: Neuron, examples: Examples, training: Training, geometry: Geometry) -> list[str]:
+def _notes(trainer: Trainer, arrays: dict[str, Array], geometry: Geometry) -> list[str]:
     """What could make the numbers mislead."""
-    separable, rows = geometry.margin is not None, training.arrays["updates/example"]
-    before = training.arrays["updates/weights"][:-1]
+    examples, separable = trainer.examples, geometry.separable
+    rows, before = arrays["updates/example"], arrays["updates/weights"][:-1]
     ties = np.flatnonzero((sums(examples.inputs[rows], before) == 0) & before.any(axis=1))
     # Binary holds halves, quarters and so on exactly, but not tenths.
     rounds = len(ties) and ((examples.inputs[rows] * 64 % 1).any() or (before * 64 % 1).any())
@@ -61,15 +68,15 @@ def _notes(settings: Neuron, examples: Examples, training: Training, geometry: G
             "The gap between the classes is too thin to measure exactly. The margin given can be reached, so the "
             "bound holds, but the best may be wider."
         )
-    if training.ended_by == "limit":
+    if trainer.ended_by == "limit":
         notes.append(
             "Enough passes would converge. Columns of like size, centred on zero, usually need fewer."
             if separable
             else "The last weights are only where training stopped: earlier ones may have done better."
         )
-    if training.ended_by == "converged" and not separable and settings.form == "binary":
+    if trainer.ended_by == "converged" and not separable and trainer.settings.form == "binary":
         notes.append("It converged only because the binary form reads a sum of 0 as the negative class.")
-    if len(rows) < training.updates:
+    if len(rows) < trainer.updates:
         notes.append(f"The first {len(rows):,} updates are kept one by one, and the rest as each pass's total.")
     if rounds:
         notes.append(
@@ -81,6 +88,15 @@ def _notes(settings: Neuron, examples: Examples, training: Training, geometry: G
 
 class NeuronOutcome(Outcome):
     record: Record[NeuronScenario]
+
+    @cached_property
+    def examples(self) -> Examples:
+        """Those that were trained on, with any added inputs."""
+        return self._added.extend(self._parts[0])
+
+    @cached_property
+    def _added(self) -> AddedInputs:
+        return AddedInputs.of(self.record.scenario.neuron, self._parts[0], self.record.scenario.seed)
 
     @property
     def weights(self) -> Floats:
@@ -126,17 +142,18 @@ class NeuronOutcome(Outcome):
 
     @cached_property
     def gates(self) -> dict[str, list[Any]]:
-        """A row for each of the 16 gates of two inputs, which this neuron is trained on now."""
+        """A row for each of the 16 gates of two inputs, which this neuron is trained on now, without added inputs."""
         return comparisons.gates(self.record.scenario)
 
     @cached_property
     def bounds(self) -> dict[str, list[Any]]:
-        """A row for each generated set of `compare`, which this neuron is trained on now."""
+        """A row for each generated set of `compare`, which this neuron is trained on now, without added inputs."""
         return comparisons.bounds(self.record.scenario)
 
     def predict(self, inputs: ArrayLike) -> Array:
         """The class's name for each row of inputs. In the signed form, a sum of 0 is "undecided"."""
-        return self._names(answers(self.record.scenario.neuron.form, self._rows(inputs), self.last_weights))
+        rows = self._added.beside(self._rows(inputs))
+        return self._names(answers(self.record.scenario.neuron.form, rows, self.last_weights))
 
     def _named(self, weights: Floats) -> dict[str, Array]:
         return by_name("weight", self.examples.columns, weights) | {"bias": weights[:, -1]}

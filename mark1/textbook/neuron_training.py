@@ -1,20 +1,22 @@
 """Train one neuron as its settings say, keep what it did, and say why it stopped."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 import numpy as np
 
-from mark1.arrays import Array, Bools, Floats
+from mark1.arrays import Array, Bools, Floats, Ints
 from mark1.errors import InputError, plain, quoted
 from mark1.rng import stream
 from mark1.scenario.textbook import Neuron
 from mark1.textbook.examples import VALUES, Examples
-from mark1.textbook.neuron import least_sums, passes
-from mark1.textbook.whole_numbers import true_size, whole_units
+from mark1.textbook.neuron import least_sums, one_pass, signed_rows, sums
 from mark1.wording import first_few
 
 KEPT_UPDATES, KEPT_VALUES = 100_000, 2_000_000  # later updates are kept only as the totals of each pass
+PLACES = 6  # longer decimals are measurements, where exact ties do not arise
 Watch = Callable[[int, int], bool]  # is told the passes done and their limit, and answers whether to go on
 
 
@@ -37,20 +39,12 @@ class Update:
 
 
 @dataclass(frozen=True)
-class Training:
-    ended_by: str
-    arrays: dict[str, Array]  # weights have the bias last, and 0 there if the neuron has none
-    right: Bools  # for each example, at the end
-    cycle_from: int | None  # the passes that had been made when the last weights first stood
+class Pass:
+    """One pass through the examples, in detail."""
 
-    @property
-    def weights(self) -> Floats:
-        weights: Floats = self.arrays["passes/weights"][-1]
-        return weights
-
-    @property
-    def updates(self) -> int:
-        return int(self.arrays["passes/mistakes"].sum())
+    order: Ints  # the examples as they were shown
+    mistakes: list[int]  # places in that order
+    weights: Floats  # at the start, and after each mistake
 
 
 def check(settings: Neuron, examples: Examples) -> None:
@@ -64,81 +58,140 @@ def check(settings: Neuron, examples: Examples) -> None:
     columns = len(examples.columns)
     if (given := len(settings.start.weights)) not in (0, columns):
         fix = f"Write start: {{weights: [...], bias: 0}} with {columns} weights."
-        raise InputError(f"has {given} weights, and the examples have {columns} inputs. {fix}", ("neuron", "start"))
+        raise InputError(f"has {given} weights, and the neuron has {columns} inputs. {fix}", ("neuron", "start"))
     if settings.passes * columns > VALUES:
         raise InputError(f"is past the memory limit. Give {VALUES // columns:,} or fewer.", ("neuron", "passes"))
 
 
-def signed_rows(examples: Examples, bias: bool) -> Floats:
-    """The rows z = y·(x, 1). Without a bias the 1 is a 0, so that the last weight never moves."""
-    signs = 2.0 * examples.targets - 1
-    z = np.empty((len(examples), len(examples.columns) + 1))
-    np.multiply(examples.inputs, signs[:, None], out=z[:, :-1])
-    z[:, -1] = signs * bias
-    return z
+class Trainer:
+    """Trains a pass at a time. Weights have the bias last, and 0 there if the neuron has none.
+
+    On examples known to be `separable`, weights can come back only by rounding, which is not taken for a cycle.
+    """
+
+    def __init__(self, settings: Neuron, examples: Examples, seed: int = 0, separable: bool = False) -> None:
+        self.settings, self.examples, self.seed, self.separable = settings, examples, seed, separable
+        start = [*(settings.start.weights or [0.0] * len(examples.columns)), settings.start.bias]
+        self._z, self._w, self._unit = _whole_units(signed_rows(examples, settings.bias), start, settings.rate)
+        self._least = least_sums(examples.targets == 1, settings.form)
+        self._ends = [self._w.copy()]  # the start, and the end of each pass
+        self._seen = {(self._w + 0.0).tobytes(): 0}  # from such weights to the passes made when they first stood
+        self._corrected: list[int] = []  # the first of the examples that caused an update
+        self._room = min(KEPT_UPDATES, KEPT_VALUES // len(start))
+        self.mistakes: list[int] = []  # the count in each pass
+        self.updates = 0
+        self.shown = 0  # examples, over all passes
+        self.ended_by: str | None = None
+        self.cycle_from: int | None = None  # the passes that had been made when the last weights first stood
+
+    def train(self, watch: Watch = lambda done, limit: True, trace: Callable[[Update], None] | None = None) -> None:
+        while not self.ended_by:
+            done = len(self.mistakes)
+            self.train_pass()
+            if trace and len(self.mistakes) > done:
+                self._trace(done, trace)
+            if not watch(len(self.mistakes), self.settings.passes):
+                self.ended_by = self.ended_by or "interrupted"
+
+    def train_pass(self) -> None:
+        order, mistakes = self._run_pass(len(self.mistakes), self._w)
+        rows = mistakes if order is None else order[mistakes].tolist()
+        most = self.settings.updates
+        if most is not None and len(rows) > (allowed := most - self.updates):  # stop short of one update too many
+            self.shown += mistakes[allowed]
+            self.ended_by = "limit"
+            self._w = self._added_up(self._ends[-1], rows[:allowed])[-1]
+            if allowed or not self.mistakes:
+                self._keep(rows[:allowed])
+            return
+
+        self.shown += len(self._z)
+        self._keep(rows)
+        done = len(self.mistakes)
+        first = self._seen.setdefault((self._w + 0.0).tobytes(), done)  # adding 0 turns −0 into 0
+        if not rows:
+            self.ended_by = "converged"
+        elif first < done and not self.separable:
+            self.ended_by, self.cycle_from = "cycle", first
+        elif done == self.settings.passes:
+            self.ended_by = "limit"
+
+    def replay(self, number: int) -> Pass:
+        """The pass that began after `number` others, worked through again."""
+        order, mistakes = self._run_pass(number, self._ends[number].copy())
+        order = np.arange(len(self._z)) if order is None else order
+        return Pass(order, mistakes, self._true_size(self._added_up(self._ends[number], order[mistakes])))
+
+    def weights_after(self, passes: int) -> Floats:
+        return self._true_size(self._ends[passes])
+
+    @property
+    def weights(self) -> Floats:
+        return self._true_size(self._w)
+
+    @property
+    def right(self) -> Bools:
+        """Whether the weights now get each example right."""
+        return np.ones(len(self._z), bool) if self.ended_by == "converged" else self._z @ self._w >= self._least
+
+    def arrays(self) -> dict[str, Array]:
+        """What a run keeps."""
+        return {
+            "passes/mistakes": np.array(self.mistakes, np.int64),
+            "passes/weights": self._true_size(np.array(self._ends)),
+            "updates/example": np.array(self._corrected, np.int64),
+            "updates/weights": self._true_size(self._added_up(self._ends[0], self._corrected)),
+        }
+
+    def _run_pass(self, number: int, w: Floats) -> tuple[Ints | None, list[int]]:
+        """Correct `w` in place. Gives the order, if it is shuffled, and the places in it of the mistakes."""
+        if self.settings.order == "listed":
+            return None, one_pass(self._z, w, self._least)
+        order = stream(self.seed, "order", number).permutation(len(self._z))
+        return order, one_pass(self._z[order], w, self._least[order])
+
+    def _keep(self, rows: list[int]) -> None:
+        self._ends.append(self._w.copy())
+        self._corrected += rows[: self._room - len(self._corrected)]
+        self.mistakes.append(len(rows))
+        self.updates += len(rows)
+
+    def _added_up(self, w: Floats, rows: list[int] | Ints) -> Floats:
+        """The weights `w`, and then those after an update for each of these rows."""
+        return np.cumsum(np.vstack([w, self._z[rows]]), axis=0)
+
+    def _true_size(self, weights: Floats) -> Floats:
+        return weights * float(self._unit.numerator) / float(self._unit.denominator) + 0.0
+
+    def _trace(self, number: int, trace: Callable[[Update], None]) -> None:
+        done, examples = self.replay(number), self.examples
+        for n, row in enumerate(done.order[done.mistakes[: self.mistakes[number]]].tolist()):
+            x, label = examples.inputs[row], examples.classes[examples.targets[row]]
+            trace(Update(number + 1, row + 1, x, label, float(sums(x, done.weights[n])), done.weights[n + 1]))
 
 
-def sums(inputs: Floats, weights: Floats) -> Floats:
-    """w·x + b for each row of inputs, under one row of weights or a row for each. What is only rounding is 0."""
-    w, b = weights[..., :-1], weights[..., -1]
-    total = np.vecdot(inputs, w) + b
-    return np.where(np.abs(total) <= 4e-16 * weights.shape[-1] * (np.vecdot(abs(inputs), abs(w)) + abs(b)), 0.0, total)
+def _whole_units(z: Floats, start: Sequence[float], rate: float) -> tuple[Floats, Floats, Fraction]:
+    """The rows and the first weights as whole numbers for a rate of 1, and the true size of a weight of 1.
+
+    In binary, 0.1 + 0.2 − 0.3 is 6e-17 and not 0, so a tie would pass for a decision and a cycle would never close.
+    Whole numbers add and multiply exactly up to 2⁵³, and a change of unit changes no sum's sign.
+    """
+    eta = Fraction(repr(rate))
+    first = [Fraction(repr(weight)) / eta for weight in start]
+    places = next((n for n in range(PLACES + 1) if _written_to(z[:50], n) and _written_to(z, n)), None)
+    scale = math.lcm(10 ** (places or 0), *(weight.denominator for weight in first))
+    if places is None or scale > 10 ** (2 * PLACES):
+        return z, np.array(first, float), eta
+    return z if scale == 1 else np.rint(z * scale), np.array([weight * scale for weight in first], float), eta / scale
 
 
-def answers(form: str, inputs: Floats, weights: Floats) -> Array:
-    """Each row's class number; −1 where the signed form is undecided."""
-    total = sums(inputs, weights)
-    return np.where((total == 0) & (form == "signed"), -1, total > 0)
-
-
-def train(
-    settings: Neuron,
-    examples: Examples,
-    seed: int = 0,
-    watch: Watch = lambda done, limit: True,
-    trace: Callable[[Update], None] | None = None,
-    separable: bool = False,
-) -> Training:
-    """On examples known to be `separable`, weights come back only by rounding, which is no cycle."""
-    start = [*(settings.start.weights or [0.0] * len(examples.columns)), settings.start.bias]
-    z, w, unit = whole_units(signed_rows(examples, settings.bias), start, settings.rate)
-    least = least_sums(examples.targets == 1, settings.form)
-    shuffled = settings.order == "shuffled"
-    orders = (stream(seed, "order", n).permutation(len(z)) if shuffled else None for n in range(settings.passes))
-    room = min(KEPT_UPDATES, KEPT_VALUES // len(w))
-
-    ends, counts = [w.copy()], []
-    kept: list[int] = []
-    seen = {(w + 0.0).tobytes(): 0}
-    ended_by, cycle_from = "limit", None
-    for done, mistakes in enumerate(passes(z, w, least, orders), 1):
-        if trace:
-            steps = true_size(np.cumsum([ends[-1], *z[mistakes]], axis=0), unit)
-            for row, before, after in zip(mistakes, steps, steps[1:], strict=False):
-                x, label = examples.inputs[row], examples.classes[examples.targets[row]]
-                trace(Update(done, row + 1, x, label, float(sums(x, before)), after))
-        ends.append(w.copy())
-        counts.append(len(mistakes))
-        kept += mistakes[: room - len(kept)]
-        if not mistakes:
-            ended_by = "converged"
-        elif (first := seen.setdefault((w + 0.0).tobytes(), done)) < done and not separable:
-            ended_by, cycle_from = "cycle", first
-            break
-        elif not watch(done, settings.passes):
-            ended_by = "interrupted"
-            break
-
-    arrays = {
-        "passes/mistakes": np.array(counts),
-        "passes/weights": true_size(np.array(ends), unit),
-        "updates/example": np.array(kept, np.int64),
-        "updates/weights": true_size(np.cumsum(np.vstack([ends[0], z[kept]]), axis=0), unit),
-    }
-    right = np.ones(len(z), bool) if ended_by == "converged" else z @ w >= least
-    return Training(ended_by, arrays, right, cycle_from)
+def _written_to(z: Floats, places: int) -> bool:
+    return all((part.round(places) == part).all() for part in np.split(z, range(1000, len(z), 1000)))
 
 
 def vector(values: Floats | list[float], most: int = 8) -> str:
     """As `(1, 0.5)`."""
-    return f"({', '.join(f'{value:.6g}' for value in values[:most])}{', ...' * (len(values) > most)})"
+    shown = [f"{value:.6g}" for value in values[:most]]
+    if len(values) > most:
+        shown.append("...")
+    return f"({', '.join(shown)})"

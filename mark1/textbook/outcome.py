@@ -35,7 +35,7 @@ class Outcome(ABC):
     def _parts(self) -> tuple[Examples, Examples | None]:
         return Examples.unpack(self.record).split(self.record.scenario.data.hold_out, self.record.scenario.seed)
 
-    @property
+    @cached_property
     def examples(self) -> Examples:
         """Those that were trained on."""
         return self._parts[0]
@@ -59,14 +59,14 @@ class Outcome(ABC):
             "held_out": numbers > len(self.examples),
             "target": self._names(targets) if classes else targets,
             "answer": self.predict(inputs),
-        } | by_name("input", self.examples.columns, inputs)
+        } | by_name("input", parts[0].columns, inputs)
 
     def _names(self, numbers: Array) -> Array:
         names: Array = np.array([*self.examples.classes, "undecided"], object)[numbers]
         return names
 
     def _rows(self, inputs: ArrayLike) -> Floats:
-        count = len(self.examples.columns)
+        count = len(self._parts[0].columns)
         try:
             rows = np.atleast_2d(np.asarray(inputs, float))
         except ValueError:

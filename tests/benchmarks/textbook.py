@@ -35,11 +35,15 @@ def bundled(load, keep=lambda classes: classes >= 0):
 def neuron(what, examples, passes=1000):
     """scikit-learn is told the passes that it takes, since it does not stop at the first without a mistake."""
     settings = Neuron(passes=passes)
-    made = len(neuron_training.train(settings, examples).arrays["passes/mistakes"])
+
+    def train():
+        trainer = neuron_training.Trainer(settings, examples)
+        trainer.train()
+        return len(trainer.arrays()["passes/mistakes"])
+
+    made = train()
     peer = Perceptron(max_iter=made, tol=None, shuffle=False)
-    times, _ = medians(
-        lambda: neuron_training.train(settings, examples), lambda: peer.fit(examples.inputs, examples.targets)
-    )
+    times, _ = medians(train, lambda: peer.fit(examples.inputs, examples.targets))
     faster(f"neuron: {what}, {made:,} passes", *times, 2)
 
 
@@ -51,10 +55,10 @@ def network(what, examples, hidden, passes, activation="sigmoid"):
     )
     standard = (examples.inputs - examples.inputs.mean(axis=0)) / examples.inputs.std(axis=0).clip(1e-9)
     times, (ours, _) = medians(
-        lambda: network_training.train(settings, examples), lambda: peer.fit(standard, examples.targets), rounds=3
+        lambda: network_training.trained(settings, examples), lambda: peer.fit(standard, examples.targets), rounds=3
     )
     faster(f"network: {what}, {hidden} {activation}, {passes:,} passes", *times, 2)
-    right = network_training.right_answers(ours.network, examples).mean()
+    right = ours.network.score(examples)
     print(f"    accuracy {right:.3f} against {peer.score(standard, examples.targets):.3f}")
 
 

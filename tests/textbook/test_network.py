@@ -18,7 +18,7 @@ def test_gradients_agree_with_finite_differences(hidden, output, units, layers):
     network = Network(sizes, hidden, output, random_parameters(sizes, hidden, chance))
     x, targets = chance.normal(size=(9, 3)), np.eye(3)[chance.integers(3, size=9), :units]
     gradient = network.backward(network.forward(x), targets)
-    nudged = (network.having(network.parameters + step * np.eye(len(gradient))) for step in (1e-6, -1e-6))
+    nudged = (network.with_parameters(network.parameters + step * np.eye(len(gradient))) for step in (1e-6, -1e-6))
     up, down = (stack.loss(stack.forward(x)[-1], targets) for stack in nudged)
     assert np.abs(gradient).max() > 0.01
     assert gradient == pytest.approx((up - down) / 2e-6, abs=1e-7)
@@ -92,3 +92,16 @@ def test_a_column_of_numbers_is_fitted_in_its_own_units(mlp, table):
     inputs = np.random.default_rng(0).uniform(100, 200, (80, 2))
     run = mlp(table(inputs, 1e4 + 30 * inputs[:, 0] - 20 * inputs[:, 1], value_column="label"), hidden="none")
     assert run.summary["accuracy"] is None and run.layers[0][0][0] == pytest.approx([30, -20], rel=0.03)
+
+
+@pytest.mark.parametrize(("rate", "activation"), [(50, "sigmoid"), (1e9, "relu")])
+def test_the_rate_advised_after_a_divergence_converges(mlp, rate, activation):
+    data, settings = {"curve": "corner"}, {"method": "gradient-descent", "activation": activation, "goal": 0.01}
+    with pytest.raises(mark1.InputError, match=r"grew without end.* converges") as refusal:
+        mlp(data, rate=rate, **settings)
+    advised = float(str(refusal.value).split()[-2])
+    assert mlp(data, rate=advised, **settings).summary["ended_by"] == "converged"
+
+
+def test_a_rate_that_overshoots_without_overflowing_is_pointed_out(mlp):
+    assert "Give a smaller mlp.rate" in mlp({"gate": "xor"}, rate=500, passes=50).summary["notes"][0]

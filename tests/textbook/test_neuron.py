@@ -10,6 +10,7 @@ from sklearn import datasets
 from sklearn.linear_model import Perceptron
 
 import mark1
+from mark1.figures.textbook import story
 from mark1.textbook import neuron_training
 
 tenths = st.integers(-12, 12).map(lambda n: Fraction(n, 10))
@@ -135,3 +136,30 @@ def test_past_the_kept_updates_the_totals_go_on(neuron, monkeypatch):
 def test_the_first_label_sorted_is_negative(neuron, labels):
     summary = neuron({"points": [[1, labels[1]], [-1, labels[0]]]}).summary
     assert summary["classes"] == list(labels) and summary["weights"][0] > 0
+
+
+@pytest.mark.parametrize("order", ["listed", "shuffled"])
+def test_a_limit_on_updates_stops_at_the_weights_of_that_update(neuron, order):
+    whole = neuron({"gate": "and"}, order=order)
+    for count, weights in enumerate(whole.weights):
+        run = neuron({"gate": "and"}, order=order, updates=count)
+        assert (run.summary["updates"], run.last_weights.tolist()) == (count, weights.tolist())
+        assert run.summary["ended_by"] == ("converged" if count == whole.summary["updates"] else "limit")
+
+
+@pytest.mark.parametrize(
+    ("added", "names"), [({"products": True}, ["x1·x2"]), ({"a_units": 4}, ["A1", "A2", "A3", "A4"])]
+)
+def test_added_inputs_let_the_same_rule_learn_xor(neuron, tmp_path, added, names):
+    run = mark1.load(neuron({"gate": "xor"}, **added).save(tmp_path / "run", report=False))
+    assert run.summary["ended_by"] == "converged" and run.summary["columns"] == ["x1", "x2", *names]
+    assert run.predictions["answer"].tolist() == ["0", "1", "1", "0"] and run.figure("boundary").axes
+    by_hand = neuron({"points": np.c_[run.examples.inputs, run.examples.targets].tolist()})
+    assert by_hand.weights.tolist() == run.weights.tolist()
+
+
+def test_held_out_examples_get_the_added_inputs_too(neuron):
+    points = [[a, b, a * b > 0] for a in (-3, -2, -1, 1, 2, 3) for b in (-3, -2, -1, 1, 2, 3)]
+    run = neuron({"points": points, "hold_out": "25%"}, products=True)
+    assert run.summary["test_accuracy"] == 1
+    assert "100% right on 8 held-out examples (95% interval 68% to 100%)" in story.score(run.summary)

@@ -26,7 +26,7 @@ CATALOGUES = {
         "two-units": _drawing(
             "hidden:two_units", "The bending with just two hidden units, where nothing is projected."
         ),
-        "widths": _drawing("widths:draw", "How often random starts succeed, by the number of hidden units."),
+        "widths": _drawing("training:widths", "How often random starts succeed, by the number of hidden units."),
         "approximation": _drawing("fit:by_width", "The fit with more and more hidden units."),
         "step-units": _drawing(
             "step_units:draw", "Step units have no slope: they can be wired by hand, but not trained."

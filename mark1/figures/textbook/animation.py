@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.textbook import fit, hidden, story
-from mark1.figures.textbook.plane import Plane, captioned, class_key
+from mark1.figures.textbook.plane import captioned, class_key
 from mark1.figures.textbook.regions import CELLS, paint
 from mark1.textbook.network_outcome import NetworkOutcome
+from mark1.textbook.projection import Plane
 
 
 def draw(fig: StyledFigure, run: NetworkOutcome) -> Iterator[float]:

@@ -17,10 +17,11 @@ from mark1.figures.palette import GREEN, GREY, INK, PAPER, PINK, RED
 from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.text import literal
 from mark1.figures.textbook import story
-from mark1.figures.textbook.plane import Boundary, Plane, captioned, class_key, scatter
+from mark1.figures.textbook.plane import Boundary, captioned, class_key, fit_axes, scatter
 from mark1.textbook.neuron_outcome import NeuronOutcome
 from mark1.textbook.neuron_training import vector
-from mark1.wording import percent, true_minus
+from mark1.textbook.projection import Plane
+from mark1.wording import true_minus
 
 STEPS = 8  # side by side
 ANIMATED = 40  # updates; of more, the first and the last half of this
@@ -36,18 +37,20 @@ def last(fig: StyledFigure, run: NeuronOutcome) -> None:
     fig.heading(summary["title"], captioned(story.ending(summary), plane, examples))
     best = run.best_weights if len(examples.columns) <= 2 else None
     radius = best is not None and not run.record.scenario.neuron.bias and len(examples.columns) == 2
-    fig.key(
-        class_key(fig, examples)
-        + [("w·x + b = 0", Line2D([], [], color=INK))] * bool(weights[:2].any())
-        + [("edges of the best margin", Line2D([], [], color=GREY, linestyle=":"))] * (best is not None)
-        + [("radius R", Line2D([], [], color=PINK, lw=0.08 * fig.em))] * radius
-    )
+    key = class_key(fig, examples)
+    if weights[:2].any():
+        key.append(("w·x + b = 0", Line2D([], [], color=INK)))
+    if best is not None:
+        key.append(("edges of the best margin", Line2D([], [], color=GREY, linestyle=":")))
+    if radius:
+        key.append(("radius R", Line2D([], [], color=PINK, lw=0.08 * fig.em)))
+    fig.key(key)
     axes, side = fig.panels(widths=(2.1, 1), gap=(1.5, 0))
     length = float(np.linalg.norm(weights[:2]))
     foot = -weights[2] * weights[:2] / (length**2 or 1)  # the boundary's nearest point to the origin
     near = np.abs([*places.mean(axis=0), *foot]).max() < 3 * np.ptp(places, axis=0).max()
     offset = bool(length and near and not plane.caption)
-    true = plane.frame(axes, np.vstack([places, [0, 0], foot]) if offset else places, 0.14)
+    true = fit_axes(plane, axes, np.vstack([places, [0, 0], foot]) if offset else places, 0.14)
     scatter(fig, axes, places, examples.targets)
     boundary = Boundary(axes)
     boundary.move(weights)
@@ -70,7 +73,7 @@ def last(fig: StyledFigure, run: NeuronOutcome) -> None:
         lines.append((f"offset |b|/‖w‖ = {abs(summary['bias']) / length:.3g}", GREEN if offset else INK))
     else:
         lines.append(("w is zero: there is no line", RED))
-    lines += [(f"{percent(summary['accuracy'])} right", INK), ("", INK)]
+    lines += [(f"{round(summary['accuracy'] * len(examples)):,} of {len(examples):,} right", INK), ("", INK)]
     if summary["separable"]:
         lines += [(f"R = {summary['radius']:.4g}", INK), (f"best margin γ = {summary['margin']:.4g}", INK)]
         lines += [(f"(R/γ)² = {story.bound_text(summary['bound'])}", INK), (f"updates = {summary['updates']:,}", INK)]
@@ -98,7 +101,7 @@ def steps(fig: StyledFigure, run: NeuronOutcome) -> None:
         axes.remove()
     places = plane.flat(examples.inputs)
     for axes, n in zip(panels, shown, strict=False):
-        plane.frame(axes, places, _room(run), labelled=False)
+        fit_axes(plane, axes, places, _room(run), labelled=False)
         scatter(fig, axes, places, examples.targets, 1 if rows == 1 else 0.65 if len(examples) <= 16 else 0.4)
         boundary = Boundary(axes)
         boundary.move(plane.cut(run.weights[n + 1]))
@@ -124,7 +127,7 @@ def animation(fig: StyledFigure, run: NeuronOutcome) -> Iterator[float]:
     fig.key(_key(fig, run))
     axes, side = fig.panels(widths=(2.1, 1), gap=(1.5, 0))
     places = plane.flat(examples.inputs)
-    plane.frame(axes, places, _room(run))
+    fit_axes(plane, axes, places, _room(run))
     scatter(fig, axes, places, examples.targets)
     boundary = Boundary(axes, animated=True)
     (before,) = axes.plot([], [], animated=True, **BEFORE)

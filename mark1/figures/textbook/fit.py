@@ -9,12 +9,11 @@ from mark1.figures.palette import BLUE, GREY
 from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.text import literal
 from mark1.figures.textbook import story
-from mark1.figures.textbook.plane import sample
-from mark1.textbook.comparisons import Rivals
+from mark1.textbook.comparisons import RandomStarts
 from mark1.textbook.examples import Examples
 from mark1.textbook.network import Network
 from mark1.textbook.network_outcome import NetworkOutcome
-from mark1.textbook.network_training import sums_of
+from mark1.textbook.projection import sample
 from mark1.wording import counted
 
 
@@ -37,16 +36,16 @@ def by_width(fig: StyledFigure, run: NetworkOutcome) -> None:
     panels = fig.panels([1] * rows, [1] * columns, top=1.8, gap=(1.5, 2.4))
     for axes in panels[len(tried) :]:
         axes.remove()
-    for n, (axes, rivals) in enumerate(zip(panels, tried, strict=False)):
-        plot(fig, axes, rivals.network(rivals.best), run.examples, 0.7)
-        axes.set_title(f"{counted(rivals.width, 'unit')}: error {rivals.scores[rivals.best]:.2g}")
+    for n, (axes, networks) in enumerate(zip(panels, tried, strict=False)):
+        plot(fig, axes, networks.network(networks.best), run.examples, 0.7)
+        axes.set_title(f"{counted(networks.width, 'unit')}: error {networks.scores[networks.best]:.2g}")
         if n % columns:
             axes.set(ylabel="", yticklabels=[])
         if n + columns < len(tried):
             axes.set(xlabel="", xticklabels=[])
 
 
-def widths_of(run: NetworkOutcome) -> list[Rivals]:
+def widths_of(run: NetworkOutcome) -> list[RandomStarts]:
     if not run.widths:
         raise InputError("this run compares no sizes. Give compare: {widths: [1, 2, 4, 8]}, and run it again.")
     return run.widths
@@ -65,10 +64,10 @@ def plot(fig: StyledFigure, axes: Axes, network: Network, examples: Examples, sc
     limits = targets.min() - room, targets.max() + room
     if inputs.shape[1] == 1:
         across, x = inputs[:, 0], np.linspace(inputs.min(), inputs.max(), 400)
-        axes.plot(x, sums_of(network, x[:, None]), color=BLUE, zorder=3)
+        axes.plot(x, network.sums(x[:, None]), color=BLUE, zorder=3)
         axes.set_xlabel(literal(examples.columns[0]))
     else:
-        across = sums_of(network, inputs)[:, 0]
+        across = network.sums(inputs)[:, 0]
         axes.plot(limits, limits, color=BLUE, zorder=3)
         axes.set(xlabel="The network's output", xlim=limits)
     axes.plot(across, targets, "o", color=GREY, alpha=0.55, markersize=0.45 * scale * fig.em, markeredgewidth=0)

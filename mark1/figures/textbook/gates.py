@@ -4,8 +4,9 @@ import numpy as np
 
 from mark1.figures.palette import RED
 from mark1.figures.styled_figure import StyledFigure
-from mark1.figures.textbook.plane import Boundary, Plane, class_key, scatter
+from mark1.figures.textbook.plane import Boundary, class_key, fit_axes, scatter
 from mark1.textbook.neuron_outcome import NeuronOutcome
+from mark1.textbook.projection import Plane
 from mark1.textbook.sources import gate
 from mark1.wording import counted
 
@@ -20,7 +21,7 @@ def draw(fig: StyledFigure, run: NeuronOutcome) -> None:
     fig.key(class_key(fig, gate("and")))
     for n, axes in enumerate(fig.panels([1, 1], [1] * 8, left=0.2, right=0.2, top=2.6, bottom=2.4, gap=(0.7, 5))):
         examples = gate(table["truth_table"][n])
-        Plane.of(examples.inputs, examples.columns).frame(axes, examples.inputs, 0.4, labelled=False)
+        fit_axes(Plane.of(examples.inputs, examples.columns), axes, examples.inputs, 0.4, labelled=False)
         scatter(fig, axes, examples.inputs, examples.targets, 0.75)
         if table["ended_by"][n] == "converged":
             Boundary(axes).move(np.array([table[key][n] for key in ("w1", "w2", "bias")]))

@@ -6,11 +6,12 @@ from matplotlib.axes import Axes
 from mark1.errors import InputError
 from mark1.figures.palette import GREY
 from mark1.figures.styled_figure import StyledFigure
-from mark1.figures.textbook.plane import Boundary, Plane, captioned, class_key, sample, scatter
+from mark1.figures.textbook.plane import Boundary, captioned, class_key, fit_axes, scatter
 from mark1.figures.textbook.regions import CELLS, paint
 from mark1.textbook.examples import Examples
 from mark1.textbook.network import Network
 from mark1.textbook.network_outcome import NetworkOutcome
+from mark1.textbook.projection import Plane, sample
 
 THREADS = 9  # of the net that is laid over the inputs, each way
 NAMED = 8  # points, up to which each is labelled with its inputs
@@ -23,11 +24,11 @@ def draw(fig: StyledFigure, run: NetworkOutcome) -> None:
 
 
 def two_units(fig: StyledFigure, run: NetworkOutcome) -> None:
-    rivals = next((each for each in run.widths if each.width == 2), None)
-    if rivals is None:
+    networks = next((each for each in run.widths if each.width == 2), None)
+    if networks is None:
         raise InputError("this run does not try two hidden units. Put 2 among compare.widths, and run it again.")
-    seed, learned = rivals.seeds[int(rivals.scores.argmax())], (rivals.scores == 1).sum()
-    what = f"{learned:,} of {len(rivals.seeds):,} random starts got every example right; this is seed {seed}"
+    seed, learned = networks.seeds[int(networks.scores.argmax())], (networks.scores == 1).sum()
+    what = f"{learned:,} of {len(networks.seeds):,} random starts got every example right; this is seed {seed}"
     _both(fig, "What two hidden units do to the examples", what, run.alone(2, seed), run.examples)
 
 
@@ -67,7 +68,7 @@ def side_by_side(
         return inside.flat(by.forward(points)[-2])
 
     inputs = examples.inputs[rows]
-    inside.frame(after, np.vstack([moved(inputs), moved(inputs, last or network)][bool(last) :]), 0.25)
+    fit_axes(inside, after, np.vstack([moved(inputs), moved(inputs, last or network)][bool(last) :]), 0.25)
     if len(examples.columns) == 2:
         across, up = (
             np.linspace(low, high, 12 * (THREADS - 1) + 1)

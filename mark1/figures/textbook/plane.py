@@ -1,6 +1,5 @@
-"""A flat view of examples that may have any number of inputs, and the things that are drawn on it."""
+"""What the figures draw on the plane of the examples: axes, points, a key and a boundary."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,89 +12,33 @@ from mark1.arrays import Array, Floats
 from mark1.figures.palette import INK, PAPER, colour
 from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.text import literal
-from mark1.rng import stream
 from mark1.textbook.examples import Examples
+from mark1.textbook.projection import DRAWN, Plane, sample
 
-DRAWN = 2000  # the most examples; of more, a random sample
 KEYED = 10  # the most classes in a key
 MARKERS = "os^DvP"
 TINT = 0.13  # of a class's colour, for the region that is given to it
 
 
-@dataclass(frozen=True)
-class Plane:
-    """A point at (u, v) stands for the inputs origin + u·axes[0] + v·axes[1]."""
-
-    origin: Floats
-    axes: Floats
-    onto: Floats  # inputs × 2: from inputs less the origin, to (u, v)
-    labels: tuple[str, str]
-    caption: str = ""  # what was projected, if anything was
-
-    @classmethod
-    def of(cls, points: Floats, names: tuple[str, ...], normal: Floats | None = None, called: str = "w") -> "Plane":
-        """Above two dimensions, look along the boundary that has this normal, so that it is seen exactly as a line.
-
-        Without a normal, take the two directions in which the standardised points spread most.
-        """
-        count = points.shape[1]
-        if count <= 2:
-            return cls(np.zeros(count), np.eye(2, count), np.eye(count, 2), (names[0], names[1] if count == 2 else ""))
-        points = points[sample(len(points))]
-        centre = points.mean(axis=0)
-        if normal is None or not normal.any():
-            spread = np.where(np.ptp(points, axis=0) > 0, points.std(axis=0), 1)
-            main = _widest((points - centre) / spread)
-            caption = f"{count} dimensions, projected on their two main components"
-            return cls(centre, main * spread, (main / spread).T, ("First component", "Second component"), caption)
-        along = normal / np.linalg.norm(normal)
-        across = _widest(points - centre - np.outer((points - centre) @ along, along))[0]
-        axes = np.array([along, across - (across @ along) * along])
-        caption = f"{count} dimensions, projected on {called} and the widest direction across it"
-        return cls(centre - (centre @ along) * along, axes, axes.T, (f"Along {called}", f"Across {called}"), caption)
-
-    def flat(self, points: Floats) -> Floats:
-        return (points - self.origin) @ self.onto
-
-    def lifted(self, places: Floats) -> Floats:
-        return self.origin + places @ self.axes
-
-    def cut(self, weights: Floats) -> Floats:
-        """The weights and bias that give the same sums from (u, v)."""
-        return np.append(self.axes @ weights[:-1], weights[-1] + self.origin @ weights[:-1])
-
-    def frame(self, axes: Axes, places: Floats, room: float = 0.1, labelled: bool = True) -> bool:
-        """Fit the axes around the places. Say whether both have one scale, so that right angles look right."""
-        low, high = places.min(axis=0), places.max(axis=0)
-        span = np.where(high > low, high - low, (high - low).max() or 1)
-        box = np.array([axes.bbox.width, axes.bbox.height])
-        true = bool(span.max() < 6 * span.min())
-        reach = (0.5 + room) * ((span / box).max() * box if true else span)
-        middle = (low + high) / 2
-        axes.set(xlim=(middle[0] - reach[0], middle[0] + reach[0]), ylim=(middle[1] - reach[1], middle[1] + reach[1]))
-        for axis in (axes.xaxis, axes.yaxis):
-            axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=bool((places % 1 == 0).all())))
-        if labelled:
-            axes.set(xlabel=literal(self.labels[0]), ylabel=literal(self.labels[1]))
-        if not labelled or not self.labels[1]:
-            axes.set_yticks([])
-        if not labelled:
-            axes.set_xticks([])
-            axes.spines[:].set_visible(True)
-        return true
-
-
-def _widest(centred: Floats) -> Floats:
-    """The two directions of most spread, each pointing the way of its largest part."""
-    rows = centred[: max(2, 500_000 // centred.shape[1])]
-    directions = np.linalg.svd(rows, full_matrices=False)[2][:2]
-    turned: Floats = directions * np.sign(directions[[0, 1], np.abs(directions).argmax(axis=1)])[:, None]
-    return turned
-
-
-def sample(count: int) -> Array:
-    """The examples to draw."""
-    return np.arange(count) if count <= DRAWN else stream(0, "drawn").permutation(count)[:DRAWN]
+def fit_axes(plane: Plane, axes: Axes, places: Floats, room: float = 0.1, labelled: bool = True) -> bool:
+    """Fit the axes around the places. Say whether both have one scale, so that right angles look right."""
+    low, high = places.min(axis=0), places.max(axis=0)
+    span = np.where(high > low, high - low, (high - low).max() or 1)
+    box = np.array([axes.bbox.width, axes.bbox.height])
+    true = bool(span.max() < 6 * span.min())
+    reach = (0.5 + room) * ((span / box).max() * box if true else span)
+    middle = (low + high) / 2
+    axes.set(xlim=(middle[0] - reach[0], middle[0] + reach[0]), ylim=(middle[1] - reach[1], middle[1] + reach[1]))
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=bool((places % 1 == 0).all())))
+    if labelled:
+        axes.set(xlabel=literal(plane.labels[0]), ylabel=literal(plane.labels[1]))
+    if not labelled or not plane.labels[1]:
+        axes.set_yticks([])
+    if not labelled:
+        axes.set_xticks([])
+        axes.spines[:].set_visible(True)
+    return true
 
 
 def captioned(words: str, plane: Plane, examples: Examples) -> str:

@@ -7,11 +7,11 @@ from matplotlib.colors import to_rgb
 from mark1.figures.palette import INK, colour
 from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.textbook import story
-from mark1.figures.textbook.plane import Plane, captioned, class_key, scatter
+from mark1.figures.textbook.plane import captioned, class_key, fit_axes, scatter
 from mark1.textbook.examples import Examples
-from mark1.textbook.network import OUTPUTS, Network
+from mark1.textbook.network import Network, class_scores
 from mark1.textbook.network_outcome import NetworkOutcome
-from mark1.textbook.network_training import class_scores, sums_of
+from mark1.textbook.projection import Plane
 
 CELLS = 200  # each way
 SURE = 0.3  # the strength of a class's colour where the network has no doubt
@@ -33,14 +33,13 @@ def paint(
     fig: StyledFigure, axes: Axes, network: Network, examples: Examples, plane: Plane, cells: int = CELLS
 ) -> None:
     places = plane.flat(examples.inputs)
-    plane.frame(axes, places, 0.25 if len(examples) <= 16 else 0.08)
+    fit_axes(plane, axes, places, 0.25 if len(examples) <= 16 else 0.08)
     across, up = np.linspace(*axes.get_xlim(), cells), np.linspace(*axes.get_ylim(), cells)
-    sums = np.array([sums_of(network, plane.lifted(np.c_[across, np.full(cells, height)])) for height in up])
-    scores, outputs = class_scores(sums.round(9)), OUTPUTS[network.output](sums)
+    sums = np.array([network.sums(plane.lifted(np.c_[across, np.full(cells, height)])) for height in up])
+    scores = class_scores(sums.round(9))
     chosen = scores.argmax(axis=-1)
-    ranked = np.sort(outputs if outputs.shape[-1] > 1 else np.concatenate([outputs, 1 - outputs], -1))
     colours = np.array([to_rgb(colour(n)) for n in range(len(examples.classes))])[chosen]
-    picture = 1 - SURE * (ranked[..., -1] - ranked[..., -2])[..., None] * (1 - colours)
+    picture = 1 - SURE * network.confidence(sums)[..., None] * (1 - colours)
     axes.imshow(
         picture, extent=(across[0], across[-1], up[0], up[-1]), origin="lower", aspect="auto", interpolation="bilinear"
     )

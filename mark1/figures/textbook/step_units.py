@@ -26,8 +26,8 @@ def draw(fig: StyledFigure, run: NetworkOutcome) -> None:
         activate, slope = UNITS[kind]
         slopes.plot(sums, slope(activate(sums)), color=shade)
     slopes.set(title="A unit's slope", xlabel="Its sum", xticks=[-5, 0, 5])
-    stepped = run.step_units.training
-    for curve, shade in ((loss_curve(run)[1], BLUE), (np.append(stepped.arrays["passes/loss"], stepped.loss), ORANGE)):
+    stepped = run.step_units.trainer
+    for curve, shade in ((loss_curve(run)[1], BLUE), (np.append(stepped.losses, stepped.loss()), ORANGE)):
         losses.plot(100 * curve / curve[0] if curve[0] else curve, color=shade)
     losses.set(title="Loss, as % of its start", xlabel="Passes made", ylim=(0, None))
     for axes in rest:

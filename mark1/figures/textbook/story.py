@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from mark1 import wording
 from mark1.errors import quoted
 from mark1.figures.page import TextTable
 from mark1.figures.report import ReportContent
@@ -28,7 +29,8 @@ def subtitle(scenario: NeuronScenario | NetworkScenario, examples: Examples) -> 
 def network_name(scenario: NetworkScenario) -> str:
     if not (hidden := scenario.mlp.hidden):
         return "A network with no hidden units"
-    return f"A network of {' + '.join(map(str, hidden))} hidden {scenario.mlp.activation} unit{'s' * (hidden != (1,))}"
+    units = "unit" if hidden == (1,) else "units"
+    return f"A network of {' + '.join(map(str, hidden))} hidden {scenario.mlp.activation} {units}"
 
 
 def ending(summary: dict[str, Any]) -> str:
@@ -45,12 +47,18 @@ def ending(summary: dict[str, Any]) -> str:
 
 
 def score(summary: dict[str, Any]) -> str:
-    def of(prefix: str) -> str:
-        accuracy = summary[f"{prefix}accuracy"]
-        return f"RMS error {summary[f'{prefix}rms_error']:.3g}" if accuracy is None else f"{percent(accuracy)} right"
+    """How well it does on the training examples, and on any that were held out."""
 
-    held = f", and {of('test_')} on {summary['held_out']:,} held out" if "held_out" in summary else ""
-    return f"{of('')} on the training examples{held}"
+    def of(prefix: str, count: int, noun: str) -> str:
+        accuracy = summary[f"{prefix}accuracy"]
+        if accuracy is None:
+            return f"RMS error {summary[f'{prefix}rms_error']:.3g} on {counted(count, noun)}"
+        return wording.score(accuracy, count, noun, sampled=bool(prefix))
+
+    trained = of("", summary["examples"], "training example")
+    return (
+        f"{trained}, and {of('test_', summary['held_out'], 'held-out example')}" if "held_out" in summary else trained
+    )
 
 
 def neuron_sentences(run: NeuronOutcome) -> list[str]:
@@ -107,8 +115,8 @@ def updates_table(run: NeuronOutcome) -> TextTable | None:
 
 def of_neuron(run: NeuronOutcome) -> ReportContent:
     scenario, sentences = run.record.scenario, neuron_sentences(run)
-    steps = ["updates"] * (run.record.summary["updates"] > 0 and len(run.examples.columns) <= 2)
-    line = ["boundary"] * bool(run.last_weights[:-1].any())
+    steps = ["updates"] if run.record.summary["updates"] and len(run.examples.columns) <= 2 else []
+    line = ["boundary"] if run.last_weights[:-1].any() else []
     figures = steps + line if run.cycle else line + steps
     figures += ["weights", "mistakes"]
     if scenario.compare.gates:
@@ -151,12 +159,12 @@ def of_network(run: NetworkOutcome) -> ReportContent:
         "widths": widths and classes,
         "step-units": scenario.compare.step_units,
     }
-    for rivals in run.widths:
-        units, starts = counted(rivals.width, "hidden unit"), counted(len(rivals.seeds), "random start")
+    for networks in run.widths:
+        units, starts = counted(networks.width, "hidden unit"), counted(len(networks.seeds), "random start")
         sentences.append(
-            f"With {units}, {(rivals.scores == 1).sum():,} of {starts} got every example right."
+            f"With {units}, {(networks.scores == 1).sum():,} of {starts} got every example right."
             if classes
-            else f"With {units}, the best of {starts} had an RMS error of {rivals.scores[rivals.best]:.3g}."
+            else f"With {units}, the best of {starts} had an RMS error of {networks.scores[networks.best]:.3g}."
         )
     figures = [name for name, shown in wanted.items() if shown]
     return ReportContent(

@@ -1,16 +1,18 @@
-"""How training went: the neuron's weights and mistakes, and the network's loss."""
+"""How training went: the neuron's weights and mistakes, the network's loss, and its successes by width."""
 
 from collections.abc import Sequence
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from mark1.figures.palette import FAINT, GREY, INK, colour, dashes
+from mark1.figures.palette import BLUE, FAINT, GREY, INK, colour, dashes
 from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.textbook import story
+from mark1.figures.textbook.fit import widths_of
 from mark1.textbook.network_outcome import NetworkOutcome
 from mark1.textbook.neuron_outcome import NeuronOutcome
 
@@ -33,11 +35,12 @@ def weights(fig: StyledFigure, run: NeuronOutcome) -> None:
     fig.heading(summary["title"], story.ending(summary) + sampled)
     lines = {n: (f"weight of {names[n]}", colour(place)) for place, n in enumerate(named)}
     lines |= {len(names): ("bias", INK)} if run.record.scenario.neuron.bias else {}
-    fig.key(
-        [(label, Line2D([], [], color=shade)) for label, shade in lines.values()]
-        + [(f"the next {len(others)} in size", Line2D([], [], color=GREY, alpha=0.4))] * bool(len(others))
-        + [("the cycle", Patch(color=FAINT))] * bool(run.cycle)
-    )
+    key: list[tuple[str, Artist]] = [(label, Line2D([], [], color=shade)) for label, shade in lines.values()]
+    if len(others):
+        key.append((f"the next {len(others)} in size", Line2D([], [], color=GREY, alpha=0.4)))
+    if run.cycle:
+        key.append(("the cycle", Patch(color=FAINT)))
+    fig.key(key)
     (axes,) = fig.panels(left=4.5)
     if run.cycle:
         axes.axvspan(run.cycle[0], summary["updates"], color=FAINT, alpha=0.6, lw=0)
@@ -83,6 +86,17 @@ def loss_curve(run: NetworkOutcome) -> tuple[np.ndarray, np.ndarray]:
     """The loss that each pass met, and then that of the finished network."""
     losses = np.append(run.passes["loss"], run.record.summary["loss"])
     return np.arange(len(losses)), losses
+
+
+def widths(fig: StyledFigure, run: NetworkOutcome) -> None:
+    tried = widths_of(run)
+    starts, learned = len(tried[0].seeds), [int((networks.scores == 1).sum()) for networks in tried]
+    fig.heading(run.record.summary["title"], f"Of {starts:,} random starts, those that end with every example right")
+    (axes,) = fig.panels(left=8, right=6, top=1.5)
+    bars = axes.bar(range(len(tried)), learned, 0.6, color=BLUE, tick_label=[str(each.width) for each in tried])
+    axes.bar_label(bars, padding=0.2 * fig.em)
+    axes.set(xlabel="Hidden units", ylabel="Starts that succeed", ylim=(0, starts))
+    axes.locator_params("y", integer=True)
 
 
 def _head(fig: StyledFigure, runs: Sequence[NeuronOutcome | NetworkOutcome]) -> None:
