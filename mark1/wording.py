@@ -1,6 +1,7 @@
 """Numbers, times and lists in words, for messages, figures and reports."""
 
 import math
+import unicodedata
 from collections.abc import Sequence
 
 SECONDS = {"years": 365 * 86_400, "days": 86_400, "h": 3600, "min": 60, "s": 1}  # in each unit of time
@@ -39,6 +40,11 @@ def amount(value: float, signed: bool = False) -> str:
 
 def true_minus(text: str) -> str:
     return text.replace("-", "−")
+
+
+def isolated(name: str) -> str:
+    """A name that keeps its place among numbers, if it is written from right to left."""
+    return f"\u2068{name}\u2069" if any(unicodedata.bidirectional(c) in ("R", "AL") for c in name) else name
 
 
 def joined(words: Sequence[str]) -> str:

@@ -1,13 +1,31 @@
 """The settings that say what a textbook model learns from."""
 
+import hashlib
 import re
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, model_validator
+import numpy as np
+from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, model_validator
 
+from mark1.arrays import Array
 from mark1.errors import InputError, quoted
 from mark1.scenario.section import Section, setting
-from mark1.scenario.values import Number, OrNone, PathText, Several, Share, Text, Whole, accepts, number, word
+from mark1.scenario.values import (
+    Number,
+    OrNone,
+    Several,
+    Share,
+    Switch,
+    Text,
+    Whole,
+    accepts,
+    number,
+    one_of,
+    path,
+    word,
+)
 
 GATES = ("and", "or", "xor", "nand", "nor", "xnor", "majority")
 GATE_INPUTS = 12
@@ -17,8 +35,19 @@ SOURCES = {
     "points": (),
     "generated": (),
     "curve": (),
-    "table": ("label_column", "value_column", "columns", "only"),
+    "table": (
+        "label_column",
+        "value_column",
+        "columns",
+        "ignore",
+        "only",
+        "skip_incomplete",
+        "header",
+        "decimal",
+        "sheet",
+    ),
 }
+IN_MEMORY = "(a table in memory"  # how a stored scenario's name for one begins
 Point = tuple[Any, ...]  # its coordinates, then its class
 
 
@@ -54,6 +83,60 @@ def _points(value: Any) -> tuple[Point, ...]:
     return tuple(points)
 
 
+@dataclass(frozen=True, eq=False)
+class Columns:
+    """A table that is given as columns, and not as a file."""
+
+    names: list[str]
+    arrays: list[Array]
+
+    @cached_property
+    def name(self) -> str:
+        """What a stored scenario says in its place. Another table gets another name."""
+        digest = hashlib.sha256(repr(self.names).encode())
+        for array in self.arrays:
+            digest.update(repr(array.tolist()).encode() if array.dtype == object else array.tobytes())
+        return f"{IN_MEMORY}, {digest.hexdigest()[:12]})"
+
+
+def _table(value: Any) -> str | Columns:
+    """A path, a pandas DataFrame, or a dict of columns."""
+    if isinstance(value, str):
+        return path(value)
+    if not hasattr(value, "items") or getattr(value, "ndim", 2) != 2:
+        raise ValueError("expected a file's path, a DataFrame, or a dict of columns such as {x: [0, 1], y: [a, b]}.")
+    names, arrays = [], []
+    for name, column in value.items():
+        names.append(str(name).strip())
+        arrays.append(_column(column))
+        if arrays[-1].ndim != 1 or not len(arrays[-1]):
+            raise ValueError(f"column {quoted(name)} is not a list of values, one for each row.")
+        if len(arrays[-1]) != len(arrays[0]):
+            rows, first = len(arrays[-1]), len(arrays[0])
+            raise ValueError(f"column {quoted(name)} has {rows:,} rows, and the first has {first:,}.")
+    if len(names) < 2:
+        raise ValueError("needs a column of inputs and a column of classes.")
+    return Columns(names, arrays)
+
+
+def _column(values: Any) -> Array:
+    """Numbers as they are, and anything else as text, in which None is an empty cell."""
+    array = np.asarray(values) if hasattr(values, "dtype") else np.array(values, object)
+    if array.dtype.kind in "biuf" or array.ndim != 1:
+        return array
+    if all(type(value) is float for value in array):
+        return array.astype(float)
+    return np.array(["" if value is None else str(value) for value in array], object)
+
+
+Table = Annotated[
+    str | Columns,
+    PlainValidator(_table),
+    PlainSerializer(lambda table: table if isinstance(table, str) else table.name),
+    accepts("string", "object"),
+]
+
+
 class Generated(Section):
     """Two classes of random points in the unit ball, whose best margin is exactly the one chosen."""
 
@@ -67,9 +150,14 @@ class Curve(Section):
 
     shape: Literal["wave", "sine", "bump", "corner", "jump"] = setting("wave", "Which curve. `jump` is not continuous.")
     points: Whole = setting(100, "How many samples.", "points", ge=2)
+    values: OrNone[Annotated[Several[Number], Field(min_length=2)]] = setting(
+        None, "Your own heights, evenly spaced, in place of `shape` and `points`."
+    )
 
     @classmethod
     def expand(cls, given: Any) -> Any:
+        if isinstance(given, list):
+            return {"values": given}
         return {"shape": given} if isinstance(given, str) else given
 
 
@@ -85,11 +173,16 @@ class Data(Section):
     )
     generated: Generated | None = setting(None, "Random points with a chosen margin.")
     curve: Curve | None = setting(None, "A curve for a network to fit.")
-    table: PathText | None = setting(None, "A CSV file with a row for each example.")
-    label_column: Text | None = setting(None, "The table's column of classes; by default the last.")
+    table: Table | None = setting(None, "A CSV file or a workbook with a row for each example; or a DataFrame.")
+    label_column: Text | None = setting(None, "The table's classes; by default `class` or `label`, or else the last.")
     value_column: Text | None = setting(None, "In its place, a column of numbers for a network to fit.")
-    columns: Several[Text] | None = setting(None, "The table's inputs; by default all the others.", min_length=1)
+    columns: Several[Text] | None = setting(None, "The inputs, as names or ranges such as `2-5`.", min_length=1)
+    ignore: Several[Text] | None = setting(None, "Or the columns that are not inputs.", min_length=1)
     only: Several[Text] | None = setting(None, "Keep just the rows of these classes.", min_length=1)
+    skip_incomplete: Switch | None = setting(None, "Leave out the rows in which a value is missing.")
+    header: Whole | None = setting(None, "The line of column names, or 0 for none, where that is unclear.", ge=0)
+    decimal: Annotated[str, one_of("point", "comma")] | None = setting(None, "The decimal mark, where that is unclear.")
+    sheet: Text | None = setting(None, "The workbook's sheet, if several hold tables.")
     hold_out: OrNone[Share] = setting(None, "Keep this much of each class out of training, to test on.", "share", lt=1)
 
     @model_validator(mode="after")
@@ -100,6 +193,10 @@ class Data(Section):
                 raise InputError(f"belongs to a {source}, not to {chosen}. Remove it.", (stray[0],))
         if self.value_column is not None and (stray := self.given("label_column", "only")):
             raise InputError("is about classes, and value_column fits a number. Remove one.", (stray[0],))
+        if self.columns and self.ignore:
+            raise InputError("is not needed beside `columns`, which names every input. Remove one.", ("ignore",))
+        if isinstance(self.table, Columns) and (stray := self.given("header", "decimal", "sheet")):
+            raise InputError("is for a table in a file. Remove it.", (stray[0],))
         if self.gate and self.gate not in GATES and self.inputs and 2**self.inputs != len(self.gate):
             raise InputError(f"does not fit a truth table of {len(self.gate)} rows. Remove it.", ("inputs",))
         return self

@@ -13,7 +13,6 @@ from mark1.rng import stream
 from mark1.scenario import limits
 
 VALUES = limits.MEMORY_BYTES // 40  # a run holds up to five copies of its inputs
-COLUMNS = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,11 +73,3 @@ def in_order(labels: set[str]) -> tuple[str, ...]:
 
 def coordinates(count: int) -> tuple[str, ...]:
     return tuple(f"x{number}" for number in range(1, count + 1))
-
-
-def check_size(rows: int, columns: int) -> None:
-    if rows * columns > VALUES or columns > COLUMNS:
-        raise InputError(
-            f"about {rows:,} rows of {columns:,} columns are past the limit of {VALUES:,} values "
-            f"or {COLUMNS:,} columns. Use fewer."
-        )

@@ -10,10 +10,10 @@ from mark1.errors import InputError, blaming, quoted
 from mark1.rng import stream
 from mark1.scenario import limits
 from mark1.scenario.data import SOURCES, Curve, Generated
-from mark1.scenario.document import at_home
 from mark1.scenario.textbook import Textbook
-from mark1.textbook.examples import Examples, check_size, coordinates
-from mark1.textbook.table import read_table
+from mark1.table_file.table import check_size
+from mark1.textbook.examples import Examples, coordinates
+from mark1.textbook.table import table_examples
 
 # Each gate's output, from how many of its n inputs are on.
 GATES: dict[str, Callable[[Array, int], Array]] = {
@@ -46,7 +46,7 @@ def examples_of(scenario: Textbook) -> Examples:
         if data.points:
             examples = Examples.labelled(np.array([row[:-1] for row in data.points]), [row[-1] for row in data.points])
         else:
-            examples = read_table(Path(scenario.relative_to, at_home(data.table or "")), data)
+            examples = table_examples(data, Path(scenario.relative_to))
         check_size(*examples.inputs.shape)
         if 0 < max(examples.inputs.max(), -examples.inputs.min()) < 1e-100:
             raise InputError("every input is below 1e-100, too small to multiply. Use smaller units.")
@@ -90,5 +90,6 @@ def generated(settings: Generated, seed: int) -> Examples:
 
 def curve(settings: Curve) -> Examples:
     check_size(settings.points, 1)
-    x = np.linspace(-1, 1, settings.points)
-    return Examples(x[:, None], CURVES[settings.shape](x), ("x",), (), "y")
+    x = np.linspace(-1, 1, len(settings.values) if settings.values else settings.points)
+    y = np.array(settings.values) if settings.values else CURVES[settings.shape](x)
+    return Examples(x[:, None], y, ("x",), (), "y")

@@ -1,10 +1,17 @@
 """Tables as people save them: the clean file's examples, or a message that names the cause."""
 
+import random
+import re
+
+import numpy as np
+import openpyxl
+import pandas as pd
 import pytest
 
+import mark1
 from mark1.errors import InputError
 from mark1.scenario.data import Data
-from mark1.textbook.table import read_table
+from mark1.textbook.table import table_examples
 
 CLEAN = "length,width,species\n5.1,3.5,setosa\n4.9,-3,setosa\n7,0.25,versicolor\n6.4,3.2,versicolor\n"
 EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
@@ -13,15 +20,32 @@ HEADER, BODY = CLEAN.split("\n", 1)
 
 @pytest.fixture
 def read(tmp_path):
-    def examples(text, **data):
-        (tmp_path / "t.csv").write_bytes(text if isinstance(text, bytes) else text.encode())
-        return read_table(tmp_path / "t.csv", Data(table="t.csv", **data))
+    def examples(text, name="t.csv", **data):
+        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+        return table_examples(Data(table=name, **data), tmp_path)
 
     return examples
 
 
 def each_line(pattern, text=CLEAN):
     return "".join(pattern.format(*line.split(","), n=n or "") + "\n" for n, line in enumerate(text.splitlines()))
+
+
+def noise(pattern, count=40):
+    """Rows sorted by class `c`, numbered `n` from 1, with inputs `x` and `y` that say nothing of it."""
+    chance = random.Random(0)
+    rows = ({"n": n + 1, "c": "ab"[2 * n // count], "big": chance.randrange(10**5, 10**7)} for n in range(count))
+    return "".join(pattern.format(**row, x=chance.random(), y=chance.random()) + "\n" for row in rows)
+
+
+def workbook(path, **sheets):
+    book = openpyxl.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return path.read_bytes()
 
 
 SAVED = {
@@ -43,6 +67,18 @@ SAVED = {
     "an empty last column": each_line("{},{},{},"),
     "row numbers from pandas": each_line("{n},{},{},{}"),
     "an Id column": "Id" + each_line("{n},{},{},{}"),
+    "row numbers from R": HEADER + "\n" + each_line('"{n}",{},{},"{}"').split("\n", 1)[1],
+    "a key named after the rows": "SampleID" + each_line("{n},{},{},{}"),
+    "Excel's Western encoding": ("Größe in µm\n" + EUROPEAN).encode("cp1252"),
+    "a year for a title": "1936,,\n,,\n" + CLEAN,
+    "a title as wide as the table": "Irises,Gaspé,draft 2\n,,\n" + CLEAN,
+    "a footnote": CLEAN + "\nSource: a field survey\n",
+    "a row of totals": CLEAN + "23.4,3.95,Total\n",
+    "totals with no name": CLEAN + "23.4,3.95,\n",
+    "lined up with spaces": each_line(" {:>7}  {:>6} {}"),
+    "lined up with tabs": CLEAN.replace(",", "\t").replace("7\t", "7\t\t"),
+    "NumPy's header": "# " + CLEAN.replace(",", " "),
+    "carriage returns alone": CLEAN.replace("\n", "\r"),
     "a true minus sign": CLEAN.replace("-", "−"),
 }
 
@@ -65,6 +101,153 @@ def test_columns_and_classes_can_be_chosen(read):
     text = "note,species,width,length\nfine,a,1,2\n,b,3,4\nodd,c,5,6\n"
     examples = read(text, label_column="species", columns=["LENGTH", "width"], only=["c", "a"])
     assert (examples.inputs.tolist(), examples.classes) == ([[2, 1], [6, 5]], ("a", "c"))
+
+
+@pytest.mark.parametrize("chosen", [{"ignore": ["1-2", "e"]}, {"ignore": ["A..b", "5"]}, {"columns": "c-d"}], ids=str)
+def test_columns_are_left_out_or_chosen_by_range(read, chosen):
+    assert read("a,b,c,d,e,class\n1,2,3,4,?,p\n5,6,7,8,?,q\n", **chosen).inputs.tolist() == [[3, 4], [7, 8]]
+
+
+@pytest.mark.parametrize(
+    "text", [noise("{n},{x},{y},{c}"), "x,y,case,kind\n" + noise("{x},{y},{n},{c}")], ids=["no header", "any name"]
+)
+def test_row_numbers_are_no_input(read, text):
+    examples = read(text, only=["b"])
+    assert examples.inputs.shape == (20, 2) and examples.inputs.max() < 1
+    assert "only numbers the rows" in examples.notes[-1]
+
+
+def test_a_count_is_an_input_where_it_is_meant_as_one(read):
+    assert read(noise("{n},{c}")).columns == ("1",)
+    assert read(noise("{n},{x},{c}"), columns="1-2").columns == ("1", "2")
+    assert read("year,x,y\n" + noise("19{n:02},{x},{y}"), value_column="y").columns == ("year", "x")
+    assert read(noise("{big},{x},{c}"), ignore="1").columns == ("2",)
+
+
+@pytest.mark.parametrize("header", ["Class,x,y", "label,x,y", "y,x1,x2"])
+def test_the_column_headed_as_the_class_is_the_class(read, header):
+    examples = read(header + "\n0,0,0\n0,0,1\n0,1,0\n1,1,1\n")
+    assert (examples.target, examples.targets.tolist()) == (header.split(",")[0], [0, 0, 0, 1])
+
+
+def test_the_only_column_of_words_is_the_class_if_the_last_cannot_be(read):
+    assert read(noise("{big},{c},{x},{y}"), ignore="1").classes == ("a", "b")
+
+
+@pytest.mark.parametrize("index", [False, True])
+def test_an_array_is_read_as_pandas_wrote_it(read, index):
+    frame = pd.DataFrame([[0.5, 3, 0], [1.5, 4, 1], [2.0, 5, 2], [2.5, 5, 2]])
+    examples = read(frame.to_csv(index=index))
+    assert (examples.inputs.tolist(), examples.targets.tolist()) == (frame[[0, 1]].values.tolist(), [0, 1, 2, 2])
+
+
+def test_keys_settle_what_is_ambiguous(read):
+    assert [len(read("0,1,2\n1,1,2\n3,4,0\n", header=line)) for line in (0, 1)] == [3, 2]
+    text = "x\tclass\n1.200\ta\n900\tb\n"
+    assert [read(text, decimal=mark).inputs.tolist() for mark in ("point", "comma")] == [
+        [[1.2], [900]],
+        [[1200], [900]],
+    ]
+
+
+@pytest.mark.parametrize("cell", ['"1,234.5"', '"1.234,5"', '"1\xa0234,5"', "1'234.5"])
+def test_thousands_are_read_where_they_are_clear(read, cell):
+    assert read(f"x,on,class\n{cell},TRUE,a\n7,false,b\n").inputs.tolist() == [[1234.5, 1], [7, 0]]
+
+
+def test_one_number_in_two_spellings_is_one_class(read):
+    text = "x,class\n1,0\n5,0.0\n2,1.0\n7,+1\n3,01\n"
+    assert read(text).classes == ("0", "+1", "01")
+    assert len(read(text, only=["0.0", "1"])) == 4
+
+
+def test_rows_with_a_value_missing_are_skipped_on_request_and_counted(read):
+    text = "x,y,note,class\n0,0,,a\nNA,NA,,c\n1,?,,a\n3,3,,NA\n3,4,,b\n"
+    examples = read(text, ignore="note", skip_incomplete=True)
+    assert (examples.inputs.tolist(), examples.notes) == (
+        [[0, 0], [3, 4]],
+        ("Left out 3 of 5 rows, for a missing value.",),
+    )
+    assert len(read(text.replace("?", "1"), ignore="note", only=["a", "b"])) == 3
+
+
+def test_the_and_gates_last_row_is_no_total(read):
+    assert len(read("a,b,out\n0,0,0\n0,1,0\n1,0,0\n1,1,1\n")) == 4
+
+
+def test_a_workbook_gives_what_its_csv_gives(read, tmp_path):
+    rows = [["Irises"], [], [None, "x", 2020, "class"], [None, 1.125, 3, 1], [None, 2.375, "4", 2], [None, 5, 6, 2]]
+    examples = read(workbook(tmp_path / "a.xlsx", notes=[["Read me"]], data=rows), "t.XLSX")
+    assert (examples.columns, examples.classes) == (("x", "2020"), ("1", "2"))
+    assert examples.inputs.tolist() == [[1.125, 3], [2.375, 4], [5, 6]]
+    both = workbook(tmp_path / "a.xlsx", train=rows, test=[*rows[:-1], [None, 5, "six", 2]])
+    assert len(read(both, "t.xlsx", sheet="train")) == 3
+    for content, keys, said in [
+        (both, {}, 'the sheets "train" and "test" each hold a table'),
+        (both, {"sheet": "test"}, 't.xlsx:6: column "2020" holds "six"'),
+        (both[:500], {}, "cannot be read"),
+    ]:
+        with pytest.raises(InputError, match=re.escape(said)):
+            read(content, "t.xlsx", **keys)
+
+
+COLUMNS = {"id": [7, 8, 9, 10], "x": [0.1, 0.2, 2.5, 3], "on": [True, False, True, True], "kind": ["a", "a", "b", "b"]}
+
+
+@pytest.mark.parametrize("form", [dict, pd.DataFrame, lambda given: {k: np.array(v) for k, v in given.items()}])
+def test_columns_from_python_run_and_repeat_without_them(form, tmp_path):
+    run = mark1.run({"model": "neuron", "data": {"table": form(COLUMNS)}})
+    assert run.examples.inputs.tolist() == [[0.1, 1], [0.2, 0], [2.5, 1], [3, 1]]
+    stored = run.save(tmp_path / "run", report=False)
+    assert mark1.run(stored).summary["same_as_original"]
+    other = mark1.run(stored, overrides={"data.table": form(COLUMNS | {"x": [1.0, 2.0, 3.0, 5.5]})})
+    assert other.examples.inputs[:, 0].tolist() == [1, 2, 3, 5.5]
+    with pytest.raises(InputError, match="Give it again"):
+        mark1.run(run.scenario)
+
+
+@pytest.mark.parametrize(
+    ("table", "said"),
+    [
+        (COLUMNS | {"x": [1, None, 2, 3]}, 'row 1, counting from 0: column "x" has no value'),
+        (pd.DataFrame(COLUMNS | {"kind": ["a", "b", None, "b"]}), 'row 2, counting from 0: column "kind" has no value'),
+        (COLUMNS | {"x": [1, 2]}, 'column "x" has 2 rows, and the first has 4'),
+        (COLUMNS | {"x": 1}, "not a list of values"),
+        (np.zeros((4, 3)), "a DataFrame, or a dict of columns"),
+    ],
+    ids=range(5),
+)
+def test_columns_from_python_are_refused_with_the_cause(table, said):
+    with pytest.raises(InputError, match=said):
+        mark1.run({"model": "neuron", "data": {"table": table}})
+
+
+def test_a_damaged_table_is_read_or_refused_and_never_crashes(read):
+    chance = random.Random(1)
+    pieces = [
+        *(bytes([byte]) for byte in b',;\t "\n\r.0-#\0\x1f\xff'),
+        b"NA",
+        b"class",
+        b"Total",
+        b"1,234",
+        b"\n\n",
+        b"",
+    ]
+    samples = [text if isinstance(text, bytes) else text.encode() for text in SAVED.values()]
+    keys = [{}, {"skip_incomplete": True}, {"header": 0}, {"header": 2}, {"value_column": "1"}, {"only": "setosa"}]
+    read_whole = 0
+    for _ in range(1000):
+        content = bytearray(chance.choice(samples))
+        for _ in range(chance.randint(1, 4)):
+            at = chance.randrange(len(content) + 1)
+            content[at : at + chance.choice([0, 1, 3, 30])] = chance.choice(pieces)
+        try:
+            examples = read(bytes(content), **chance.choice(keys))
+        except InputError:
+            continue
+        read_whole += 1
+        assert np.isfinite(examples.inputs).all() and len(examples.inputs) == len(examples.targets) > 0
+    assert read_whole > 100
 
 
 def test_a_title_as_wide_as_the_table_is_passed_by_the_label_columns_name(read):
@@ -91,8 +274,21 @@ def test_class_names_that_look_alike_are_pointed_out(read):
         ("a;b\n1.234;x\n12;y\n", {}, 't.csv:2: the mark in "1.234" may be for decimals or for thousands'),
         (CLEAN.replace("-3,s", '-3,"s'), {}, "unclosed quote"),
         ('a,b,note\n1,x,"so\n2,y,\n', {"label_column": "b", "columns": "a"}, "unclosed quote"),
-        ("2019,2020,kind\n" + BODY, {}, "may be the header. If it is, give label_column: kind"),
-        (CLEAN.replace("setosa", "sétosa").encode("cp1252"), {}, "not UTF-8"),
+        ("2019,2020,kind\n" + BODY, {}, "may be the header. If it is, give header: 1"),
+        ("0,1,2\n1,1,2\n3,4,0\n", {}, "t.csv:1: this row counts from 0"),
+        ("a;b\n1,200;x\n900;y\n", {}, "Give decimal: point, or decimal: comma"),
+        ("a\tb\n1.200\tx\n900\ty\n", {}, "Give decimal: point, or decimal: comma"),
+        (EUROPEAN.replace("7", "7.5"), {"decimal": "comma"}, 't.csv:4: column "length" holds "7.5"'),
+        (CLEAN + "1,2,NA\n", {}, 't.csv:6: column "species" has no value'),
+        (noise("{big},{x},{c}"), {}, "If it does, give ignore: 1"),
+        (
+            noise("{c},{x},{y}").replace("a", "1").replace("b", "2"),
+            {},
+            "too many to be classes. Name the classes in label_column, such as label_column: 1",
+        ),
+        ("label,class,x\n0,1,2\n1,0,3\n", {}, "both headed as the class"),
+        ("@relation toy\n@attribute x numeric\n@data\n0,a\n1,b\n", {}, "ARFF"),
+        (CLEAN, {"sheet": "data"}, "no workbook"),
         (b"PK\3\4\x14\0\6\0", {}, "Save it as CSV"),
         ("", {}, "no table was found"),
         (HEADER, {}, "a header and no rows"),

@@ -1,0 +1,134 @@
+"""Where a file's table stands: under which titles, with which header, and above which footnotes."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from mark1.errors import InputError, plain
+from mark1.table_file.rows import HEAD_ROWS, cells_of, file_rows, refusal, usual_width
+from mark1.table_file.table import LABEL_NAMES, SEPARATOR, FileTable, Table, check_size, is_missing, is_number
+
+Head = dict[int, list[str]]  # the cells of the first rows that are not empty, by line
+
+
+class UnclearHeader(InputError):
+    """A first row that may be a header or may be data."""
+
+    line: int
+
+
+def read_table(
+    path: Path,
+    *,
+    header: int | None = None,
+    sheet: str | None = None,
+    decimal: str | None = None,
+    named: str | None = None,
+) -> Table:
+    """A text file or a workbook as a table. What is not given is found from the file, or refused as ambiguous.
+
+    `header` is the line of the columns' names, or 0 if there is none. `named` is a name to look for in it.
+    """
+    rows, delimiter = file_rows(path, sheet)
+    lines = [line for line, row in enumerate(rows, 1) if row and not row.isspace()]
+    head = {line: cells_of(rows[line - 1]) for line in lines[:HEAD_ROWS]}
+    width = usual_width(list(head.values()))
+    if width < 2:
+        raise refusal(path, "no table was found. Give rows of cells, parted by commas, semicolons, tabs or spaces.")
+    check_size(len(lines), width)
+    if header is None:
+        header = _header_line(path, head, width, named)
+    elif header and header not in lines:
+        raise refusal(path, "this line is empty, so it cannot be the header.", header)
+
+    first = header + 1 if header else _first_line(head, width)
+    lines = [line for line in lines if line >= first]
+    while lines and _is_footnote(cells_of(rows[lines[-1] - 1])):
+        lines.pop()
+    if not lines:
+        raise refusal(path, "the table has a header and no rows.")
+    names = [str(number) for number in range(1, width + 1)]
+    if header:
+        names = _names(rows[header - 1], width, [cells_of(rows[line - 1])[0] for line in lines[:HEAD_ROWS]])
+    check_size(len(lines), len(names))
+    body = [_filled_out(path, line, rows[line - 1], len(names), delimiter) for line in lines]
+    return FileTable(plain(path.name), names, bool(header), np.array(lines), body, decimal, delimiter == ",")
+
+
+def _header_line(path: Path, head: Head, width: int, named: str | None) -> int:
+    """The header stands above the first row that has numbers wherever the later rows have them, or is that row."""
+    later = [cells for cells in list(head.values())[len(head) // 2 :] if len(cells) >= width]
+    numeric = [n for n in range(width) if 2 * sum(is_number(cells[n]) for cells in later[:9]) > len(later[:9])]
+
+    def is_data(cells: list[str]) -> bool:
+        filled = [cells[n] for n in numeric if cells[n]] if len(cells) >= width else []
+        return bool(filled) and all(is_number(cell) or is_missing(cell) for cell in filled)
+
+    first = next((line for line, cells in head.items() if is_data(cells)), max(head))
+    wanted = {*LABEL_NAMES, *([named.strip().lower()] if named and not is_number(named) else [])}
+    words = [cell.lower() for cells in head.values() for cell in cells]
+    for line, cells in head.items():
+        is_named = any(cell.lower() in wanted and words.count(cell.lower()) == 1 for cell in cells)
+        if line <= first and len(cells) >= max(2, width - 1) and is_named:
+            return line
+
+    texts = {line: cells for line, cells in head.items() if line <= first and not any(map(is_number, cells))}
+    texts = {line: cells for line, cells in texts.items() if not is_data(cells)}
+    for least in (width, max(2, width - 1)):
+        if found := [line for line, cells in texts.items() if len(cells) >= least]:
+            return max(line for line in found if line - 1 not in found)  # an empty row ends a title
+    return first if _is_numbered(path, head, first) else 0
+
+
+def _is_numbered(path: Path, head: Head, line: int) -> bool:
+    """Whether a row names the columns 0, 1, 2..., as pandas does those of an array."""
+    cells = head[line]
+    below = [row for other, row in head.items() if other > line and len(row) == len(cells)]
+    indexed = not cells[0]
+    numbers = [cell for cell in cells if is_number(cell)]
+    if len(numbers) < 2 or cells[indexed : indexed + len(numbers)] != [str(n) for n in range(len(numbers))]:
+        return False
+    if not is_number(cells[-1]) and any(row[-1] == cells[-1] for row in below):
+        return False  # it ends in a class
+    has_decimals = any(all("." in row[n] for row in below) for n in range(len(numbers)))
+    if indexed or len(numbers) > 3 or has_decimals:
+        return True
+    error = UnclearHeader(refusal(path, "this row counts from 0, so it may be a header or may be data.", line).message)
+    error.line = line
+    raise error
+
+
+def _first_line(head: Head, width: int) -> int:
+    """Where a table with no header begins. A short row of numbers just above it has cells missing, and is no title."""
+    first = next((line for line, cells in head.items() if len(cells) >= width), min(head))
+    while first - 1 in head and all(is_number(cell) or is_missing(cell) for cell in head[first - 1]):
+        first -= 1
+    return first
+
+
+def _is_footnote(cells: list[str]) -> bool:
+    return len(cells) == 1 and not any(map(is_number, cells[0].split()[:1])) and len(cells[0].split()) > 1
+
+
+def _names(header: str, width: int, first_column: Sequence[str]) -> list[str]:
+    """R's write.table gives no heading to its first column, which holds the rows' names or numbers."""
+    names = [" ".join(cell.split()) for cell in header.split(SEPARATOR)]
+    numbered = list(first_column) == [str(n + 1) for n in range(len(first_column))]
+    worded = len(set(first_column)) == len(first_column) and not any(map(is_number, first_column))
+    if len(names) == width - 1 and (numbered or worded):
+        return ["", *names]
+    return names[: max(width, len(cells_of(header)))]
+
+
+def _filled_out(path: Path, line: int, row: str, width: int, delimiter: str) -> str:
+    """The row with exactly one cell for each column."""
+    if row.count(SEPARATOR) == width - 1:
+        return row
+    cells = cells_of(row)
+    if len(cells) > width and delimiter == "\t" and sum(map(bool, cells)) == width:
+        cells = list(filter(None, cells))  # tabs were doubled to line the columns up
+    if len(cells) > width:
+        fix = "Quote cells that hold a comma, decimal commas too" if delimiter == "," else "Mend the row"
+        raise refusal(path, f"this row has {len(cells)} cells, and the table has {width} columns. {fix}.", line)
+    return SEPARATOR.join(cells + [""] * (width - len(cells)))

@@ -1,0 +1,147 @@
+"""The rows of a text file or a workbook, each as one string with `SEPARATOR` between its cells.
+
+Python's csv module reads the quotes, and calamine the workbooks. The delimiter is chosen here, because csv.Sniffer,
+pandas, DuckDB and CleverCSV each choose wrongly for some common layout, such as columns lined up with spaces.
+"""
+
+import csv
+import zipfile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from mark1.errors import InputError, check_known, plain, quoted
+from mark1.table_file.table import MOST_VALUES, SEPARATOR, check_size, is_number
+from mark1.wording import joined
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+TABLE_ENDINGS = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", *WORKBOOKS)
+FILE_BYTES = 1_000_000_000
+HEAD_BYTES, HEAD_ROWS = 1_000_000, 100  # the most from which a file's size and layout are judged
+DELIMITERS = "\t;|, "  # of two that do equally well the first is right: a comma or a space may stand inside a cell
+
+
+def file_rows(path: Path, sheet: str | None) -> tuple[list[str], str]:
+    """A row for each line, empty or not, and the delimiter. That of a workbook is a comma."""
+    try:
+        if (size := path.stat().st_size) > FILE_BYTES:
+            raise refusal(path, "the file is past the limit of 1 GB for a table.")
+        if path.suffix.lower() in WORKBOOKS:
+            return _workbook_rows(path, sheet), ","
+        if sheet is not None:
+            raise refusal(path, "this is no workbook, so it has no sheets. Remove the key `sheet`.")
+        lines = _lines(path, size)
+    except OSError as error:
+        raise InputError(f"{plain(str(path))} cannot be read: {error.strerror or error}.") from None
+    head = [line[:HEAD_BYTES] for line in islice(filter(str.strip, lines), HEAD_ROWS)]
+    if any(line.lower().startswith("@relation") for line in head):
+        raise refusal(path, "this is Weka's ARFF format. Open it in Weka's Explorer, and save it as CSV.")
+    delimiter = max(DELIMITERS, key=lambda delimiter: _likelihood(path, head, delimiter))
+    return list(_split(path, lines, delimiter)), delimiter
+
+
+def refusal(path: Path, message: str, line: int | None = None) -> InputError:
+    return InputError(f"{plain(path.name)}{f':{line}' if line else ''}: {message}")
+
+
+def cells_of(row: str) -> list[str]:
+    """Without the empty cells with which spreadsheets pad a row."""
+    return [cell.strip() for cell in row.rstrip().split(SEPARATOR)]
+
+
+def usual_width(rows: Sequence[Sequence[str]]) -> int:
+    """That of most of the later rows, which are past any title. Those with numbers count, if there are any."""
+    later = rows[len(rows) // 2 :]
+    widths = Counter(map(len, [cells for cells in rows[len(rows) // 4 :] if any(map(is_number, cells))] or later))
+    return max(widths, key=lambda width: (widths[width], width), default=0)
+
+
+def _lines(path: Path, size: int) -> list[str]:
+    from bs4.dammit import UnicodeDammit
+
+    with path.open("rb") as file:
+        head = file.read(HEAD_BYTES)
+    cells = max(map(head.count, b"\t;|,")) + head.count(b"\n")
+    if cells * size > MOST_VALUES * len(head):
+        raise refusal(path, f"about {cells * size // len(head):,} values are past the limit of {MOST_VALUES:,}.")
+    # A byte-order mark comes before these. The second is what Excel saves in Western Europe and the Americas.
+    text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup or ""
+    if "\0" in text or SEPARATOR in text:
+        raise refusal(path, f"this is not text. Save it as CSV, or as a workbook: {', '.join(WORKBOOKS)}.")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.removeprefix("# ").rstrip("\x1a").split("\n")  # NumPy writes the header as a comment
+
+
+def _split(path: Path, lines: list[str], delimiter: str) -> Iterator[str]:
+    """A row that runs over several lines is followed by empty ones, so that rows and lines keep the same numbers."""
+    if delimiter == " ":
+        lines = [line.replace("\t", " ").strip() for line in lines]
+    elif not any('"' in line for line in lines):
+        yield from (line.replace(delimiter, SEPARATOR) for line in lines)
+        return
+    reader = csv.reader((f"{line}\n" for line in [*lines, ""]), delimiter=delimiter, skipinitialspace=True)
+    done = 0
+    with suppress(csv.Error):  # a cell of enormous length
+        for cells in reader:
+            if reader.line_num > len(lines):
+                if not cells:
+                    return
+                break
+            yield SEPARATOR.join(cells)
+            yield from [""] * (reader.line_num - done - 1)
+            done = reader.line_num
+    raise refusal(path, "a cell runs on and on. Look for an unclosed quote.", done + 1)
+
+
+def _likelihood(path: Path, head: list[str], delimiter: str) -> tuple[bool, float]:
+    """The right delimiter gives columns, and the largest share of cells that are numbers."""
+    rows: list[list[str]] = []
+    with suppress(InputError):  # the head may end inside a quote
+        rows.extend(cells_of(row) for row in _split(path, head, delimiter) if row.strip())
+    cells = [cell for row in rows[-10:] for cell in row[:1000] if cell]
+    return usual_width(rows) > 1, sum(map(is_number, cells)) / max(1, len(cells))
+
+
+def _workbook_rows(path: Path, sheet: str | None) -> list[str]:
+    """Those of the named sheet, or of the only one that holds numbers."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        if zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as archive:
+                if sum(part.file_size for part in archive.infolist()) > FILE_BYTES:
+                    raise refusal(path, "unpacked, the workbook is past the limit of 1 GB for a table.")
+        with CalamineWorkbook.from_path(path) as book:
+            if sheet is not None:
+                check_known("sheet", sheet, book.sheet_names)
+            names = book.sheet_names if sheet is None else [sheet]
+            sheets = {name: _sheet_rows(book.get_sheet_by_name(name, load_merged_cells=False)) for name in names}
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise refusal(path, f"this workbook cannot be read ({quoted(error)}). Save it again, or as CSV.") from None
+    tables = [name for name, rows in sheets.items() if _holds_numbers(rows)] or list(sheets)[:1]
+    if len(tables) > 1:
+        listed = joined([quoted(name) for name in tables[:10]])
+        raise refusal(path, f"the sheets {listed} each hold a table. Choose one with the key `sheet`.")
+    return sheets[tables[0]] if tables else []
+
+
+def _sheet_rows(sheet: Any) -> list[str]:
+    if sheet.start is None:
+        return []
+    check_size(sheet.height, sheet.width)
+    rows = [SEPARATOR.join(map(_cell_text, cells)) for cells in sheet.to_python()]
+    return [""] * sheet.start[0] + rows
+
+
+def _cell_text(value: object) -> str:
+    """A workbook keeps every number as a float, even a class or a heading."""
+    return repr(value).removesuffix(".0") if isinstance(value, float) else str(value).replace(SEPARATOR, " ")
+
+
+def _holds_numbers(rows: list[str]) -> bool:
+    head = [cells_of(row) for row in islice(filter(str.strip, rows), HEAD_ROWS)]
+    return sum(len(cells) > 1 and any(map(is_number, cells)) for cells in head) > 1

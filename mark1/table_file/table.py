@@ -1,0 +1,250 @@
+"""A table's cells, as numbers, as text or as the names of classes."""
+
+import re
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import compress
+from typing import Self
+
+import numpy as np
+
+from mark1.arrays import Array, Bools, Floats, Ints
+from mark1.errors import InputError, quoted
+
+MOST_VALUES, MOST_COLUMNS = 50_000_000, 10_000
+LARGEST = 1e15
+CHUNK = 100_000  # cells that are converted at once
+SEPARATOR = "\x1f"  # between the cells of a row. To Python it is white space, so `rstrip` drops empty cells
+MISSING = frozenset(("", "?", "na", "nan", "n/a", "#n/a", "<na>", "null"))
+TRUTH = {"false": 0.0, "true": 1.0}
+LABEL_NAMES = ("class", "classes", "label", "labels", "target")
+# Digits in threes, parted by spaces or by the mark that is not the decimal one.
+GROUPED = {
+    decimal: re.compile(rf"[-+]?[1-9]\d{{0,2}}([{other} \xa0\u202f'’])\d{{3}}(\1\d{{3}})*([{decimal}]\d*)?")
+    for decimal, other in (".,", ",.")
+}
+
+
+def number(cell: str, decimal: str = ".") -> float | None:
+    """The number in a cell, given its decimal mark."""
+    text = cell.strip().replace("−", "-")
+    if groups := GROUPED[decimal].fullmatch(text):
+        text = text.replace(groups[1], "")
+    try:
+        value = float(_pointed(text, decimal))
+    except ValueError:
+        return TRUTH.get(text.lower())
+    return value if abs(value) <= LARGEST else None
+
+
+def _pointed(text: str, decimal: str) -> str:
+    """Decimal commas become points. A point among them spoils its number, since it may part thousands."""
+    return text if decimal == "." else text.replace(".", "?").replace(",", ".")
+
+
+def is_number(cell: str) -> bool:
+    return number(cell, ".") is not None or number(cell, ",") is not None
+
+
+def is_missing(cell: str) -> bool:
+    return cell.strip().lower() in MISSING
+
+
+def class_key(label: str) -> str | float:
+    """What the spellings of one class share: 1 is 1.0 and +1, but 01 is a code of its own."""
+    value = number(label.replace(",", ".")) if re.fullmatch(r"[-+−]?(0|[1-9]\d*)([.,]0{1,2})?", label) else None
+    return unicodedata.normalize("NFC", label) if value is None else value
+
+
+def check_size(rows: int, columns: int) -> None:
+    if rows * columns > MOST_VALUES or columns > MOST_COLUMNS:
+        raise InputError(
+            f"about {rows:,} rows of {columns:,} columns are past the limit of {MOST_VALUES:,} values "
+            f"or {MOST_COLUMNS:,} columns. Use fewer."
+        )
+
+
+class BadCell(InputError):
+    """A cell that is missing, or is no number. A caller that has a remedy can add it to the message."""
+
+    row: int
+    missing: bool
+
+
+@dataclass(frozen=True)
+class Table(ABC):
+    """Rows and columns are numbered from 0."""
+
+    origin: str  # what messages call it
+    names: list[str]  # of the columns; 1, 2, 3... if there is no header
+    headed: bool
+    lines: Ints  # what messages call each row
+    _known_texts: dict[int, list[str]] = field(default_factory=dict, init=False)
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @abstractmethod
+    def row(self, row: int) -> list[str]: ...
+
+    @abstractmethod
+    def _texts(self, column: int) -> list[str]: ...
+
+    @abstractmethod
+    def where(self, kept: Bools) -> Self:
+        """The table with only some of its rows."""
+
+    @abstractmethod
+    def _plain_numbers(self, rows: slice, columns: Sequence[int], decimal: str) -> Floats:
+        """NumPy's conversion, which is quick, and raises ValueError at anything but a plain number."""
+
+    def _decimal_mark(self, columns: Sequence[int]) -> str:
+        return "."
+
+    def refusal(self, message: str, row: int | None = None) -> InputError:
+        return InputError(f"{self.origin}{'' if row is None else f':{self.lines[row]}'}: {message}")
+
+    def texts(self, column: int) -> list[str]:
+        """A column's cells, without the spaces around them."""
+        if column not in self._known_texts:
+            self._known_texts[column] = self._texts(column)
+        return self._known_texts[column]
+
+    def label_column(self) -> int | None:
+        """The last column that is headed as the class."""
+        return max((column for column, name in enumerate(self.names) if name.lower() in LABEL_NAMES), default=None)
+
+    def numbers(self, columns: Sequence[int]) -> Floats:
+        """Rows × the given columns. True and false are 1 and 0."""
+        decimal = self._decimal_mark(columns)
+        values = np.empty((len(self), len(columns)))
+        step = CHUNK // len(self.names)
+        for start in range(0, len(self), step):
+            part = slice(start, start + step)
+            with suppress(ValueError):
+                values[part] = self._plain_numbers(part, columns, decimal)
+                if abs(values[part]).max() <= LARGEST:
+                    continue
+            values[part] = [self._row_numbers(row, columns, decimal) for row in range(len(self))[part]]
+        return values
+
+    def _row_numbers(self, row: int, columns: Sequence[int], decimal: str) -> list[float]:
+        cells, values = self.row(row), []
+        for column in columns:
+            if (value := number(cells[column], decimal)) is None:
+                raise self._bad_cell(row, column)
+            values.append(value)
+        return values
+
+    def labels(self, column: int) -> list[str]:
+        """Each row's class, in the shortest of the spellings that the class has."""
+        texts = self.texts(column)
+        names: dict[str | float, str] = {}
+        spelled: dict[str, str] = {}
+        for text in sorted(dict.fromkeys(texts), key=len):
+            if is_missing(text):
+                raise self._bad_cell(texts.index(text), column)
+            if "\n" in text:
+                raise self.refusal("a class runs over several lines. Look for an unclosed quote.", texts.index(text))
+            spelled[text] = names.setdefault(class_key(text), unicodedata.normalize("NFC", text))
+        return [spelled[text] for text in texts]
+
+    def complete(self, columns: Sequence[int]) -> Bools:
+        """Which rows have a value in each of the columns."""
+        rows = map(self.row, range(len(self)))
+        return np.array([MISSING.isdisjoint(cells[column].lower() for column in columns) for cells in rows], bool)
+
+    def _bad_cell(self, row: int, column: int) -> BadCell:
+        name, cell = quoted(self.names[column]), self.row(row)[column]
+        message = f"column {name} holds {quoted(cell)}, which is not a number such as 1234.5 between -1e15 and 1e15."
+        if is_missing(cell):
+            message = f"column {name} has no value in this row. Fill it in, or remove the row."
+        error = BadCell(self.refusal(message, row).message)
+        error.row, error.missing = row, is_missing(cell)
+        return error
+
+
+class UnclearMark(InputError):
+    """A point or a comma that may be for decimals or for thousands."""
+
+
+@dataclass(frozen=True)
+class FileTable(Table):
+    """A table from a file. Each row is one string, since a string for each cell would take ten times the memory."""
+
+    rows: list[str]  # each with a cell for every column
+    decimal: str | None  # the decimal mark, if the user has said which
+    point_is_decimal: bool  # as it must be in a workbook, or where commas part the cells
+
+    def row(self, row: int) -> list[str]:
+        return [cell.strip() for cell in self.rows[row].split(SEPARATOR)]
+
+    def _texts(self, column: int) -> list[str]:
+        from_end = len(self.names) - column
+        if column < from_end:
+            return [row.split(SEPARATOR, column + 1)[column].strip() for row in self.rows]
+        return [row.rsplit(SEPARATOR, from_end)[1].strip() for row in self.rows]
+
+    def where(self, kept: Bools) -> Self:
+        return replace(self, rows=list(compress(self.rows, kept.tolist())), lines=self.lines[kept])
+
+    def _plain_numbers(self, rows: slice, columns: Sequence[int], decimal: str) -> Floats:
+        lines = [_pointed(row, decimal).replace("−", "-") for row in self.rows[rows]]
+        return np.loadtxt(lines, comments=None, delimiter=SEPARATOR, usecols=columns, ndmin=2)
+
+    def _decimal_mark(self, columns: Sequence[int]) -> str:
+        """The mark that the cells themselves show to be the decimal one."""
+        if self.decimal:
+            return self.decimal
+        first = {mark: found for mark in ".," if (found := next(self._marked(mark, columns), None))}
+        if not first or (self.point_is_decimal and "," not in first):
+            return "."
+        for mark in first:
+            other = "," if mark == "." else "."
+            if other in first:  # a cell such as 1,234.5 settles it
+                proofs = (mark in cell and number(cell, mark) is not None for _, cell in self._marked(other, columns))
+            else:  # so does one such as 0.125 or 1.5
+                proofs = (not GROUPED[other].fullmatch(cell) for _, cell in self._marked(mark, columns))
+            if any(proofs):
+                return mark
+        (row, cell), *others = sorted(first.values(), reverse=True)
+        clash = f", as line {self.lines[others[0][0]]} has {quoted(others[0][1])}" if others else ""
+        message = f"the mark in {quoted(cell)} may be for decimals or for thousands{clash}."
+        raise UnclearMark(self.refusal(message, row).message)
+
+    def _marked(self, mark: str, columns: Sequence[int]) -> Iterator[tuple[int, str]]:
+        """The numbers that hold a mark, each with its row."""
+        for row, text in enumerate(self.rows):
+            if mark in text:
+                cells = text.split(SEPARATOR)
+                marked = (cells[column] for column in columns if mark in cells[column])
+                yield from ((row, cell.strip().replace("−", "-")) for cell in marked if is_number(cell))
+
+
+@dataclass(frozen=True)
+class ArrayTable(Table):
+    """A table from Python, with an array for each column."""
+
+    arrays: list[Array]
+
+    def row(self, row: int) -> list[str]:
+        return [_text(array[row]) for array in self.arrays]
+
+    def _texts(self, column: int) -> list[str]:
+        return [_text(value) for value in self.arrays[column].tolist()]
+
+    def where(self, kept: Bools) -> Self:
+        return replace(self, arrays=[array[kept] for array in self.arrays], lines=self.lines[kept])
+
+    def refusal(self, message: str, row: int | None = None) -> InputError:
+        return InputError(message if row is None else f"row {self.lines[row]}, counting from 0: {message}")
+
+    def _plain_numbers(self, rows: slice, columns: Sequence[int], decimal: str) -> Floats:
+        return np.array([self.arrays[column][rows] for column in columns], float).T
+
+
+def _text(value: object) -> str:
+    return str(value).strip()
