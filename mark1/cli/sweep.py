@@ -1,6 +1,5 @@
 """`mark1 sweep`."""
 
-import math
 import re
 import sys
 from pathlib import Path
@@ -12,7 +11,6 @@ from mark1.cli import options
 from mark1.errors import InputError, plain, quoted
 
 if TYPE_CHECKING:
-    from mark1.studies.estimate import Estimate
     from mark1.studies.sweep.sweep import Sweep
 
 ROWS, MEASURES, NOTES = 40, 3, 3  # that are printed
@@ -34,7 +32,7 @@ def sweep(
     measure: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Print and draw this column. [default: the first few]")
     ] = None,
-    no_report: Annotated[bool, typer.Option("--no-report", help="Draw no figure.")] = False,
+    no_report: Annotated[bool, typer.Option("--no-report", help="Draw no figures and no report.")] = False,
     as_json: options.Json = False,
 ) -> None:
     """Run every combination of some settings, on many seeds."""
@@ -42,29 +40,25 @@ def sweep(
     from mark1.results.folder import result_folder
     from mark1.studies.sweep.entry import run_grid
     from mark1.studies.sweep.grid import checked_grid
-    from mark1.studies.sweep.sweep import FIGURE, InterruptedSweep
+    from mark1.studies.sweep.sweep import InterruptedSweep
+    from mark1.studies.sweep.user_code import UserCode
 
+    values, fixed = _values(over or []), options.overrides(assignments)
     with progress_bar() as progress:
-        grid = checked_grid(scenario, _values(over or []), seeds, options.overrides(assignments), progress)
+        grid = checked_grid(scenario, values, seeds, fixed, measure or (), UserCode(), progress)
     with result_folder(out, f"{grid.name}-sweep") as folder:
-        again = plain(f"give the same command with --out {folder}")
         try:
             with progress_bar() as progress:
-                done = run_grid(grid, jobs, scheduler, folder, keep_runs, progress)
+                done = run_grid(grid, jobs, scheduler, folder, keep_runs, not no_report, progress)
         except InterruptedSweep as stop:
             kept = f"{len(stop.sweep):,} of {len(grid):,} runs kept"
-            print(f"Interrupted, with {kept}. To resume, {again}", file=sys.stderr)
+            again = f"give the same command with --out {folder}"
+            print(plain(f"Interrupted, with {kept}. To resume, {again}"), file=sys.stderr)
             raise typer.Exit(130) from None
-    try:
-        measures = done.measures(measure or ())
-        if not no_report:
-            done.plot(folder / FIGURE, *measures, replace=True)
-    except InputError as error:
-        raise InputError(f"{error} The runs are kept: to use them, {again}") from None
     if as_json:
         print_json(done.rows)
     else:
-        _summarise(done, measures if measure else measures[:MEASURES])
+        _summarise(done)
     print_saved(folder, as_json)
 
 
@@ -90,36 +84,27 @@ def _values(over: list[str]) -> dict[str, list[Any]]:
     return found
 
 
-def _summarise(done: "Sweep", measures: list[str]) -> None:
+def _summarise(done: "Sweep") -> None:
     from mark1.cli.terminal import print_notes, print_table, say
+    from mark1.studies.estimate import Lifetime
+    from mark1.studies.sweep.files import worded
     from mark1.wording import counted
 
     grid = done.grid
-    say(grid.title, "bold")
-    spread = ": means ± 95% intervals" if len(grid.seeds) > 1 else ""
+    measures = done.measures()[: None if grid.measures else MEASURES]
+    shown = done.summaries[:ROWS]
+    medians = [name for name in measures if any(isinstance(own.get(name), Lifetime) for _, own in shown)]
+    means = [name for name in measures if name not in medians]
+    kinds = {"means ± 95% intervals": means, "medians (95% intervals)": medians}
+    spread = f": {', '.join(filter(kinds.get, kinds))}" if len(grid.seeds) > 1 else ""
+    say(grid.scenario.title, "bold")
     say(f"{counted(len(grid.combinations), 'combination')} × {counted(len(grid.seeds), 'seed')}{spread}")
     say()
-    rows = [[*cells.values(), *(_mean(own.get(name)) for name in measures)] for cells, own in done.estimates[:ROWS]]
-    print_table([*grid.short_keys.values(), *measures], rows, numbers=measures)
+    rows = [[*cells.values(), *(worded(own.get(name)) for name in measures)] for cells, own in shown]
+    print_table([*grid.short_keys.values(), *measures], rows, numbers=means)
     if len(grid.combinations) > ROWS:
         say(f"... and {len(grid.combinations) - ROWS:,} more, in means.csv")
     say()
     if done.beyond_mark1:
         say("Some or all of these machines are beyond the Mark I.", "cyan")
-    kinds: dict[str, str] = {}  # notes that differ only in their numbers and names are of one kind
-    for note in (notes := done.notes):
-        kinds.setdefault(re.sub(r"\(.*?\)|[\d.,]+", "", note.split("seed=", 1)[1]), note)
-    print_notes(shown := list(kinds.values())[:NOTES])
-    if more := len(notes) - len(shown):
-        say(f"The runs gave {counted(more, 'more note')}, in finished.jsonl.")
-
-
-def _mean(found: "Estimate | None") -> str:
-    """To the second digit of its interval."""
-    if not found:
-        return ""
-    if found.high is None or math.isclose(found.high, found.mean):
-        return f"{found.mean:,.0f}" if abs(found.mean) >= 1000 else f"{found.mean:.4g}"
-    reach = found.high - found.mean
-    places = min(6, max(0, 1 - math.floor(math.log10(reach))))
-    return f"{found.mean:,.{places}f} ± {reach:,.{places}f}"
+    print_notes(done.warnings(NOTES))

@@ -1,7 +1,7 @@
 """Any model's report: what happened, the figures, the parameters, and the scenario."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +11,7 @@ from mark1.errors import dotted
 from mark1.figures.page import Part, Picture, TextTable, page
 from mark1.results.record import Record
 from mark1.scenario.parameters import Parameter
+from mark1.scenario.section import Scenario
 
 STANDINGS = (
     "Documented: seen in a primary source. Reported: given by a secondary source that cites one. Inferred: follows "
@@ -34,17 +35,17 @@ def report(
     record: Record[Any], story: ReportContent, pictures: Sequence[Picture], left_out: Sequence[str]
 ) -> list[Part]:
     """`left_out` has a sentence for each figure that could not be drawn."""
-    scenario = record.scenario.resolved()
+    scenario = record.scenario
     again = (
         "Give this run's folder to the command “mark1 run”. Or save the text below as a .yaml file, beside any files "
         "that it names, and give that."
     )
     return [
-        Part(paragraphs=[scenario["about"]] if scenario.get("about") else ()),
+        Part(paragraphs=[scenario.about] if scenario.about else ()),
         Part("What happened", story.paragraphs, [*record.summary.get("notes", ()), *left_out], pictures),
         *([Part("Results", table=story.table)] if story.table else ()),
         *([_parameters(story.parameters)] if story.parameters else ()),
-        Part("Run it again", [again], code=_yaml(scenario)),
+        Part("Run it again", [again], code=scenario_text(scenario)),
     ]
 
 
@@ -78,5 +79,5 @@ def _value(value: Any) -> str:
     return value if isinstance(value, str) else "none" if value is None else json.dumps(value)
 
 
-def _yaml(scenario: Mapping[str, Any]) -> str:
-    return yaml.safe_dump(scenario, sort_keys=False, allow_unicode=True, default_flow_style=None, width=100)
+def scenario_text(scenario: Scenario) -> str:
+    return yaml.safe_dump(scenario.resolved(), sort_keys=False, allow_unicode=True, default_flow_style=None, width=100)

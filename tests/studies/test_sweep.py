@@ -13,6 +13,7 @@ from scipy import stats
 
 import mark1
 from mark1.studies.sweep import entry
+from tests.cli.calling import called, default_ctrl_c
 
 UNITS, RULE = "machine.association.units", "training.rule"
 SHORT = {"steps.0.train.trials": 40}
@@ -22,7 +23,7 @@ ARGUMENTS += ("--set=steps.0.train.trials=40",)
 
 
 def small(over=OVER, seeds=3, **options):
-    return mark1.sweep("e-vs-x", over, seeds, **{"overrides": SHORT, "jobs": 1} | options)
+    return mark1.sweep("e-vs-x", over, seeds, **{"overrides": SHORT, "jobs": 1, "report": False} | options)
 
 
 def read(path):
@@ -40,7 +41,7 @@ def reference(tmp_path_factory):
 def performed(monkeypatch):
     """The seeds of the runs that are really done."""
     seeds, perform = [], entry.perform
-    monkeypatch.setattr(entry, "perform", lambda order: seeds.append(order.seed) or perform(order))
+    monkeypatch.setattr(entry, "perform", lambda job: seeds.append(job.seed) or perform(job))
     return seeds
 
 
@@ -106,21 +107,25 @@ def test_an_interrupted_sweep_keeps_its_runs_and_resumes(tmp_path, reference, pe
     assert (tmp_path / "sweep.csv").read_bytes() == (reference[1] / "sweep.csv").read_bytes()
 
 
-@pytest.mark.skipif(os.name == "nt", reason="sends Ctrl-C to a process group")
-def test_ctrl_c_in_a_terminal_stops_the_workers_quietly(tmp_path):
-    arguments = [sys.executable, "-m", "mark1", "sweep", "e-vs-x", "--seeds=20000", "--jobs=2", "--out=o"]
-    with subprocess.Popen(arguments, cwd=tmp_path, stderr=subprocess.PIPE, text=True, start_new_session=True) as sweep:
+@pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
+@pytest.mark.parametrize(("send", "name"), [("killpg", "SIGINT"), ("kill", "SIGTERM"), ("kill", "SIGKILL")])
+def test_however_a_sweep_is_ended_its_workers_end_and_its_runs_are_kept(tmp_path, send, name):
+    arguments = [sys.executable, "-m", "mark1", "sweep", "tiny", "--seeds=20000", "--jobs=2", "--out=o"]
+    options = {"cwd": tmp_path, "stderr": subprocess.PIPE, "text": True, "start_new_session": True}
+    with default_ctrl_c(), subprocess.Popen(arguments, **options) as sweep:
         try:
             journal = tmp_path / "o/finished.jsonl"
             while sweep.poll() is None and not (journal.exists() and journal.read_text().count("\n") > 20):
                 time.sleep(0.05)
-            os.killpg(sweep.pid, signal.SIGINT)
-            said = sweep.communicate(timeout=120)[1]
+            getattr(os, send)(sweep.pid, getattr(signal, name))
+            said = sweep.communicate(timeout=60)[1]  # which waits for the workers too, since they share the pipe
         finally:
             sweep.kill()
-    assert sweep.returncode == 130
-    assert "Traceback" not in said
-    assert "Warning" not in said
+    if name == "SIGKILL":  # its lock is gone, so the folder is judged by what it holds
+        with pytest.raises(mark1.InputError, match="holds a different sweep"):
+            small(out=tmp_path / "o")
+        return
+    assert sweep.returncode == 130 and "Traceback" not in said and "Warning" not in said
     assert f"with {len(read(tmp_path / 'o/sweep.csv'))} of 20,000 runs kept" in said
 
 
@@ -134,7 +139,7 @@ def test_ctrl_c_does_not_reach_a_worker_that_is_still_starting(command, tmp_path
         "else:\n"
         "    signal.signal(signal.SIGINT, signal.default_int_handler)\n"
     )
-    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path])}
     done = command("sweep", "tiny", "--seeds", 2, "--jobs", 2, "--no-report", "--json", env=environment)
     assert (tmp_path / "struck").exists() and len(json.loads(done.stdout)) == 2
 
@@ -166,7 +171,7 @@ def test_files_are_found_beside_the_scenario_and_a_changed_one_stops_a_resume(tm
     pictures = np.random.default_rng(0).integers(0, 256, (8, 20, 20), np.uint8)
     np.savez(tmp_path / "set.npz", x_train=pictures, y_train=np.arange(8) % 2)
     (tmp_path / "own.yaml").write_text("cards: {dataset: set.npz}\nsteps: [{train: {passes: 2}}, test]")
-    done = mark1.sweep(tmp_path / "own.yaml", seeds=2, jobs=1, out=tmp_path / "out", keep_runs=True)
+    done = mark1.sweep(tmp_path / "own.yaml", seeds=2, jobs=1, out=tmp_path / "out", keep_runs=True, report=False)
     assert [mark1.load(path).summary["title"] for path in done.runs] == ["own", "own"]
     np.savez(tmp_path / "set.npz", x_train=pictures[::-1], y_train=np.arange(8) % 2)
     with pytest.raises(mark1.InputError, match="holds a different sweep"):
@@ -204,6 +209,9 @@ def test_whole_runs_are_kept_on_request_even_afterwards(tmp_path):
         ({}, {"seeds": 0}, "from 1 to"),
         ({}, {"seeds": [1, 1]}, "given twice"),
         ({}, {"seeds": [0.5]}, "not a whole number"),
+        ({}, {"measures": [lambda run: 1]}, "needs a name of its own"),
+        ({}, {"measures": {"seed": len}}, 'already has a column "seed"'),
+        ({}, {"measures": {"mine": 3}}, "not a function"),
         ({}, {"jobs": 0}, "not a number of processes"),
     ],
 )
@@ -214,19 +222,105 @@ def test_a_bad_sweep_is_refused_before_anything_runs(tmp_path, performed, over, 
     assert not (tmp_path / "out").exists()
 
 
-def test_values_on_the_command_line(command):
+OWN_RULE = {"train": {"trials": 4, "rule": "forced"}}
+DECAY = "machine.potentiometers.decay_time"
+
+
+@pytest.mark.parametrize(
+    ("key", "values", "changes"),
+    [
+        (RULE, ["forced", "spontaneous"], {"steps": [OWN_RULE, "test", {"repeat": {"times": 2, "steps": [OWN_RULE]}}]}),
+        ("training.pulse", ["1 s", "2 s"], {"steps": ["test"]}),
+        (DECAY, ["1 h", "2 h"], {"steps": [{"set": {DECAY: "3 h"}}, OWN_RULE]}),
+        ("steps.1.set." + DECAY, ["1 h", "2 h"], {"steps": [OWN_RULE, {"set": {DECAY: "3 h"}}]}),
+        ("cards.vary.noise", [0, 0.1], {"steps": [{"test": {"vary": {"noise": 0.2}}}]}),
+        ("cards.size", [10, 12], {"cards": {"classes": {name: {"letter": name, "size": 9} for name in "EX"}}}),
+        ("decks.spare.vary.rotate", [0, 10], {}),
+        ("operator.give_up", ["5 s", "9 s"], {}),
+        ("machine.association.window", [5, 9], {"machine": {"association": {"wiring": "direct"}}}),
+    ],
+)
+def test_a_key_that_reaches_no_step_is_refused(key, values, changes, performed):
+    scenario = {"cards": {"letters": "EX"}, "steps": [OWN_RULE]} | changes
+    with pytest.raises(mark1.InputError, match=f"^{key} would change nothing"):
+        mark1.sweep(scenario, {"machine.retina.threshold": [0.4, 0.5], key: values}, 1, jobs=1)
+    assert performed == []
+
+
+def test_a_key_that_reaches_one_step_of_one_combination_is_swept():
+    scenario = {"cards": {"letters": "EX"}, "steps": [{"train": {"trials": 4}}]}
+    over = {"operator.glance": ["0.1 s", "0.3 s"], "training.pulse": ["1 s", "until-right"]}
+    assert len(mark1.sweep(scenario, over, 1, jobs=1)) == 4
+    assert len(mark1.sweep(scenario, {"cards.vary.noise": ["0.01%", "0.02%"]}, 1, jobs=1)) == 2
+
+
+def test_a_key_that_turns_out_to_make_no_difference_is_named():
+    stops = "machine.potentiometers.end_stops"
+    done = small({stops: [[-500, 500], None], UNITS: [16, 32]}, 2)
+    assert done.warnings(0)[:1] == [f"{stops} made no difference to any measure."]
+    assert UNITS not in " ".join(done.warnings(0))
+
+
+def test_a_mistyped_measure_is_refused_before_the_sweep(tmp_path, performed):
+    with pytest.raises(mark1.InputError, match=r'no measure "updtes". Did you mean "updates"'):
+        called(tmp_path, "sweep", "and-gate", "--jobs=1", "--measure=ended_by = perfect", "--measure=updtes")
+    assert performed == list(tmp_path.iterdir()) == []
+
+
+def test_a_measure_can_be_any_function_of_a_run():
+    def largest(run):
+        return abs(run.weights[-1]).max()
+
+    done = small({UNITS: [16]}, 2, measures=[largest, "ended_by"])
+    assert done.table["largest"] == [largest(mark1.run("e-vs-x", seed, SHORT | {UNITS: 16})) for seed in (1960, 1961)]
+    assert done.measures() == ["largest", "ended_by = trials"]
+    for function, said in ((lambda run: 1 / 0, "raised ZeroDivisionError"), (lambda run: run.times, "gave a ndarray")):
+        with pytest.raises(mark1.InputError, match=f'the measure "mine" {said}.*seed=1960'):
+            small({}, 1, measures={"mine": function})
+
+
+def test_a_sweep_resumes_only_while_its_functions_are_the_same(tmp_path):
+    def over(limit):
+        return {"moved": lambda run: (abs(run.weights[-1]) > limit).sum()}
+
+    small({}, 1, measures=over(0), out=tmp_path)
+    assert len(small({}, 2, measures=over(0), out=tmp_path)) == 2
+    for measures in (over(1), {"moved": lambda run: (run.weights[-1] != 0).sum()}, ()):
+        with pytest.raises(mark1.InputError, match="holds a different sweep"):
+            small({}, 2, measures=measures, out=tmp_path)
+
+
+def test_a_second_sweep_into_a_folder_is_refused_while_the_first_runs(tmp_path):
+    refused = []
+
+    def start_another(what, done, total):
+        if what == "running":
+            with pytest.raises(mark1.InputError, match="still running"):
+                small({UNITS: [32]}, 1, out=tmp_path)
+            refused.append(done)
+
+    small({UNITS: [16]}, 1, out=tmp_path, progress=start_another)
+    assert refused == [0, 1] and [row[UNITS] for row in read(tmp_path / "sweep.csv")] == ["16"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["finished.jsonl", "means.csv", "sweep.csv"]
+
+
+def test_values_on_the_command_line(tmp_path):
     stops, faults = "machine.potentiometers.end_stops", "[],[{kind: dead-unit, count: 1, at: 0 s}]"
-    over = (f"--over={stops}=[-1, 1],none", f"--over=faults={faults}", "--over=seed=7")
-    rows = json.loads(command("sweep", "tiny", *over, "--set=steps.0.train.passes=5", "--jobs=1", "--json").stdout)
+    over = (f"--over={stops}=[-1, 1],none", f"--over=faults={faults}", "--over=seed=7", "--set=steps.0.train.passes=5")
+    rows = json.loads(called(tmp_path, "sweep", "tiny", *over, "--jobs=1", "--json", "--no-report").stdout)
     assert [(row[stops], row["seed"], row["faults (result)"]) for row in rows] == [
         (value, 7, count) for value in ("[-1, 1]", "none") for count in (0, 1)
     ]
-    assert "lacks a value" in command("sweep", "tiny", f"--over={UNITS}", status=2).stderr
+    with pytest.raises(mark1.InputError, match="lacks a value"):
+        called(tmp_path, "sweep", "tiny", f"--over={UNITS}")
 
 
 def test_users_text_stays_text(tmp_path):
     overrides = SHORT | {"title": r"$\nothing$ <b>", "steps.1.test.name": "$5 to $^"}
-    small({"steps.0.train.name": ["=1+1", "../$x^$"]}, 2, overrides=overrides, out=tmp_path, keep_runs=True)
+    small(
+        {"steps.0.train.name": ["=1+1", "../$x^$"]}, 2, overrides=overrides, out=tmp_path, keep_runs=True, report=True
+    )
+    assert "<b>" not in (tmp_path / "report.html").read_text("utf-8")
     assert [row["steps.0.train.name"] for row in read(tmp_path / "sweep.csv")[::2]] == ["'=1+1", "../$x^$"]
     assert len(list((tmp_path / "runs").iterdir())) == 4
 
@@ -243,7 +337,8 @@ def test_the_textbook_models_sweep_too(tmp_path, name, key, values):
 def test_the_figure_shows_the_means_to_scale():
     done = small({"cards.vary.noise": ["0%", "40%", "10%"]}, 2)
     (axes,) = done.figure("accuracy").axes
-    means = [own["accuracy"].mean for _, own in done.estimates]
+    means = [100 * own["accuracy"].mean for _, own in done.estimates]
     assert axes.lines[0].get_xydata().tolist() == [[0, means[0]], [0.1, means[2]], [0.4, means[1]]]
+    assert (axes.get_xlabel(), axes.get_title("left")) == ("noise", "accuracy (%)")
     with pytest.raises(mark1.InputError, match='Did you mean "accuracy"'):
         done.figure("acuracy")

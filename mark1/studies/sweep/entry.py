@@ -1,7 +1,7 @@
 """`sweep`: check, share out the runs that are not done yet, and gather them."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,10 +9,13 @@ from typing import Any
 from mark1.errors import InputError, quoted
 from mark1.reporter import Reporter, silent
 from mark1.scenario.document import ScenarioSource
+from mark1.studies.sweep import files
+from mark1.studies.sweep.curves import MOST_CURVES
 from mark1.studies.sweep.grid import Grid, checked_grid
-from mark1.studies.sweep.journal import Journal
-from mark1.studies.sweep.order import Order, perform
-from mark1.studies.sweep.sweep import FIGURE, InterruptedSweep, Sweep
+from mark1.studies.sweep.journal import Journal, locked_journal
+from mark1.studies.sweep.one_run import Job, Result, perform
+from mark1.studies.sweep.sweep import InterruptedSweep, Sweep
+from mark1.studies.sweep.user_code import Measures, UserCode, named_measures
 from mark1.studies.workers import shared_out
 
 
@@ -22,57 +25,92 @@ def sweep(
     seeds: int | Iterable[int] = 10,
     *,
     overrides: Mapping[str, Any] | None = None,
+    measures: Measures = (),
+    rule: Any = None,
+    law: Any = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     out: str | os.PathLike[str] | None = None,
     keep_runs: bool = False,
+    report: bool = True,
     progress: Reporter = silent,
 ) -> Sweep:
     """Run a scenario for every combination of the values in `over`, and every seed.
 
-    `seeds` is a count, starting at the scenario's own seed, or the seeds themselves. `jobs` is a number of processes,
-    by default one for each core; `scheduler` is a Dask scheduler's address. Nothing is written without `out`: a
-    folder in which each result is kept as it comes, and from which a sweep resumes.
+    `seeds` is a count, starting at the scenario's own seed, or the seeds themselves. `measures` are those to show:
+    names of columns, or functions of a run, which add a column each. `rule` and `law` are as for `mark1.run`.
+    `jobs` is a number of processes, by default one for each core; `scheduler` is a Dask scheduler's address.
+    Nothing is written without `out`: a folder in which each result is kept as it comes, and from which a sweep resumes.
     """
-    grid = checked_grid(scenario, over or {}, seeds, overrides or {}, progress)
-    folder = None if out is None else Path(out)
-    done = run_grid(grid, jobs, scheduler, folder, keep_runs, progress)
-    if folder:
-        done.plot(folder / FIGURE, replace=True)
-    return done
+    shown, functions = named_measures(measures)
+    parts = {name: part for name, part in (("rule", rule), ("law", law)) if part is not None}
+    grid = checked_grid(scenario, over or {}, seeds, overrides or {}, shown, UserCode(parts, functions), progress)
+    return run_grid(grid, jobs, scheduler, None if out is None else Path(out), keep_runs, report, progress)
 
 
 def run_grid(
-    grid: Grid, jobs: int | None, scheduler: str | None, folder: Path | None, keep_runs: bool, progress: Reporter
+    grid: Grid,
+    jobs: int | None,
+    scheduler: str | None,
+    folder: Path | None,
+    keep_runs: bool,
+    report: bool,
+    progress: Reporter,
 ) -> Sweep:
     """However it ends, the folder's tables hold every run that finished."""
     if jobs is not None and (not isinstance(jobs, int) or jobs < 1):
         raise InputError(f"jobs: {quoted(jobs)} is not a number of processes. Give 1 or more, or leave it out.")
     if keep_runs and not folder:
         raise InputError("keep_runs needs a folder to keep them in. Give `out`.")
-    journal = Journal(folder, grid) if folder else None
-    finished = dict(journal.finished) if journal else {}
-    # Seed by seed, so that an unfinished sweep already covers every combination.
-    orders = [Order(grid.name, grid.source, each, seed, keep_runs) for seed in grid.seeds for each in grid.combinations]
-    kept: Sequence[Path] = ()
-    if journal and keep_runs:
-        kept = [journal.run_folder(each, seed) for each in grid.combinations for seed in grid.seeds]
-        orders = [replace(each, keep=not journal.run_folder(each.combination, each.seed).exists()) for each in orders]
-    orders = [each for each in orders if each.keep or each.key not in finished]
-    try:
-        progress("running", len(grid) - len(orders), len(grid))
-        with shared_out(perform, orders, jobs, scheduler) as results:
-            for count, result in enumerate(results, len(grid) - len(orders) + 1):
+    finished: dict[tuple[str, int], Result] = {}
+
+    def gather(pending: list[Job], journal: Journal | None) -> None:
+        progress("running", len(grid) - len(pending), len(grid))
+        with shared_out(perform, pending, jobs, scheduler) as results:
+            for count, result in enumerate(results, len(grid) - len(pending) + 1):
+                finished[result.key] = replace(result, run=None)
                 if journal:
                     journal.enter(result)
-                finished[result.key] = replace(result, run=None)
                 progress("running", count, len(grid))
+
+    try:
+        if not folder:
+            gather(_jobs(grid), None)
+            return Sweep(grid, finished)
+        with locked_journal(folder, grid) as journal:
+            finished |= journal.finished
+            pending = _still_to_do(grid, journal, keep_runs)
+            kept = [journal.run_folder(each, seed) for each in grid.combinations for seed in grid.seeds if keep_runs]
+            if pending:
+                files.remove_report(folder)  # which no longer shows the tables
+            try:
+                gather(pending, journal)
+            finally:
+                done = Sweep(grid, finished, kept)
+                files.write_tables(done, folder)
+            if report:
+                files.write_report(done, folder)
+            return done
     except KeyboardInterrupt:
         raise InterruptedSweep(Sweep(grid, finished)) from None
-    finally:
-        done = Sweep(grid, finished, kept)
-        if folder and finished:
-            done.write_tables(folder)
-            if orders:  # an earlier figure no longer shows the tables
-                (folder / FIGURE).unlink(missing_ok=True)
-    return done
+
+
+def _jobs(grid: Grid) -> list[Job]:
+    """Seed by seed, so that an unfinished sweep already covers every combination."""
+    curved = MOST_CURVES // len(grid.combinations)
+    return [
+        Job(grid.name, grid.source, grid.code, combination, seed, with_curve=number < curved, keep=False)
+        for number, seed in enumerate(grid.seeds)
+        for combination in grid.combinations
+    ]
+
+
+def _still_to_do(grid: Grid, journal: Journal, keep_runs: bool) -> list[Job]:
+    jobs = _jobs(grid)
+    # A function can change without its text changing, through a variable that it reads. So one run is done again.
+    again = next((job for job in jobs if job.key in journal.finished), None) if grid.code else None
+    if again and perform(again).measures != journal.finished[again.key].measures:
+        raise journal.different("its first run now comes out differently, so one of your functions has changed")
+    if keep_runs:
+        jobs = [replace(job, keep=not journal.run_folder(job.combination, job.seed).exists()) for job in jobs]
+    return [job for job in jobs if job.keep or job.key not in journal.finished]

@@ -5,7 +5,7 @@ import itertools
 import json
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 from pathlib import Path
@@ -15,12 +15,15 @@ import numpy as np
 
 from mark1.api.entry import prepare
 from mark1.api.run import Ready
-from mark1.errors import InputError, plain, quoted
+from mark1.errors import InputError, check_known, plain, quoted
 from mark1.reporter import Reporter
 from mark1.results import storage
 from mark1.scenario.document import Document, ScenarioSource
+from mark1.scenario.section import Scenario
 from mark1.scenario.values import spelling
 from mark1.scenario.yaml_tree import from_python
+from mark1.studies.sweep.effect import effective_settings
+from mark1.studies.sweep.user_code import UserCode
 from mark1.version import __version__
 
 MOST_RUNS = 100_000
@@ -36,11 +39,13 @@ class Combination:
 @dataclass(frozen=True)
 class Grid:
     name: str
-    title: str
+    scenario: Scenario  # with the first value of each key
     source: dict[str, Any] | Path  # the scenario as it was when the sweep began, or a stored run
     fixed: dict[str, Any]  # the overrides that every run has
     combinations: list[Combination]
     seeds: list[int]
+    measures: list[str]  # those that the user asked to see
+    code: UserCode
 
     @property
     def keys(self) -> list[str]:
@@ -61,6 +66,8 @@ def checked_grid(
     over: Mapping[str, Iterable[Any]],
     seeds: int | Iterable[int],
     overrides: Mapping[str, Any],
+    measures: Sequence[str],
+    code: UserCode,
     progress: Reporter,
 ) -> Grid:
     """A count of seeds starts at the scenario's own, so that the first run is the one that `mark1 run` gives."""
@@ -78,20 +85,54 @@ def checked_grid(
 
     source, checked = _frozen(scenario), dict[str, Combination]()
     fixed = {key: from_python(value) for key, value in overrides.items()}
+    known, sources = dict[str, None](), code.sources()
     for number, picked in enumerate(itertools.product(*values.values())):
         progress("checking", number, combinations)
         own = dict(zip(values, picked, strict=True))
         cells = {key: _cell(value) for key, value in own.items()}
-        try:
-            ready = prepare(scenario, overrides=fixed | own)  # at its own seed, so that any seeds give one fingerprint
+        try:  # at the scenario's own seed, so that any seeds give one fingerprint
+            ready = prepare(scenario, overrides=fixed | own, **code.parts)
         except InputError as error:
             raise blamed(error, cells) from None
-        if (mark := _fingerprint(ready)) in checked:
+        if (mark := _fingerprint(ready, sources)) in checked:
             raise InputError(f"{label(cells)} is the same scenario as {label(checked[mark].cells)}. Remove one.")
         checked[mark] = Combination(cells, fixed | own, mark)
-    last = ready.inputs()[0]
-    chosen = chosen or list(range(last.seed, last.seed + count))
-    return Grid(ready.name, last.title, source, fixed, list(checked.values()), chosen)
+        known |= dict.fromkeys(column_name(name, values) for name in ready.measures())
+        if not number:
+            first = ready.inputs()[0]
+    _check_measures(measures, code, known, values)
+    for key in values:
+        _check_effect(key, values, lambda own: prepare(scenario, overrides=fixed | own, **code.parts))
+    chosen = chosen or list(range(first.seed, first.seed + count))
+    return Grid(ready.name, first, source, fixed, list(checked.values()), chosen, list(measures), code)
+
+
+def column_name(measure: str, keys: Collection[str]) -> str:
+    """A measure's column. `faults` is a measure as well as a key."""
+    return f"{measure} (result)" if measure in keys else measure
+
+
+def _check_measures(asked: Sequence[str], code: UserCode, known: Collection[str], keys: Collection[str]) -> None:
+    for name in asked:
+        if name in code.measures and name in (*known, *keys, "seed"):
+            raise InputError(f"measures: the sweep already has a column {quoted(name)}. Give yours another name.")
+        if known and name not in (*code.measures, *known):
+            check_known("measure", name.partition(" = ")[0], known)
+
+
+def _check_effect(key: str, values: Mapping[str, list[Any]], prepared: Callable[[dict[str, Any]], Ready]) -> None:
+    """Refuse a key whose values all give the same run, whatever the other keys are."""
+    if len(values[key]) == 1:
+        return
+    for picked in itertools.product(*(own[:1] if name == key else own for name, own in values.items())):
+        start = dict(zip(values, picked, strict=True))
+        first = effective_settings(prepared(start))
+        if any(effective_settings(prepared(start | {key: value})) != first for value in values[key][1:]):
+            return
+    raise InputError(
+        f"{plain(key)} would change nothing: no step uses it, or each step, deck or class has its own value for it. "
+        "Remove those values, or sweep the key that holds them."
+    )
 
 
 def label(cells: Mapping[str, Any]) -> str:
@@ -146,10 +187,10 @@ def _cell(value: Any) -> Any:
     return value.lower() if value in ("True", "False") else value
 
 
-def _fingerprint(ready: Ready) -> str:
+def _fingerprint(ready: Ready, sources: Sequence[str]) -> str:
     scenario, arrays = ready.inputs()
     settings = {key: value for key, value in scenario.resolved().items() if key not in ("title", "about")}
-    digest = hashlib.sha256(json.dumps([__version__, settings]).encode())
+    digest = hashlib.sha256(json.dumps([__version__, settings, *sources]).encode())
     for array in arrays:
         digest.update(np.ascontiguousarray(array).data)
     return digest.hexdigest()[:16]

@@ -1,42 +1,41 @@
 """A sweep's folder while it runs: a line for each finished run, so that it can be stopped and resumed."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from mark1.errors import InputError, plain
-from mark1.results.folder import check_free, file_name, writing
+from mark1.results.folder import DRAFT, check_free, file_name, writing
 from mark1.studies.sweep.grid import Combination, Grid
-from mark1.studies.sweep.order import Result
+from mark1.studies.sweep.one_run import Result
 
-JOURNAL = "finished.jsonl"
+JOURNAL, LOCK = "finished.jsonl", f"{DRAFT}lock"
 
 
 class Journal:
     def __init__(self, folder: Path, grid: Grid) -> None:
-        """Read what an earlier try finished. A folder that holds anything else is refused."""
+        """Read what an earlier try finished. A folder that holds another sweep is refused."""
         self.folder, self.path = folder, folder / JOURNAL
         self.combinations = {each.fingerprint: each for each in grid.combinations}
-        self.finished: dict[tuple[str, int], Result] = {}
-        if not self.path.is_file():
-            check_free(folder)
-            return
         with writing(self.path):
+            self.path.touch()  # from now on, no other command takes the folder for an empty one
             lines = self.path.read_bytes().splitlines()
         self.finished = {result.key: result for result in map(_read, lines) if result}
         seeds = set(grid.seeds)
         if others := sum(mark not in self.combinations or seed not in seeds for mark, seed in self.finished):
-            raise InputError(
-                f"{plain(str(folder))} holds a different sweep: {others:,} of its runs are not in this one. The "
-                "scenario, its files or the version of mark1 changed, or values or seeds were dropped. "
-                "Choose a new folder."
+            raise self.different(
+                f"{others:,} of its runs are not in this one. The scenario, its files, your functions or the version "
+                "of mark1 changed, or values or seeds were dropped"
             )
 
+    def different(self, reason: str) -> InputError:
+        return InputError(f"{plain(str(self.folder))} holds a different sweep: {reason}. Choose a new folder.")
+
     def enter(self, result: Result) -> None:
-        line = json.dumps([*result.key, result.measures, result.notes, result.beyond_mark1])
-        with writing(self.folder):
-            self.folder.mkdir(parents=True, exist_ok=True)
-            with self.path.open("a", encoding="ascii") as file:
-                file.write(f"\n{line}")  # the break comes first, in case a crash cut the last line short
+        line = json.dumps([*result.key, result.measures, result.notes, result.beyond_mark1, result.curve])
+        with writing(self.folder), self.path.open("a", encoding="ascii") as file:
+            file.write(f"\n{line}")  # the break comes first, in case a crash cut the last line short
         if result.run:
             result.run.save(self.run_folder(self.combinations[result.key[0]], result.key[1]), report=False)
 
@@ -47,10 +46,36 @@ class Journal:
         return self.folder / "runs" / f"{start}seed-{seed}"
 
 
+@contextmanager
+def locked_journal(folder: Path, grid: Grid) -> Iterator[Journal]:
+    """The journal of a folder that no other sweep can use meanwhile. A killed sweep's lock is freed with it."""
+    from filelock import FileLock, Timeout
+
+    path, lock = folder / JOURNAL, FileLock(folder / LOCK, timeout=0)
+    with writing(folder):
+        if not path.is_file():
+            check_free(folder)
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire()
+        except Timeout:
+            message = "is in use by a sweep that is still running. Wait for it, or choose a new folder."
+            raise InputError(f"{plain(str(folder))} {message}") from None
+    try:
+        yield Journal(folder, grid)
+    finally:
+        with suppress(OSError):
+            if not path.stat().st_size:
+                path.unlink()
+        with suppress(OSError):
+            (folder / LOCK).unlink()  # Windows refuses this, and removes it on release
+        lock.release()
+
+
 def _read(line: bytes) -> Result | None:
     """A line that is cut short or damaged counts as a run not done."""
     try:
-        mark, seed, measures, notes, beyond_mark1 = json.loads(line)
-        return Result((str(mark), int(seed)), dict(measures), list(notes), bool(beyond_mark1))
+        mark, seed, measures, notes, beyond_mark1, *curve = json.loads(line)
+        return Result((str(mark), int(seed)), dict(measures), list(notes), bool(beyond_mark1), *curve)
     except (ValueError, TypeError):
         return None

@@ -1,24 +1,29 @@
-"""What came of a sweep: a row for each run, the means over seeds, and a figure."""
+"""What came of a sweep: a row for each run, the means over seeds, and the figures."""
 
 import math
 import os
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from mark1.errors import InputError, quoted, suggest
-from mark1.results.export import columns, write_csv
-from mark1.studies.estimate import Estimate, estimate
+from mark1.errors import InputError, check_known, quoted, suggest
+from mark1.figures.labels import key_labels
+from mark1.figures.studies.sweep.data import Band, SweepData, centre
+from mark1.results.export import columns
+from mark1.scenario.values import spelling
+from mark1.studies.estimate import Estimate, Lifetime, estimate, lifetime
+from mark1.studies.sweep.curves import band
 from mark1.studies.sweep.grid import Grid, label
-from mark1.studies.sweep.order import Result
+from mark1.studies.sweep.one_run import Result
 
 if TYPE_CHECKING:
     from mark1.figures.styled_figure import StyledFigure
 
-TABLE, MEANS, FIGURE = "sweep.csv", "means.csv", "sweep.png"
-USUAL_MEASURES, MOST_PANELS = 4, 6
+USUAL_MEASURES = 4
+KINDS = ("means", "time", "map")
 
 
 class Sweep:
@@ -50,29 +55,41 @@ class Sweep:
         return columns(self.rows)
 
     @cached_property
+    def summaries(self) -> list[tuple[dict[str, Any], dict[str, Estimate | Lifetime]]]:
+        """For each combination: its values, and each measure over the seeds."""
+        measured = (pair for result in self._results for pair in result.measures.items())
+        words = dict.fromkeys((name, value) for name, value in measured if isinstance(value, str))
+        return [(cells, _over_seeds(results, list(words))) for cells, results in self._groups]
+
+    @property
     def estimates(self) -> list[tuple[dict[str, Any], dict[str, Estimate]]]:
-        """For each combination: its values, and each measure's mean. A word's mean is the share of runs that had it."""
-        words = {
-            f"{name} = {value}": (name, value)
-            for result in self._results
-            for name, value in result.measures.items()
-            if isinstance(value, str)
-        }
-        found = []
-        for cells, results in self._groups:
-            measured = columns(result.measures for result in results)
-            numbers = {name: list(filter(_is_number, values)) for name, values in measured.items()}
-            for heading, (name, word) in words.items():
-                numbers[heading] = [value == word for value in measured.get(name, ())]
-            found.append((cells, {name: estimate(list(map(float, own))) for name, own in numbers.items() if own}))
-        return found
+        """Those of `summaries` that are means."""
+        return [
+            (cells, {name: each for name, each in own.items() if isinstance(each, Estimate)})
+            for cells, own in self.summaries
+        ]
 
     @cached_property
     def means(self) -> dict[str, list[Any]]:
-        """Columns, with a row for each combination and `measure`: `count`, `mean`, `sd`, `low` and `high`."""
-        return columns(
-            cells | {"measure": name} | asdict(each) for cells, own in self.estimates for name, each in own.items()
-        )
+        """`summaries` as columns, with a row for each combination and `measure`."""
+        return columns(self.data.means)
+
+    @cached_property
+    def data(self) -> SweepData:
+        """What figures and reports are made from."""
+        grid = self.grid
+        means = [
+            cells | {"measure": name} | asdict(each) for cells, own in self.summaries for name, each in own.items()
+        ]
+        swept = any(spelling(key).startswith("probe") for key in grid.keys)
+        good_enough = None if swept else grid.scenario.resolved().get("probe", {}).get("good_enough")
+        return SweepData(grid.scenario.title, key_labels(grid.keys, grid.scenario), self.rows, means, good_enough)
+
+    @cached_property
+    def bands(self) -> list[Band]:
+        """Each combination's accuracy over time."""
+        curves = ((cells, [each.curve for each in results if each.curve]) for cells, results in self._groups)
+        return [band(cells, own) for cells, own in curves if own]
 
     @property
     def notes(self) -> list[str]:
@@ -84,53 +101,93 @@ class Sweep:
             for note in result.notes
         ]
 
+    def warnings(self, most: int) -> list[str]:
+        """What could mislead in the sweep as a whole, and then an example of each kind of the runs' notes."""
+        found = [f"No run had a value for {quoted(name)}." for name in self.grid.measures if not self._columns(name)]
+        found += [f"{key} made no difference to any measure." for key in self.grid.keys if self._is_idle(key)]
+        kinds: dict[str, str] = {}  # notes that differ only in their numbers and names are of one kind
+        for note in (notes := self.notes):
+            kinds.setdefault(re.sub(r"\(.*?\)|[\d.,]+", "", note.split("seed=", 1)[1]), note)
+        examples = list(kinds.values())[:most]
+        if len(notes) > len(examples):
+            examples.append(f"The runs gave {len(notes):,} notes in all, which are in finished.jsonl.")
+        return found + examples
+
+    def _is_idle(self, key: str) -> bool:
+        """Whether runs that differ only in this key always measured the same."""
+        alike: dict[tuple[Any, ...], list[dict[str, Any]]] = {}
+        for cells, results in self._groups:
+            others = [value for name, value in cells.items() if name != key]
+            for result in results:
+                alike.setdefault((*others, result.key[1]), []).append(result.measures)
+        return len(alike) < len(self) and all(each == own[0] for own in alike.values() for each in own)
+
     @property
     def beyond_mark1(self) -> bool:
         return any(result.beyond_mark1 for result in self._results)
 
-    def measures(self, asked: Sequence[str] = ()) -> list[str]:
-        """Those asked for, checked; or else the model's first, and the next few that are not the same in every run."""
-        known = columns(own for _, own in self.estimates)
-        for name in asked:
-            if name not in known:
-                raise InputError(f"the sweep has no measure {quoted(name)}. {suggest(name, known)}")
-        if asked:
+    def measures(self) -> list[str]:
+        """Those that were asked for; or else the model's first, and the next few that are not the same in every run."""
+        if asked := [column for name in self.grid.measures for column in self._columns(name)]:
             return list(dict.fromkeys(asked))
-        shown: dict[tuple[Estimate | None, ...], str] = {}  # a measure that repeats another adds nothing
-        for name, own in known.items():
-            ends = [each.mean + side * (each.sd or 0) for each in own if each for side in (-1, 1)]
-            if not shown or not math.isclose(min(ends), max(ends)):
-                shown.setdefault(tuple(own), name)
+        shown: dict[tuple[float, ...], str] = {}  # a measure that repeats another adds nothing
+        for name in self._summarised:
+            centres = tuple(centre(row) for row in self.data.means_of(name))
+            values = [value for value in self.table.get(name, centres) if _is_number(value)]
+            if not shown or (values and not math.isclose(min(values), max(values))):
+                shown.setdefault(centres, name)
         return list(shown.values())[:USUAL_MEASURES]
 
-    def figure(self, *measures: str, style: str = "slide") -> "StyledFigure":
-        """A panel for each measure: the first key along the foot, and a line for each combination of the others."""
-        from mark1.figures.studies.sweep import draw_sweep
+    @cached_property
+    def _summarised(self) -> list[str]:
+        return list(dict.fromkeys(name for _, own in self.summaries for name in own))
+
+    def _columns(self, measure: str) -> list[str]:
+        """The measure itself, or for a column of words, the share of each word."""
+        return [name for name in self._summarised if name == measure or name.startswith(f"{measure} = ")]
+
+    def figure(
+        self, *measures: str, kind: str = "means", style: str = "slide", log_time: bool | None = None
+    ) -> "StyledFigure":
+        """The `means` of some measures, accuracy over `time`, or a `map` of one measure over two keys."""
+        from mark1.figures.studies.sweep import means, over_time, two_keys
         from mark1.figures.styled_figure import new_sheet
 
-        grid, shown = self.grid, self.measures(measures)
-        if len(shown) > MOST_PANELS:
-            raise InputError(f"a figure shows at most {MOST_PANELS} measures, not {len(shown)}.")
+        check_known("kind of figure", kind, KINDS)
+        for name in measures:
+            if not self._columns(name):
+                raise InputError(f"the sweep has no measure {quoted(name)}. {suggest(name, self._summarised)}")
+        shown = list(dict.fromkeys(column for name in measures for column in self._columns(name))) or self.measures()
+        with new_sheet(style, self._stamp()) as fig:
+            if kind == "means":
+                means.draw(fig, self.data, shown if measures else shown[: means.MOST_PANELS])
+            elif kind == "time":
+                over_time.draw(fig, self.data, self.bands, log_time)
+            else:
+                two_keys.draw(fig, self.data, shown if measures else shown[:1])
+        return fig
+
+    def _stamp(self) -> str:
+        grid = self.grid
         flags = {"beyond the Mark I": self.beyond_mark1, "unfinished": len(self) < len(grid)}
         first, count = grid.seeds[0], len(grid.seeds)
         seeds = f"seed {first}" if count == 1 else f"{count:,} seeds from {first}"
-        parts = ["mark1 simulation", *filter(flags.get, flags), f"{grid.name}, {seeds}", label(grid.fixed)]
-        with new_sheet(style, " · ".join(filter(None, parts))) as fig:
-            draw_sweep(fig, grid.title, grid.short_keys, shown, self.table, self.means)
-        return fig
+        own = " and ".join(f"own {part}" for part in grid.code.parts)
+        parts = ["mark1 simulation", *filter(flags.get, flags), f"{grid.name}, {seeds}", own, label(grid.fixed)]
+        return " · ".join(filter(None, parts))
 
-    def plot(self, path: str | os.PathLike[str], *measures: str, style: str = "slide", replace: bool = False) -> Path:
-        """Write the figure as PNG, SVG or PDF."""
+    def plot(self, path: str | os.PathLike[str], *measures: str, replace: bool = False, **options: Any) -> Path:
+        """Write a figure as PNG, SVG or PDF. The options are those of `figure`."""
         from mark1.figures.output import save
 
-        return save(self.figure(*measures, style=style), Path(path), replace=replace)
+        return save(self.figure(*measures, **options), Path(path), replace=replace)
 
-    def write_tables(self, folder: Path) -> None:
-        write_csv(folder / TABLE, self.table, replace=True)
-        write_csv(folder / MEANS, self.means, replace=True)
+    def _repr_png_(self) -> bytes:
+        return self.figure().png()
 
     def __repr__(self) -> str:
-        return f"<Sweep of {self.grid.title!r} over {', '.join([*self.grid.keys, 'seed'])}: {len(self):,} runs>"
+        keys = ", ".join([*self.grid.keys, "seed"])
+        return f"<Sweep of {self.grid.scenario.title!r} over {keys}: {len(self):,} runs>"
 
 
 class InterruptedSweep(KeyboardInterrupt):
@@ -139,6 +196,22 @@ class InterruptedSweep(KeyboardInterrupt):
     def __init__(self, sweep: Sweep) -> None:
         super().__init__(sweep)
         self.sweep = sweep
+
+
+def _over_seeds(results: Sequence[Result], words: Sequence[tuple[str, str]]) -> dict[str, Estimate | Lifetime]:
+    """Each measure's mean, or its median if runs can outlast it. A word's mean is the share of runs that had it."""
+    measured = columns(result.measures for result in results)
+    found: dict[str, Estimate | Lifetime] = {}
+    for name, values in measured.items():
+        if name.startswith("lasted_s") and (waits := measured.get(name.replace("lasted_s", "waited_s", 1))):
+            if pairs := [(time, wait) for time, wait in zip(values, waits, strict=True) if wait is not None]:
+                found[name] = lifetime(*zip(*pairs, strict=True))
+        elif numbers := [float(value) for value in values if _is_number(value)]:
+            found[name] = estimate(numbers)
+    for name, word in words:
+        if name in measured:
+            found[f"{name} = {word}"] = estimate([float(value == word) for value in measured[name]])
+    return found
 
 
 def _is_number(value: object) -> bool:

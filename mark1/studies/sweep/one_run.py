@@ -1,5 +1,6 @@
 """One run of a sweep: what a worker is told, and what it sends back."""
 
+import copy
 import gc
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,17 +9,21 @@ from typing import Any
 from mark1.api.entry import prepare
 from mark1.api.run import Run
 from mark1.errors import InputError
-from mark1.studies.sweep.grid import Combination, blamed
+from mark1.studies.sweep.curves import Curve, curve_of
+from mark1.studies.sweep.grid import Combination, blamed, column_name
+from mark1.studies.sweep.user_code import UserCode
 
 LARGE = 20_000_000  # bytes in a run's record
 
 
 @dataclass(frozen=True)
-class Order:
+class Job:
     name: str
     source: dict[str, Any] | Path
+    code: UserCode
     combination: Combination
     seed: int
+    with_curve: bool
     keep: bool
 
     @property
@@ -32,17 +37,20 @@ class Result:
     measures: dict[str, Any]
     notes: list[str]
     beyond_mark1: bool
+    curve: Curve | None = None
     run: Run | None = None  # sent back whole, so that a cluster needs no shared disk to keep it
 
 
-def perform(order: Order) -> Result:
+def perform(job: Job) -> Result:
+    swept = job.combination.cells
+    parts = copy.deepcopy(job.code.parts)  # so that one which keeps a state starts every run alike
     try:
-        run = prepare(order.source, order.seed, order.combination.overrides).run()
+        run = prepare(job.source, job.seed, job.combination.overrides, **parts).run()
+        measures = {column_name(name, swept): value for name, value in run.headline().items()} | job.code.measure(run)
     except InputError as error:
-        raise blamed(error, order.combination.cells | {"seed": order.seed}) from None
+        raise blamed(error, swept | {"seed": job.seed}) from error.__cause__
     if sum(array.nbytes for array in run.record.arrays.values()) > LARGE:
         gc.collect()  # or what the run worked with lingers beside the next one's, which doubles the memory
-    kept = type(run)(replace(run.record, name=order.name)) if order.keep else None
-    summary, swept = run.summary, order.combination.cells
-    measures = {f"{name} (result)" if name in swept else name: value for name, value in run.headline().items()}
-    return Result(order.key, measures, summary.get("notes", []), bool(summary.get("beyond_mark1")), kept)
+    curve = curve_of(run) if job.with_curve else None
+    kept = type(run)(replace(run.record, name=job.name)) if job.keep else None
+    return Result(job.key, measures, run.summary.get("notes", []), bool(run.summary.get("beyond_mark1")), curve, kept)

@@ -1,0 +1,103 @@
+"""Words and units for a scenario's dotted keys, on axes and in legends."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from mark1.scenario.section import Scenario, Section, facts
+from mark1.scenario.values import spelling
+
+# By the end of the key. Any other key goes by its last word.
+WORDS = {
+    "association.units": "A-units",
+    "association.threshold": "A-unit threshold",
+    "association.excitatory": "excitatory wires",
+    "association.inhibitory": "inhibitory wires",
+    "association.window": "wiring window",
+    "retina.threshold": "S-unit threshold",
+    "retina.lag": "photocell lag",
+    "potentiometers.start": "first weight",
+    "cards.size": "card size",
+    "shift.x": "horizontal shift",
+    "shift.y": "vertical shift",
+    "rotate": "rotation",
+    "vary.scale": "change of size",
+    "rule": "training rule",
+    "system": "reinforcement system",
+    "pulse": "length of a pulse",
+    "train.for": "training time",
+    "train.trials": "training trials",
+    "train.passes": "training passes",
+    "test.trials": "test trials",
+    "if_below": "accuracy that calls for training",
+    "wait": "length of the wait",
+    "repeat.every": "time between rounds",
+    "repeat.times": "rounds",
+    "repeat.for": "time spent repeating",
+    "kind": "kind of fault",
+    "about_every": "mean time between faults",
+    "lasts": "time until repair",
+    "fault.share": "share of parts struck",
+    "fault.count": "parts struck",
+    "neuron.rate": "learning rate",
+    "mlp.rate": "learning rate",
+    "hidden": "hidden units",
+}
+OWNERS = {"decks": "in deck", "classes": "of class"}  # groups whose keys are the user's names
+EVIDENT = ("duration", "share", "factor", "units", "parts")  # units that the values or the words already make plain
+
+
+@dataclass(frozen=True)
+class Label:
+    words: str
+    unit: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.words} ({self.unit})" if self.unit else self.words
+
+    def of(self, value: object) -> str:
+        """As `rotation: 10 degrees`. Only a bare number needs the unit."""
+        needs_unit = self.unit and isinstance(value, int | float) and value
+        return f"{self.words}: {value} {self.unit}" if needs_unit else f"{self.words}: {value}"
+
+
+def key_labels(keys: Iterable[str], scenario: Scenario) -> dict[str, Label]:
+    """Keys that would get the same words keep their dotted names."""
+    words = {key: _words(key.split(".")) for key in keys}
+    labels = {}
+    for key, own in words.items():
+        unit = _unit(key.split("."), scenario)
+        shared = list(words.values()).count(own) > 1
+        labels[key] = Label(key if shared else own, "" if unit in EVIDENT or unit in own else unit)
+    return labels
+
+
+def _words(parts: Sequence[str]) -> str:
+    named = [spelling(part) for part in parts if not part.isdecimal()] or ["value"]
+    words = WORDS.get(".".join(named[-2:])) or WORDS.get(named[-1]) or named[-1].replace("_", " ")
+    for group, name in pairwise(parts[:-1]):
+        if spelling(group) in OWNERS:
+            words += f" {OWNERS[spelling(group)]} {name}"
+    return words
+
+
+def _unit(parts: Sequence[str], scenario: Scenario) -> str:
+    """The unit that the key's setting declares."""
+    node: Any = scenario
+    unit = ""
+    for part in parts:
+        if isinstance(node, tuple) and node:  # one item may be typed where a list can stand
+            node = node[int(part) if part.isdecimal() and int(part) < len(node) else 0]
+            if part.isdecimal():
+                continue
+        if isinstance(node, dict):
+            node = node.get(part)
+        elif part == "set":  # the keys of a `set` step start from the top again
+            node = scenario
+        elif isinstance(node, Section):
+            for name, field in type(node).model_fields.items():
+                if (field.alias or name) == spelling(part):
+                    node, unit = getattr(node, name), facts(field).get("unit", "")
+                    break
+    return unit

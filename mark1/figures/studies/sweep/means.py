@@ -1,0 +1,190 @@
+"""A sweep's means or medians and their intervals, with each run as a dot behind them."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+from matplotlib import rcParams
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
+
+from mark1.errors import InputError
+from mark1.figures.palette import GREY, PAPER, SERIES, colour, dashes
+from mark1.figures.studies.sweep.data import Row, Scale, SweepData, centre, is_median
+from mark1.figures.styled_figure import StyledFigure
+from mark1.figures.text import literal
+from mark1.scenario.values import duration, rate, ratio
+
+MOST_PANELS, MOST_LINES, MOST_DOTS = 6, 14, 3000
+MOST_COUNTS = 12  # points in a panel that have room to say how many of their runs outlasted the wait
+
+
+def draw(fig: StyledFigure, data: SweepData, measures: Sequence[str]) -> None:
+    """A panel for each measure: the first key along the x axis, and a line for each combination of the others."""
+    if len(measures) > MOST_PANELS:
+        raise InputError(f"a figure shows at most {MOST_PANELS} measures, not {len(measures)}.")
+    layout = _Layout(data)
+    fig.heading(data.title, _subtitle(data, measures) + layout.left_out)
+    legend = [(name, Line2D([], [], **_look(number))) for number, name in enumerate(layout.lines.values()) if name]
+    if any(row.get("outlasted") for row in data.means if row["measure"] in measures):
+        legend.append(("outlasted the wait", Line2D([], [], color=GREY, ls="", marker="^", mfc=PAPER)))
+    fig.key(legend)
+
+    rows = 1 if len(measures) <= 2 else 2
+    across = -(-len(measures) // rows)
+    panels = fig.panels([1] * rows, [1] * across, left=3.4, top=1.8, gap=(4.2, 3.4))
+    for axes in panels[len(measures) :]:
+        axes.remove()
+    for place, (axes, measure) in enumerate(zip(panels, measures, strict=False)):
+        scale = data.scale(measure)
+        axes.set_title(literal(scale.label, 100 // across), loc="left")
+        axes.grid(axis="y")
+        axes.yaxis.set_major_locator(MaxNLocator(8 // rows, steps=[1, 2, 2.5, 5, 10]))
+        _panel(axes, layout, data, measure, scale)
+        layout.label_ticks(axes, 84 // across)
+        if layout.key and place + across >= len(measures):
+            name = data.axis_label(layout.key) + ", log scale" * layout.logarithmic
+            axes.set_xlabel(literal(name, 100 // across))
+
+
+def _subtitle(data: SweepData, measures: Sequence[str]) -> str:
+    shown = [row for row in data.means if row["measure"] in measures]
+    most = max(row["count"] for row in shown)
+    if most == 1:
+        return "One run at each point."
+    kinds = " and ".join(dict.fromkeys("medians" if is_median(row) else "means" for row in shown)).capitalize()
+    intervals = ", with 95% intervals" if any(row["low"] is not None for row in shown) else " (too few for an interval)"
+    return f"{kinds} over {most:,} seeds{intervals}; each dot is one run."
+
+
+class _Layout:
+    """Which line a row belongs to, and its place on the x axis: to scale if the values are quantities."""
+
+    def __init__(self, data: SweepData) -> None:
+        self.key, *self._others = [*data.keys] or [""]
+        lines = {self._line(row): data.describe(row, self._others) for row in data.means}
+        self.lines = dict(list(lines.items())[:MOST_LINES])
+        self.left_out = f" The first {MOST_LINES} of {len(lines):,} lines." if len(lines) > MOST_LINES else ""
+
+        values = data.values(self.key) if self.key else ["all seeds"]
+        places, self.to_scale, self.logarithmic = np.arange(len(values), dtype=float), False, False
+        for parse in (duration, rate, ratio) if len(values) > 1 else ():
+            with suppress(ValueError):
+                places, self.to_scale = np.array([parse(value) for value in values]), True
+        if self.to_scale and places.min() > 0 and len(values) > 2:  # whichever scale spreads them more evenly
+            self.logarithmic = _evenness(np.log(places)) > _evenness(places)
+        places = np.log(places) if self.logarithmic else places
+        self.places = dict(zip(values, places.tolist(), strict=True))
+        self.span = float(np.ptp(places)) or 1.0
+        closest = float(np.diff(np.unique(places)).min(initial=self.span))
+        count = len(self.lines)
+        self.apart = min(0.012 * self.span, 0.5 * closest / count) if self.to_scale else min(0.15, 0.5 / count)
+
+    def _line(self, row: Row) -> tuple[Any, ...]:
+        return tuple(row[key] for key in self._others)
+
+    def on_line(self, rows: Sequence[Row], number: int) -> tuple[list[Row], Any]:
+        """A line's rows from left to right, and their places. Lines stand a little apart, so that intervals show."""
+        line = list(self.lines)[number]
+        own = sorted((row for row in rows if self._line(row) == line), key=self._place)
+        offset = (number - (len(self.lines) - 1) / 2) * self.apart
+        return own, np.array([self._place(row) + offset for row in own])
+
+    def _place(self, row: Row) -> float:
+        return float(self.places[row[self.key]]) if self.key else 0.0
+
+    def label_ticks(self, axes: Axes, letters: int) -> None:
+        """Label as many of the values as there is room for, in a width of so many letters."""
+        ticks: dict[float, str] = {}
+        reached = -np.inf
+        for value, place in sorted(self.places.items(), key=lambda pair: pair[1]):
+            text = literal(value, 20 if self.to_scale else max(10, letters // len(self.places)))
+            half = (len(text) + 1) / 2 * (self.span + (not self.to_scale)) / letters
+            if place - half >= reached - 1e-9:
+                ticks[place], reached = text, place + half
+        axes.set_xticks(list(ticks), list(ticks.values()))
+        if not self.to_scale:
+            axes.set_xlim(-0.5, len(self.places) - 0.5)
+
+
+def _panel(axes: Axes, layout: _Layout, data: SweepData, measure: str, scale: Scale) -> None:
+    means = data.means_of(measure)
+    # A run that outlasted its wait is drawn at the wait's length.
+    waited = measure.replace("lasted_s", "waited_s", 1) if is_median(means[0]) else measure
+    runs = [row for row in data.runs if isinstance(_drawn(row, measure, waited), int | float)]
+    heights = _numbers([_drawn(row, measure, waited) for row in runs], scale)
+    for number in range(len(layout.lines)):
+        _draw_centres(axes, layout, means, number, scale, ceiling=heights.max(initial=0))
+        if len(runs) <= MOST_DOTS:
+            own, x = layout.on_line(runs, number)
+            x = x + layout.apart * (np.arange(len(x)) * 0.618 % 1 - 0.5) / 1.5  # so that ties show
+            y = _numbers([_drawn(row, measure, waited) for row in own], scale)
+            outlasted = np.array([row.get(measure) is None for row in own], bool)
+            faint = {"color": colour(number), "alpha": 0.4, "linewidths": 0}
+            axes.scatter(x[~outlasted], y[~outlasted], marker=".", **faint)
+            axes.scatter(x[outlasted], y[outlasted], marker="^", s=rcParams["lines.markersize"] ** 2 / 2, **faint)
+    if is_median(means[0]):
+        _scale_times(axes, heights)
+    else:
+        _keep_to_the_possible(axes, heights, scale)
+    if data.good_enough and measure in ("worst_accuracy", "mean_accuracy"):
+        axes.axhline(100 * data.good_enough, color=GREY, ls=(0, (4, 3)), lw=0.5 * rcParams["lines.linewidth"])
+
+
+def _drawn(run: Row, measure: str, waited: str) -> Any:
+    return run.get(waited) if run.get(measure) is None else run[measure]
+
+
+def _numbers(values: Sequence[Any], scale: Scale) -> Any:
+    """In the scale's unit, with NaN for None."""
+    return np.array(values, float) * scale.factor
+
+
+def _draw_centres(axes: Axes, layout: _Layout, means: Sequence[Row], line: int, scale: Scale, ceiling: float) -> None:
+    """A median beyond the wait is an open triangle, and an interval that reaches beyond it ends at `ceiling`."""
+    rows, x = layout.on_line(means, line)
+    y = _numbers([centre(row) for row in rows], scale)
+    low, high = (_numbers([row[end] for row in rows], scale) for end in ("low", "high"))
+    axes.vlines(x, low, np.nan_to_num(high, nan=ceiling), color=colour(line), zorder=3)
+    beyond = np.array([is_median(row) and row["median"] is None for row in rows], bool)
+    size = rcParams["lines.markersize"] * (1 if len(layout.places) <= 12 else 0.5)
+    axes.plot(x, np.where(beyond, np.nan, y), **_look(line, joined=layout.to_scale), ms=size, zorder=4)
+    if beyond.any():
+        axes.plot(x[beyond], y[beyond], color=colour(line), ls="", marker="^", mfc=PAPER, ms=1.3 * size, zorder=4)
+    for row, place in zip(rows, x, strict=True):
+        if row.get("outlasted") and len(means) <= MOST_COUNTS:
+            lift = (0, (0.7 + 0.8 * line) * rcParams["font.size"])
+            words = {"textcoords": "offset points", "ha": "center", "size": "x-small", "color": colour(line)}
+            axes.annotate(f"{row['outlasted']} of {row['count']}", (place, ceiling), lift, **words)
+            axes.set_ymargin(max(axes.get_ymargin(), 0.1 + 0.05 * line))
+
+
+def _scale_times(axes: Axes, times: Any) -> None:
+    """From zero, or on a log scale where they differ a lot."""
+    if times.min() > 0 and times.max() > 30 * times.min():
+        axes.set_yscale("log")
+        axes.yaxis.set_major_locator(LogLocator(subs=(1, 3) if times.max() < 1000 * times.min() else (1,)))
+        axes.yaxis.set_major_formatter("{x:,g}")
+        axes.yaxis.set_minor_formatter(NullFormatter())
+        axes.set_title(f"{axes.get_title('left')}, log scale", loc="left")
+    else:
+        axes.set_ylim(bottom=-0.03 * times.max())
+
+
+def _keep_to_the_possible(axes: Axes, values: Any, scale: Scale) -> None:
+    """A wide interval of a count or a share can reach past what is possible. The view does not follow it there."""
+    least = 0 if values.min(initial=0) >= 0 else -np.inf
+    most = 100 if scale.is_share else np.inf
+    bottom, top = axes.get_ylim()
+    margin = 0.06 * (min(top, most) - max(bottom, least))
+    axes.set_ylim(max(bottom, least - margin), min(top, most + margin))
+
+
+def _look(line: int, joined: bool = True) -> dict[str, Any]:
+    return {"color": colour(line), "ls": dashes(line) if joined else "", "marker": "o" if line < len(SERIES) else "s"}
+
+
+def _evenness(places: Any) -> float:
+    return float(np.diff(np.sort(places)).min() / np.ptp(places))

@@ -1,0 +1,117 @@
+"""Accuracy against time: a mean and a band for each combination of a sweep."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib import rcParams
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator, NullLocator
+
+from mark1.errors import InputError
+from mark1.figures.palette import GREY, colour, dashes
+from mark1.figures.perceptron.time_axis import DECADES
+from mark1.figures.studies.sweep.data import Band, SweepData, time_unit
+from mark1.figures.styled_figure import StyledFigure
+from mark1.figures.text import literal
+from mark1.wording import SECONDS, percent, span
+
+MOST_LINES, MOST_PANELS = 14, 9
+
+
+def draw(fig: StyledFigure, data: SweepData, bands: Sequence[Band], log_time: bool | None) -> None:
+    """A colour for each value of the first key, and a panel for each combination of the others.
+
+    Curves that rise and fall again and again would hide each other, so with one key each gets its own panel.
+    """
+    if not bands:
+        raise InputError("this sweep has no accuracy over time. That takes a trained Mark I with test cards.")
+    keys = list(data.keys)
+    apart = len(keys) == 1 and sum(map(_recurs, bands)) > 1
+    coloured, panelled = ([], keys) if apart else (keys[:1], keys[1:])
+    lines = list(dict.fromkeys(data.describe(band.cells, coloured) for band in bands))[:MOST_LINES]
+    titles = list(dict.fromkeys(data.describe(band.cells, panelled) for band in bands))[:MOST_PANELS]
+    shown = {
+        (titles.index(title), lines.index(line)): band
+        for band in bands
+        if (title := data.describe(band.cells, panelled)) in titles
+        and (line := data.describe(band.cells, coloured)) in lines
+    }
+    seeds = min(band.seeds for band in bands)
+    what = f"Mean accuracy over {seeds:,} seeds, with 95% intervals." if seeds > 1 else "The accuracy of single runs."
+    left_out = f" {len(shown)} of {len(bands):,} combinations." if len(shown) < len(bands) else ""
+    fig.heading(data.title, what + left_out)
+    legend = [(line, Line2D([], [], color=colour(n), ls=dashes(n))) for n, line in enumerate(lines) if line]
+    if data.good_enough:
+        legend.append((f"good enough: {percent(data.good_enough)}", _threshold(data.good_enough)))
+    fig.key(legend)
+
+    across = 1 if len(titles) == 1 else 2 if len(titles) in (2, 4) else 3
+    rows = -(-len(titles) // across)
+    panels = fig.panels([1] * rows, [1] * across, top=1.6 if panelled else 0.5, gap=(1.6, 2.0))
+    for axes in panels[len(titles) :]:
+        axes.remove()
+    logarithmic = _changes_early(bands) if log_time is None else log_time
+    since_trained = any(band.times[0] > 0 for band in bands)
+    longest = max(band.times[-1] - band.times[0] for band in bands)
+    for (panel, line), band in shown.items():
+        _draw_band(panels[panel], band, line)
+    lowest = max(0.0, min(float(band.low.min()) for band in shown.values()))
+    for place, (axes, title) in enumerate(zip(panels, titles, strict=False)):
+        axes.set_title(literal(title, 110 // across), loc="left", size="small")
+        axes.set_ylim(min(100 * lowest, 85) - 2, 102)
+        axes.grid(axis="y")
+        if data.good_enough:
+            axes.add_line(_threshold(data.good_enough)).set_transform(axes.get_yaxis_transform())
+        unit = _time_axis(axes, longest, logarithmic, 9 // across + 1)
+        if place + across >= len(titles):
+            axes.set_xlabel(f"{'time since first trained' if since_trained else 'machine time'} ({unit})")
+        else:
+            axes.tick_params(labelbottom=False)
+        if place % across:
+            axes.tick_params(labelleft=False)
+        else:
+            axes.set_ylabel("accuracy (%)" if rows < 3 else "right (%)")
+
+
+def _draw_band(axes: Axes, band: Band, line: int) -> None:
+    times = band.times - band.times[0]
+    width = rcParams["lines.linewidth"] * (0.4 if _recurs(band) else 1)
+    axes.fill_between(times, 100 * band.low.clip(0), 100 * band.high.clip(max=1), color=colour(line), alpha=0.2, lw=0)
+    axes.plot(times, 100 * band.mean, color=colour(line), ls=dashes(line), lw=width)
+
+
+def _threshold(accuracy: float) -> Line2D:
+    return Line2D([0, 1], [100 * accuracy] * 2, color=GREY, ls=(0, (4, 3)), lw=0.5 * rcParams["lines.linewidth"])
+
+
+def _time_axis(axes: Axes, longest: float, logarithmic: bool, most_ticks: int) -> str:
+    """Set an axis whose data stay in seconds, and give the words for its unit."""
+    if logarithmic:
+        axes.set_xscale("log", nonpositive="clip")
+        axes.set_xlim(start := min(max(longest / 1e5, 2.0), longest / 10), longest)
+        ticks = [time for time in DECADES if start <= time <= longest]
+        ticks = ticks[:: -(-len(ticks) // most_ticks) or 1]
+        axes.set_xticks(ticks, [span(time) for time in ticks])
+        axes.xaxis.set_minor_locator(NullLocator())
+        return "log scale"
+    unit = time_unit(longest)
+    counts = MaxNLocator(most_ticks, steps=[1, 2, 5, 10]).tick_values(0, longest / SECONDS[unit])
+    axes.set_xticks([count * SECONDS[unit] for count in counts], [f"{count:,g}" for count in counts])
+    axes.set_xlim(0, longest)
+    return unit
+
+
+def _recurs(band: Band) -> bool:
+    """Whether the curve goes over its range several times."""
+    return bool(abs(np.diff(band.mean)).sum() > 5 * np.ptp(band.mean) + 0.1)
+
+
+def _changes_early(bands: Sequence[Band]) -> bool:
+    """Whether most curves make a third of their change in the first twentieth of their time."""
+    early = []
+    for band in bands:
+        if np.ptp(band.mean) > 0.02 and not _recurs(band):
+            soon = np.interp(0.95 * band.times[0] + 0.05 * band.times[-1], band.times, band.mean)
+            early.append(abs(soon - band.mean[0]) > np.ptp(band.mean) / 3)
+    return sum(early) > len(early) / 2

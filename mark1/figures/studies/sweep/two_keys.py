@@ -1,0 +1,83 @@
+"""A measure as a colour, over two swept keys."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LogNorm, Normalize
+
+from mark1.errors import InputError
+from mark1.figures.palette import AMOUNT, INK, PAPER
+from mark1.figures.studies.sweep.data import Row, SweepData, centre, is_median
+from mark1.figures.styled_figure import StyledFigure
+from mark1.figures.text import literal
+from mark1.wording import amount, counted
+
+MOST_COLUMNS, MOST_ROWS = 8, 8  # that have room for their numbers
+
+
+def draw(fig: StyledFigure, data: SweepData, measures: Sequence[str]) -> None:
+    """The first key goes across and the second up, each with its values in the order given."""
+    if len(data.keys) != 2 or len(measures) != 1:
+        has = f"{counted(len(measures), 'measure')} and {counted(len(data.keys), 'key')}"
+        raise InputError(f"a map shows one measure over two swept keys, and this would have {has}.")
+    (measure,) = measures
+    across, up = data.keys
+    columns, rows, scale = data.values(across), data.values(up), data.scale(measure)
+    cells = {(rows.index(row[up]), columns.index(row[across])): row for row in data.means_of(measure)}
+    grid = np.full((len(rows), len(columns)), np.nan)
+    for place, row in cells.items():
+        grid[place] = centre(row) * scale.factor
+    numbered = len(columns) <= MOST_COLUMNS and len(rows) <= MOST_ROWS
+    fig.heading(data.title, _subtitle(list(cells.values()), numbered))
+
+    longest = min(20, max(len(str(value)) for value in rows))
+    (axes,) = fig.panels(left=2.4 + 0.5 * longest, right=5.5, top=1.8)
+    wide_range = scale.factor < 1 and 0 < 30 * np.nanmin(grid) < np.nanmax(grid)
+    colours = LogNorm() if wide_range else Normalize()
+    picture = axes.imshow(grid, cmap=AMOUNT, norm=colours, origin="lower", aspect="auto")
+    picture.set_clim(np.nanmin(grid), np.nanmax(grid))
+    fig.scale_beside(axes, picture, literal(scale.label.unit))
+    axes.set_title(literal(scale.label, 90), loc="left")
+    axes.set_xticks(*_ticks(columns, 8, 80 // min(8, len(columns))))
+    axes.set_yticks(*_ticks(rows, 16, 20))
+    axes.set_xlabel(literal(data.axis_label(across), 80))
+    axes.set_ylabel(literal(data.axis_label(up), 44))
+    axes.spines[:].set_visible(False)
+    for (y, x), row in cells.items() if numbered else ():
+        _write(axes, x, y, row, scale.factor, PAPER if colours(grid[y, x]) > 0.6 else INK)
+
+
+def _subtitle(rows: Sequence[Row], numbered: bool) -> str:
+    seeds = max(row["count"] for row in rows)
+    kind = "Medians" if is_median(rows[0]) else "Means"
+    text = f"{kind} over {seeds:,} seeds" if seeds > 1 else "One run in each cell"
+    if numbered and any(row["low"] is not None for row in rows):
+        text += ", with 95% intervals"
+    if any(row.get("outlasted") for row in rows):
+        text += ". A > means that runs outlasted the wait" if numbered else ". Colours stop at the length of the wait"
+    return f"{text}."
+
+
+def _ticks(values: Sequence[Any], most: int, letters: int) -> tuple[range, list[str]]:
+    places = range(0, len(values), math.ceil(len(values) / most))
+    return places, [literal(values[place], letters) for place in places]
+
+
+def _write(axes: Axes, x: int, y: int, row: Row, factor: float, colour: str) -> None:
+    beyond = is_median(row) and row["median"] is None
+    text = f"{'> ' if beyond else ''}{amount(centre(row) * factor)}"
+    if beyond:
+        small = f"{row['outlasted']} of {row['count']}"
+    elif row["low"] is None or row["low"] == row["high"]:
+        small = ""
+    elif is_median(row):
+        high = "…" if row["high"] is None else amount(row["high"] * factor)
+        small = f"{amount(row['low'] * factor)} to {high}"
+    else:
+        reach = (row["high"] - row["mean"]) * factor
+        small = f"± {reach:,.0f}" if reach >= 10 else f"± {reach:.2g}"
+    axes.text(x, y, text, color=colour, ha="center", va="bottom" if small else "center", size="small")
+    axes.text(x, y, small, color=colour, ha="center", va="top", size="x-small")

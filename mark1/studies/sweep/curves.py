@@ -1,0 +1,37 @@
+"""Accuracy over time in a sweep: each run's curve, kept small, and their mean over seeds."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from mark1.api.run import Run
+from mark1.figures.studies.sweep.data import Band
+from mark1.studies.estimate import standard_errors
+
+Curve = list[list[float]]  # machine seconds, and the accuracy at each
+MOST_CURVES = 2000  # in a sweep: those of its first seeds
+MOST_POINTS = 2000  # in a curve
+
+
+def curve_of(run: Run) -> Curve | None:
+    if (found := run.accuracy_curve()) is None or len(found[0]) < 2:
+        return None
+    times, accuracy = found
+    if len(times) > MOST_POINTS:  # the ends, and the best and worst of each stretch
+        stretches = np.array_split(np.arange(len(times)), MOST_POINTS // 2)
+        extremes = [each[pick(accuracy[each])] for each in stretches for pick in (np.argmin, np.argmax)]
+        kept = np.unique([0, *extremes, len(times) - 1])
+        times, accuracy = times[kept], accuracy[kept]
+    return [times.round(3).tolist(), accuracy.round(4).tolist()]
+
+
+def band(cells: Mapping[str, Any], curves: Sequence[Curve]) -> Band:
+    """Each curve's time counts from its own start. The band has the first one's times, as far as the shortest goes."""
+    elapsed = [np.array(times) - times[0] for times, _ in curves]
+    end = min(own[-1] for own in elapsed)
+    times = np.append(elapsed[0][elapsed[0] < end], end)
+    accuracy = np.array([np.interp(times, own, curve[1]) for own, curve in zip(elapsed, curves, strict=True)])
+    count, mean = len(curves), accuracy.mean(axis=0)
+    reach = standard_errors(count) * accuracy.std(axis=0, ddof=1) / np.sqrt(count) if count > 1 else 0
+    return Band(cells, count, times + curves[0][0][0], mean, mean - reach, mean + reach)

@@ -1,0 +1,146 @@
+"""The tables, figures and report in a sweep's folder."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from mark1.errors import InputError, plain
+from mark1.figures.page import REPORT, Part, Picture, TextTable, write_page
+from mark1.figures.report import scenario_text
+from mark1.figures.studies.sweep.data import time_unit
+from mark1.results.export import write_csv
+from mark1.results.folder import new_file, writing
+from mark1.studies.estimate import Estimate, Lifetime
+from mark1.studies.sweep.grid import label
+from mark1.studies.sweep.sweep import Sweep
+from mark1.wording import SECONDS, amount, counted, joined
+
+TABLE, MEANS = "sweep.csv", "means.csv"
+FIGURES = {  # each kind's file and caption
+    "means": ("sweep.png", "Each measure against the first swept key."),
+    "time": ("over-time.png", "Accuracy over time, on a fixed sample of test cards, for each combination."),
+    "map": ("map.png", "The first measure over both swept keys."),
+}
+ROWS, NOTES = 500, 12  # in the report
+
+
+def write_tables(done: Sweep, folder: Path) -> None:
+    if len(done):
+        with _runs_are_kept(folder):
+            write_csv(folder / TABLE, done.table, replace=True)
+            write_csv(folder / MEANS, done.means, replace=True)
+
+
+def remove_report(folder: Path) -> None:
+    for name in (REPORT, *(file for file, _ in FIGURES.values())):
+        with writing(folder / name):
+            (folder / name).unlink(missing_ok=True)
+
+
+def write_report(done: Sweep, folder: Path) -> None:
+    grid, pictures = done.grid, []
+    drawn = {
+        "means": True,
+        "time": any(band.mean.min() < band.mean.max() for band in done.bands),
+        "map": len(grid.keys) == 2 and all(len(done.data.values(key)) > 1 for key in grid.keys),
+    }
+    with _runs_are_kept(folder):
+        for kind in filter(drawn.get, drawn):
+            name, caption = FIGURES[kind]
+            pictures.append(Picture(done.figure(kind=kind).png(), caption))
+            with new_file(folder / name, replace=True) as file:
+                file.write(pictures[-1].png)
+        parts = [
+            Part(paragraphs=[grid.scenario.about] if grid.scenario.about else ()),
+            Part("What was run", _what_was_run(done), done.warnings(NOTES), pictures),
+            Part("Results", _how_to_read(done), table=_results(done)),
+            Part("Run it again", _how_to_repeat(done), code=scenario_text(grid.scenario)),
+        ]
+        write_page(folder / REPORT, grid.scenario.title, f"A sweep of the scenario {grid.name}", parts, replace=True)
+
+
+@contextmanager
+def _runs_are_kept(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        again = f"No run is lost: to finish, give the same command with --out {plain(str(folder))}"
+        raise InputError(f"{error}\n{again}") from None
+
+
+def _what_was_run(done: Sweep) -> list[str]:
+    grid, data = done.grid, done.data
+    text = f"{counted(len(done), 'run')}: {counted(len(grid.combinations), 'combination')} of settings, each on "
+    text += f"the same {len(grid.seeds):,} seeds." if len(grid.seeds) > 1 else f"seed {grid.seeds[0]}."
+    if grid.fixed:
+        text += f" Every run had {label(grid.fixed)}."
+    if grid.code.parts:
+        text += f" The {joined(list(grid.code.parts))} came from the user's own code."
+    if done.beyond_mark1:
+        text += " Some or all of these machines are beyond the Mark I."
+    keys = [f"Swept: {data.axis_label(key)} = {', '.join(map(str, data.values(key)))}." for key in grid.keys]
+    return [text, *keys]
+
+
+def _how_to_read(done: Sweep) -> list[str]:
+    text = "Each mean is over the seeds, ± the reach of Student's 95% interval."
+    if any(isinstance(own.get(name), Lifetime) for _, own in done.summaries for name in done.measures()):
+        text += (
+            " A time until accuracy falls is a median, with a 95% interval from the ranks of the runs if there are six "
+            "or more. Runs that outlasted the wait count as longer than all that fell."
+        )
+    return [f"{text} {MEANS} has every measure and combination, and {TABLE} every run."]
+
+
+def _results(done: Sweep) -> TextTable:
+    scales = {name: done.data.scale(name) for name in done.measures()}
+    rows = [
+        [*cells.values(), *(worded(own.get(name), scale.factor) for name, scale in scales.items())]
+        for cells, own in done.summaries[:ROWS]
+    ]
+    lifetimes = {name for _, own in done.summaries for name in scales if isinstance(own.get(name), Lifetime)}
+    names = [scale.label.words if name in lifetimes else str(scale.label) for name, scale in scales.items()]
+    means = [heading for name, heading in zip(scales, names, strict=True) if name not in lifetimes]
+    return TextTable([*map(done.data.axis_label, done.grid.keys), *names], rows, means)
+
+
+def _how_to_repeat(done: Sweep) -> Sequence[str]:
+    grid = done.grid
+    over = [f'--over "{key}={",".join(map(str, done.data.values(key)))}"' for key in grid.keys]
+    first, count = grid.scenario.seed, len(grid.seeds)
+    in_a_row = grid.seeds == list(range(first, first + count))
+    seeds = f"--seeds {count}" if in_a_row else f"--over seed={','.join(map(str, grid.seeds))}"
+    shown = [f'--measure "{name}"' for name in grid.measures if name not in grid.code.measures]
+    text = [
+        "Save the text below as scenario.yaml, beside any files that it names, and give this command:",
+        " ".join(["mark1 sweep scenario.yaml", *over, seeds, *shown]),
+    ]
+    return [*text, "The user's own functions are not stored. Give them to mark1.sweep."] if grid.code else text
+
+
+def worded(found: Estimate | Lifetime | None, factor: float = 1) -> str:
+    """A mean times `factor`, to the second digit of its interval; or a median time, in its own units."""
+    if isinstance(found, Lifetime):
+        return _median_time(found)
+    if not found:
+        return ""
+    mean = found.mean * factor
+    if found.high is None or math.isclose(found.high, found.mean):
+        return f"{mean:,.0f}" if abs(mean) >= 1000 else f"{mean:.4g}"
+    reach = found.high * factor - mean
+    places = min(6, max(0, 1 - math.floor(math.log10(reach))))
+    return f"{mean:,.{places}f} ± {reach:,.{places}f}"
+
+
+def _median_time(found: Lifetime) -> str:
+    text = f"over {_time(found.median_at_least)}" if found.median is None else _time(found.median)
+    if found.low is not None and found.outlasted < found.count:
+        upper = "or more" if found.high is None else f"to {_time(found.high)}"
+        text += f" ({_time(found.low)} {upper})"
+    return f"{text}; {found.outlasted:,} of {found.count:,} outlasted the wait" if found.outlasted else text
+
+
+def _time(seconds: float) -> str:
+    unit = time_unit(seconds)
+    return f"{amount(seconds / SECONDS[unit])} {unit}"

@@ -1,0 +1,40 @@
+"""The median time until accuracy falls, where some runs outlast their wait."""
+
+from dataclasses import astuple
+
+import numpy as np
+import pytest
+
+from mark1.studies.estimate import lifetime
+from mark1.studies.sweep.files import worded
+
+
+@pytest.mark.parametrize(
+    ("lasted", "expected", "words"),
+    [
+        # Of ten, the interval runs from the second shortest to the second longest.
+        ([*range(10, 0, -1)], (10, 2, 9, 5.5, 5.5, 0), "5.5 s (2 s to 9 s)"),
+        ([*range(1, 10), None], (10, 2, 9, 5.5, 5.5, 1), "5.5 s (2 s to 9 s); 1 of 10 outlasted the wait"),
+        ([*range(1, 7), *[None] * 4], (10, 2, None, 5.5, 5.5, 4), "5.5 s (2 s or more); 4 of 10 outlasted the wait"),
+        ([1, 2, *[None] * 8], (10, 2, None, None, 20, 8), "over 20 s (2 s or more); 8 of 10 outlasted the wait"),
+        ([None] * 6, (6, 20, None, None, 20, 6), "over 20 s; 6 of 6 outlasted the wait"),
+        ([0, 0, 4, None, None], (5, None, None, 4, 4, 2), "4 s; 2 of 5 outlasted the wait"),
+        ([4, None], (2, None, None, None, 12, 1), "over 12 s; 1 of 2 outlasted the wait"),
+    ],
+)
+def test_cases_worked_by_hand(lasted, expected, words):
+    found = lifetime(lasted, [20] * len(lasted))
+    assert (astuple(found), worded(found)) == (expected, words)
+
+
+def test_a_short_wait_that_was_outlasted_leaves_the_median_open():
+    found = lifetime([None, 5, 9], [2, 20, 20])
+    assert (found.median, found.median_at_least) == (None, 5)
+
+
+@pytest.mark.parametrize("wait", [0.8, 1.5, 100])
+def test_the_interval_holds_the_true_median_95_times_in_100(wait):
+    samples = np.random.default_rng(0).exponential(1 / np.log(2), (1000, 17))  # whose median is 1
+    found = [lifetime([time if time < wait else None for time in row], [wait] * 17) for row in samples.tolist()]
+    covered = np.mean([each.low <= 1 <= (each.high or np.inf) for each in found])
+    assert 0.93 < covered < (0.975 if wait == 100 else 1.01)
