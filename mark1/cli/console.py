@@ -1,11 +1,17 @@
 """`mark1 console` and `mark1 replay`."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from mark1.cli import options
+
+Keep = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", envvar="MARK1_KEEP", help="Where work done by hand is kept as it grows."),
+]
 
 
 def console(
@@ -14,22 +20,32 @@ def console(
     assignments: options.Assignments = None,
     port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="The port; 0 takes any free one.")] = 1960,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Print the address, and open nothing.")] = False,
+    keep: Keep = None,
 ) -> None:
     """Open the machine's front panel in a browser."""
     import threading
     import webbrowser
 
-    from mark1.console import server
-    from mark1.console.desk import Desk
-    from mark1.console.shelf import script_of
+    from mark1.api.entry import prepare
+    from mark1.cli.terminal import say
+    from mark1.console import saving, server
+    from mark1.console.autosave import Autosave
+    from mark1.console.session import Session
+    from mark1.scenario.document import at_home
 
     with server.listen(port) as listener:
-        desk = Desk(script_of(scenario, seed, options.overrides(assignments)))
-        address = f"http://{server.ADDRESS}:{listener.getsockname()[1]}/"
+        port, file = listener.getsockname()[1], at_home(scenario)
+        ready = prepare(scenario, seed, options.overrides(assignments))
+        note = saving.note_of(file.read_text(encoding="utf-8", errors="replace")) if file.is_file() else {}
+        session = Session(ready, note=note)
+        autosave = Autosave(session, (keep or Path(typer.get_app_dir("mark1"), "demonstrations")).absolute())
+        address = f"http://{server.ADDRESS}:{port}/"
         print(f"The console is at {address} (Ctrl-C stops it)", flush=True)
+        say(session.kept)
         if not no_browser:  # some browsers do not return until they are closed
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-        server.serve(desk, listener)
+        with suppress(KeyboardInterrupt):
+            server.web_server(session, autosave, port).run([listener])
 
 
 def replay(
@@ -39,14 +55,13 @@ def replay(
     ] = None,
 ) -> None:
     """Write a run's front panel as one HTML file."""
-    from mark1.api.perceptron import PerceptronRun
-    from mark1.cli.terminal import progress_bar, say
-    from mark1.console.replay import run_page
-    from mark1.console.shelf import ready_perceptron
+    from mark1.api.entry import prepare
+    from mark1.cli.terminal import say
+    from mark1.console.replay import replay_html
     from mark1.results.folder import file_name, new_file
 
-    ready = ready_perceptron(run)
+    ready = prepare(run)
     path = out or Path(f"{file_name(ready.name)}-replay.html")
-    with new_file(path) as file, progress_bar() as progress:
-        file.write(run_page(PerceptronRun(ready.original) if ready.original else ready.run(None, progress)))
+    with new_file(path) as file:
+        file.write(replay_html(ready).encode())
     say(f"Saved {path}. Open it in any browser.")

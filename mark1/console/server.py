@@ -1,39 +1,39 @@
 """The web server. It listens on this computer alone, and obeys only the page that it served itself."""
 
 import asyncio
-import json
-import os
+import errno
+import secrets
 import socket
-from collections.abc import AsyncIterator
-from contextlib import aclosing, asynccontextmanager, suppress
-from functools import partial
-from typing import Any
-from urllib.parse import quote
+import time
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, suppress
+from typing import Any, TypeVar
 
 import uvicorn
 from starlette.applications import Starlette
 from starlette.datastructures import Headers
 from starlette.middleware import Middleware
 from starlette.requests import Request
-from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import Route, WebSocketRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from mark1.console import actions, handouts
-from mark1.console.desk import Desk
-from mark1.console.replay import PAGE
-from mark1.console.station import Station, Watcher
+from mark1.console.autosave import Autosave
+from mark1.console.html import page_html
+from mark1.console.session import Connection, Session
 from mark1.errors import InputError
 
+T = TypeVar("T")
+
 ADDRESS = "127.0.0.1"
-MESSAGE_BYTES = 200_000
-PICTURE_BYTES = 40_000_000
-MEDIA = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
-PAGE_HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'; form-action 'none'",
-    "Cache-Control": "no-store",
-}
+MESSAGE_BYTES = 54_000_000  # a picture of 40 MB, in base64
+FRAME_S = 1 / 60
+POLICY = (
+    "default-src 'none'; script-src 'nonce-{0}'; style-src 'nonce-{0}'; connect-src ws://{1}; img-src data: blob:; "
+    "frame-ancestors 'none'; form-action 'none'"
+)
 
 
 def listen(port: int) -> socket.socket:
@@ -41,28 +41,42 @@ def listen(port: int) -> socket.socket:
     try:
         return socket.create_server((ADDRESS, port))
     except OSError as error:
-        cause = os.strerror(error.errno).lower() if error.errno else str(error)
-        hint = "If another console is running, use that one or stop it. Or give another port, or --port 0 for any."
-        raise InputError(f"cannot listen on port {port}: {cause}. {hint}") from None
+        busy = "another program is using it. If that is a console, use it or stop it."
+        cause = busy if error.errno == errno.EADDRINUSE else f"the system does not allow it (error {error.errno})."
+        raise InputError(f"cannot listen on port {port}: {cause} Give another port, or --port 0 for any.") from None
 
 
-def serve(desk: Desk, listener: socket.socket) -> None:
-    """Serve until Ctrl-C."""
+def web_server(session: Session, autosave: Autosave, port: int) -> uvicorn.Server:
+    """A server to `run` on a socket that listens on that port."""
+    broadcaster = Broadcaster(session, autosave)
+
+    @asynccontextmanager
+    async def lifespan(app: Starlette) -> AsyncIterator[None]:
+        async with asyncio.TaskGroup() as tasks:
+            driving = tasks.create_task(broadcaster.drive())
+            yield
+            driving.cancel()
+
+    routes = [Route("/", _page), WebSocketRoute("/live", broadcaster.attend)]
     config = uvicorn.Config(
-        application(Station(desk), listener.getsockname()[1]),
+        Starlette(routes=routes, middleware=[Middleware(guard, port)], lifespan=lifespan),
         log_level="warning",
         ws_max_size=MESSAGE_BYTES,
         ws_per_message_deflate=False,
         proxy_headers=False,
         timeout_graceful_shutdown=1,
     )
-    with suppress(KeyboardInterrupt):
-        uvicorn.Server(config).run([listener])
+    return uvicorn.Server(config)
 
 
 def guard(app: ASGIApp, port: int) -> ASGIApp:
     """Refuse another site's page, and a name that has been pointed at this address."""
     hosts = {f"{name}:{port}".removesuffix(":80") for name in (ADDRESS, "localhost")}
+    refusal = (
+        f"This console answers only its own page, at http://{ADDRESS}:{port}/\n\n"
+        f"Through a tunnel, use the same port at both ends: ssh -L {port}:{ADDRESS}:{port} HOST\n"
+        "If that port is taken on your computer, start the console with --port and one that is free on both."
+    )
 
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "lifespan":
@@ -72,88 +86,73 @@ def guard(app: ASGIApp, port: int) -> ASGIApp:
             if headers.get("host") not in hosts or origin != own:
                 if scope["type"] == "websocket":
                     return await WebSocket(scope, receive, send).close()
-                return await PlainTextResponse("Only the console's own page may do that.", 403)(scope, receive, send)
+                return await PlainTextResponse(refusal, 403)(scope, receive, send)
         return await app(scope, receive, send)
 
     return guarded
 
 
-def application(station: Station, port: int) -> Starlette:
-    files = {file.name: file for file in PAGE.iterdir() if file.suffix in MEDIA}
-
-    async def page(request: Request) -> Response:
-        if not (file := files.get(request.path_params.get("name", "index.html"))):
-            return PlainTextResponse("There is no such page.", 404)
-        return Response(file.read_bytes(), headers=PAGE_HEADERS, media_type=MEDIA[file.suffix])
-
-    async def scenarios(request: Request) -> Response:
-        return JSONResponse(await asyncio.to_thread(lambda: station.desk.shelf.titles))
-
-    async def picture(request: Request) -> Response:
-        data = bytearray()
-        async for chunk in request.stream():
-            data += chunk
-            if len(data) > PICTURE_BYTES:
-                return PlainTextResponse("That picture is past the limit of 40 MB.", 413)
-        await station.work(partial(actions.show_picture, data=bytes(data)))
-        return Response(status_code=204)
-
-    async def handout(request: Request) -> Response:
-        if request.path_params["kind"] not in handouts.HANDOUTS:
-            return PlainTextResponse("There is no such handout.", 404)
-        suffix, make = handouts.HANDOUTS[request.path_params["kind"]]
-        script = await station.work(Desk.demonstration)
-        return Response(await asyncio.to_thread(make, script), headers={"Name": quote(handouts.stem(script) + suffix)})
-
-    @asynccontextmanager
-    async def lifespan(app: Starlette) -> AsyncIterator[None]:
-        async with asyncio.TaskGroup() as tasks:
-            driving = tasks.create_task(station.drive())
-            yield
-            driving.cancel()
-
-    routes = [
-        Route("/", page),
-        Route("/scenarios", scenarios),
-        Route("/picture", picture, methods=["POST"]),
-        Route("/handout/{kind}", handout, methods=["POST"]),
-        WebSocketRoute("/live", partial(_live, station)),
-        Route("/{name}", page),
-    ]
-    refusals: dict[Any, Any] = {InputError: lambda request, error: PlainTextResponse(str(error), 422)}
-    return Starlette(
-        routes=routes, middleware=[Middleware(guard, port)], exception_handlers=refusals, lifespan=lifespan
-    )
+def _page(request: Request) -> Response:
+    nonce, html = secrets.token_urlsafe(), page_html()
+    for tag in ("<script", "<style"):
+        html = html.replace(tag, f'{tag} nonce="{nonce}"')
+    policy = POLICY.format(nonce, request.headers["host"])
+    return HTMLResponse(html, headers={"Content-Security-Policy": policy, "Cache-Control": "no-store"})
 
 
-async def _live(station: Station, page: WebSocket) -> None:
-    """Send a page its updates and obey its actions, until it closes."""
-    watcher = Watcher()
+class Broadcaster:
+    """Runs the session in one worker thread, and sends each open page what has changed."""
 
-    async def send_updates() -> None:
+    def __init__(self, session: Session, autosave: Autosave) -> None:
+        self.session, self.autosave = session, autosave
+        self._thread = ThreadPoolExecutor(1)
+        self._stale: set[asyncio.Event] = set()  # one for each page
+        self._asked = asyncio.Event()
+
+    async def drive(self) -> None:
+        """Tick the session for as long as it has anything to do."""
+        ticked = time.monotonic()
+        while True:
+            before, ticked = ticked, time.monotonic()
+            self._asked.clear()
+            busy = await self._work(self.session.tick, ticked - before)
+            self._wake_pages()
+            if not busy:
+                await self._asked.wait()
+                ticked = time.monotonic()
+            await asyncio.sleep(FRAME_S - (time.monotonic() - ticked))  # the answer to an action goes out first
+
+    async def attend(self, page: WebSocket) -> None:
+        """Obey a page's messages and send it updates, until it closes."""
+        await page.accept()
+        connection, stale = self.session.connect(), asyncio.Event()
+        self._stale.add(stale)
+        stale.set()
+        sending = asyncio.create_task(self._send_updates(page, connection, stale))
+        try:
+            while (received := await page.receive())["type"] == "websocket.receive":
+                await self._work(self._obey, connection, received.get("text") or "")
+                self._asked.set()
+                self._wake_pages()
+        finally:
+            self._stale.remove(stale)
+            sending.cancel()
+
+    def _obey(self, connection: Connection, text: str) -> None:
+        """An action is on disk before any page is told that it was done."""
+        connection.receive(text)
+        self.autosave.keep()
+
+    async def _send_updates(self, page: WebSocket, connection: Connection, stale: asyncio.Event) -> None:
         with suppress(WebSocketDisconnect, RuntimeError):  # the page has gone
-            async with aclosing(station.updates(watcher)) as updates:
-                async for update in updates:
-                    await page.send_json(update)
+            while await stale.wait():
+                stale.clear()
+                while update := await self._work(connection.update):
+                    await page.send_text(update)
 
-    await page.accept()
-    sending = asyncio.create_task(send_updates())
-    try:
-        while (received := await page.receive())["type"] == "websocket.receive":
-            message = _parsed(received.get("text"))
-            try:
-                await station.work(partial(actions.obey, message=message))
-            except InputError as error:
-                watcher.tell(notice=error.message.encode(errors="replace").decode())
-            if type(message.get("id")) is int:
-                watcher.tell(answered=message["id"])
-    finally:
-        sending.cancel()
+    def _wake_pages(self) -> None:
+        for stale in self._stale:
+            stale.set()
 
-
-def _parsed(text: str | None) -> dict[str, Any]:
-    """Whatever is not a JSON object is a message that asks for nothing known."""
-    with suppress(ValueError, RecursionError):
-        if isinstance(message := json.loads(text or ""), dict):
-            return message
-    return {}
+    async def _work(self, job: Callable[..., T], *arguments: Any) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._thread, job, *arguments)

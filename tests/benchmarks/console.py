@@ -13,16 +13,16 @@ from contextlib import contextmanager
 
 from playwright.sync_api import sync_playwright
 
-from mark1.console.desk import Desk
-from mark1.console.shelf import script_of
-from mark1.console.transport import SPEEDS
+from mark1.api.entry import prepare
+from mark1.console.perceptron.playback import SPEEDS
+from mark1.console.session import Session
 
 FULL_SIZE = {"machine.association.units": 512, "training.trainer_error": "5%"}  # it never stops being corrected
 # Send an action, and give the milliseconds until its answer has been drawn.
 TIMED = """async (action) => {
-    const { state } = await import("./state.js");
+    const { send } = await import("mark1/web/link.js");
     const began = performance.now();
-    state.send(action);
+    send(action);
     do await new Promise((done) => document.addEventListener("drawn", done, { once: true }));
     while (document.body.dataset.link !== "ready");
     return performance.now() - began;
@@ -38,7 +38,7 @@ FRAME_RATE = """async () => {
 @contextmanager
 def panel(browser, trials):
     settings = [f"--set={key}={value}" for key, value in (FULL_SIZE | {"steps.0.train.trials": trials}).items()]
-    command = [sys.executable, "-m", "mark1", "console", "e-vs-x", *settings, "--port=0", "--no-browser"]
+    command = [sys.executable, "-m", "mark1", "console", "e-vs-x", *settings, "--port=0", "--no-browser", "--keep=."]
     page, began = browser.new_page(viewport={"width": 1280, "height": 720}), time.perf_counter()
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -71,16 +71,15 @@ def answered(page, what, actions, target, between=None):
 def memory(minutes):
     """Python's and NumPy's allocations at the end of each quarter of a run at full speed."""
     tracemalloc.start()
-    desk = Desk(script_of("e-vs-x", None, FULL_SIZE | {"steps.0.train.trials": 900_000_000}))
-    desk.transport.speed = len(SPEEDS) - 1
-    desk.transport.play()
+    session = Session(prepare("e-vs-x", None, FULL_SIZE | {"steps.0.train.trials": 900_000_000}))
+    session.obey({"do": "speed", "number": len(SPEEDS) - 1})
+    session.obey({"do": "play"})
     for quarter in range(1, 5):
         end = time.monotonic() + 15 * minutes
-        while time.monotonic() < end and desk.transport.look_ahead():
-            desk.transport.tick(1 / 60)
-            desk.view()
+        while time.monotonic() < end and session.tick(1 / 60):
+            session.view()
         held = tracemalloc.get_traced_memory()[0] / 1e6
-        print(f"memory after {quarter * minutes / 4:g} min and {desk.head.position[1]:,.0f} trials: {held:.1f} MB")
+        print(f"memory after {quarter * minutes / 4:g} min and {session.panel.position[1]:,.0f} trials: {held:.1f} MB")
 
 
 def main(minutes=0.5):

@@ -5,11 +5,24 @@ import re
 import shutil
 import subprocess
 import sys
+import threading
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 import pytest
 
+from mark1.api.entry import prepare
+from mark1.console import server
+from mark1.console.autosave import Autosave
+from mark1.console.session import Session
 from tests.console.panel import Panel
+
+CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
+CHROMIUM_PLACES = (
+    "C:/Program Files/Google/Chrome/Application/chrome.exe",
+    "C:/Program Files (x86)/Microsoft/Edge/Application/msedge.exe",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+)
 
 
 @contextmanager
@@ -25,26 +38,45 @@ def running_console(*arguments):
 
 
 @pytest.fixture
-def start_console():
+def start_console(tmp_path):
     """Start `mark1 console`. It must print nothing on standard error."""
     with ExitStack() as stack:
-        yield lambda *arguments, port=0: stack.enter_context(running_console(*arguments, "--port", port))
+        kept = ("--keep", tmp_path / "kept")
+        yield lambda *arguments, port=0: stack.enter_context(running_console(*arguments, *kept, "--port", port))
 
 
-@pytest.fixture(scope="module")
-def shared_console():
-    with running_console("tiny", "--port", 0) as process:
-        yield process
+@contextmanager
+def serving(session, folder):
+    with server.listen(0) as listener:
+        port = listener.getsockname()[1]
+        web = server.web_server(session, Autosave(session, folder), port)
+        thread = threading.Thread(target=web.run, args=([listener],))
+        thread.start()
+        try:
+            yield f"http://{server.ADDRESS}:{port}/"
+        finally:
+            web.should_exit = True
+            thread.join()
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """Serve a scenario from a thread of this process, which is quicker than the command, and give its address."""
+    with ExitStack() as stack:
+        yield lambda *scenario: stack.enter_context(serving(Session(prepare(*scenario)), tmp_path / "kept"))
+
+
+def chromium_path():
+    found = [*map(shutil.which, CHROMIUM_NAMES), *(place for place in CHROMIUM_PLACES if Path(place).is_file())]
+    if not (path := os.environ.get("MARK1_CHROMIUM") or next(filter(None, found), None)):
+        pytest.skip("needs Chromium: put it on PATH, or set MARK1_CHROMIUM to its path")
+    return path
 
 
 @pytest.fixture(scope="module")
 def browser():
-    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
-    if not (path := os.environ.get("MARK1_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)):
-        pytest.skip("needs Chromium: put it on PATH, or set MARK1_CHROMIUM to its path")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
+    path = chromium_path()
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
 
 
@@ -53,7 +85,7 @@ def open_panel(browser):
     """Open a page. It must log nothing, and ask for nothing from anywhere else."""
     panels = []
 
-    def opened(address, **options):
+    def opened(address, browser=browser, **options):
         panels.append(Panel(browser.new_context(**{"viewport": {"width": 1280, "height": 720}} | options), address))
         return panels[-1]
 

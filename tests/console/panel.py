@@ -35,7 +35,7 @@ class Panel:
             self.answered()
 
     def click(self, name):
-        self.page.get_by_role("button", name=name).click()
+        self.page.get_by_role("button", name=name).first.click()
         self.answered()
 
     def draw(self, strokes):
@@ -51,7 +51,7 @@ class Panel:
         self.answered()
 
     def hold(self, name, seconds):
-        self.page.get_by_role("button", name=f"Hold to teach {name}").hover()
+        self.page.get_by_role("button", name=f"Teach {name}").hover()
         pressed = self["time"] + 2.5
         self.page.mouse.down()
         self.until(f"frame.directions && frame.time > {pressed + seconds}")

@@ -18,11 +18,12 @@ def single(weights):
     return weights.astype(np.float32).tolist()
 
 
-def test_draw_teach_and_classify_on_a_blank_machine(start_console, open_panel):
-    panel = open_panel(start_console().address)
+def test_draw_teach_and_classify_on_a_blank_machine(serve, open_panel):
+    panel = open_panel(serve("e-vs-x"))
     panel.click("Scenario")
     panel.page.get_by_label("Names of the classes").fill("<b>ell</b>, tee")
     panel.press("Enter")
+    panel.page.get_by_label("How to teach").select_option("force")
     for name, strokes in (("<b>ell</b>", L), ("tee", T)):
         panel.press("x")
         panel.draw(strokes)
@@ -41,8 +42,8 @@ def test_draw_teach_and_classify_on_a_blank_machine(start_console, open_panel):
     assert panel["sums"] != sums
 
 
-def test_play_rewind_and_play_again_to_the_same_weights(start_console, open_panel):
-    panel, run = open_panel(start_console("e-vs-x").address), mark1.run("e-vs-x")
+def test_play_rewind_and_play_again_to_the_same_weights(serve, open_panel):
+    panel, run = open_panel(serve("e-vs-x")), mark1.run("e-vs-x")
     panel.page.get_by_label("Speed").select_option(label="flat out")
     for rewind in (lambda: None, lambda: panel.text("timeline").click(position={"x": 20, "y": 15})):
         rewind()
@@ -55,11 +56,12 @@ def test_play_rewind_and_play_again_to_the_same_weights(start_console, open_pane
     assert (panel["time"], any(panel["weights"])) == (0, False)
 
 
-def test_a_saved_demonstration_is_replayed_by_the_command(start_console, open_panel, command, tmp_path):
-    panel = open_panel(start_console("e-vs-x").address)
+def test_a_saved_demonstration_is_replayed_by_the_command(serve, open_panel, command, tmp_path):
+    panel = open_panel(serve("e-vs-x"))
     panel.press("t", "t", "t", "a")
     panel.click("Stick")
     panel.draw(T)
+    panel.page.get_by_label("How to teach").select_option("force")
     panel.hold("X", 0.3)
     for deed in ("Pull 25%", "Switch on decay", "Skip a night"):
         panel.click("Break")
@@ -101,8 +103,8 @@ def test_the_replay_of_a_stored_run_needs_no_server(open_panel, command, tmp_pat
     assert "already exists" in command("replay", "run", status=2).stderr
 
 
-def test_a_clicker_steps_and_the_inspector_does_the_paper_machines_arithmetic(start_console, open_panel):
-    panel = open_panel(start_console("tiny").address)
+def test_a_clicker_steps_and_the_inspector_does_the_paper_machines_arithmetic(serve, open_panel):
+    panel = open_panel(serve("tiny"))
     panel.press("PageDown", "PageDown", "PageDown")
     expect(panel.text("sentence")).to_contain_text("ran for 1 s")
     box = panel.text("rack").bounding_box()
@@ -121,8 +123,8 @@ def test_a_clicker_steps_and_the_inspector_does_the_paper_machines_arithmetic(st
     expect(panel.text("help")).to_contain_text("Go to the next mistake")
 
 
-def test_cards_come_from_the_list_a_dropped_picture_or_a_finger(start_console, open_panel):
-    panel = open_panel(start_console("e-vs-x").address, has_touch=True)
+def test_cards_come_from_the_list_a_dropped_picture_or_a_finger(serve, open_panel):
+    panel = open_panel(serve("e-vs-x"), has_touch=True)
     panel.press("End", "c")
     panel.page.locator("#own-cards").get_by_role("button", name="E").click()
     panel.until("frame.inHand && frame.answer === 0")
@@ -130,7 +132,9 @@ def test_cards_come_from_the_list_a_dropped_picture_or_a_finger(start_console, o
     for ends in ((60, 40, 240, 260), (240, 40, 60, 260)):
         ImageDraw.Draw(picture).line(ends, "navy", 45)
     picture.save(file, "PNG")
-    holding = "bytes => { const d = new DataTransfer(); d.items.add(new File([new Uint8Array(bytes)], 'x')); return d }"
+    holding = (
+        "b => { const d = new DataTransfer(); d.items.add(new File([new Uint8Array(b)], 'x.png')); return d }"
+    )
     panel.page.dispatch_event("body", "drop", {"dataTransfer": panel.page.evaluate_handle(holding, [*file.getvalue()])})
     expect(panel.text("answer")).to_have_text("X")
     panel.press("x")
@@ -160,8 +164,8 @@ def test_a_reload_or_a_second_tab_loses_nothing_and_a_lost_server_is_shown(start
         each.problems[:] = [problem for problem in each.problems if "WebSocket connection" not in problem]
 
 
-def test_less_motion_is_shown_to_someone_who_asks_for_it(start_console, open_panel):
-    panel = open_panel(start_console("e-vs-x").address, reduced_motion="reduce")
+def test_less_motion_is_shown_to_someone_who_asks_for_it(serve, open_panel):
+    panel = open_panel(serve("e-vs-x"), reduced_motion="reduce")
     panel.press("s")
     expect(panel.text("sentence")).to_contain_text("Training ended")
     panel.press("Home")
@@ -179,8 +183,8 @@ OUT_OF_PLACE = """() => [...document.querySelectorAll("main :is(button, select, 
 }).map((element) => element.outerHTML)"""
 
 
-def test_the_panel_fits_the_window_and_every_control_has_a_name(start_console, open_panel):
-    panel = open_panel(start_console("alphabet", "--set", "machine.association.units=3000").address)
+def test_the_panel_fits_the_window_and_every_control_has_a_name(serve, open_panel):
+    panel = open_panel(serve("alphabet", None, {"machine.association.units": 3000}))
     panel.press("t", "i", "a")
     for width, height in ((1280, 720), (1920, 1080), (1024, 768)):
         panel.page.set_viewport_size({"width": width, "height": height})

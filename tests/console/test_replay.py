@@ -10,9 +10,9 @@ import pytest
 
 import mark1
 from mark1.analysis.recording import record_of
+from mark1.api.entry import prepare
 from mark1.api.perceptron import PerceptronRun
 from mark1.console.replay import write_replay
-from mark1.console.shelf import script_of
 from mark1.simulation.lab import Lab
 
 
@@ -21,7 +21,7 @@ def film(path):
 
 
 def test_an_interrupted_run_is_filmed_as_far_as_it_went(tmp_path):
-    lab = Lab(script_of("e-vs-x").setup)
+    lab = Lab(prepare("e-vs-x").setup)
     lab.advance((0, 40))
     lab.abandon()
     run = PerceptronRun(record_of(lab, "cut"))

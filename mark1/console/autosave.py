@@ -1,0 +1,47 @@
+"""Keeping each demonstration on disk as it grows, and offering the latest ones at the next start."""
+
+import secrets
+import time
+from functools import partial
+from pathlib import Path
+
+from mark1.api.entry import prepare
+from mark1.console import saving
+from mark1.console.session import Session
+from mark1.errors import InputError
+from mark1.results.folder import file_name, new_file
+
+OFFERED = 5
+
+
+class Autosave:
+    """A demonstration gets a file of its own with its first hand action. No file is ever deleted."""
+
+    def __init__(self, session: Session, folder: Path) -> None:
+        self.session, self.folder = session, folder
+        self._files: dict[int, Path] = {}
+        self._revision = session.revision
+        session.kept = f"Work done by hand is kept as it grows, in {folder}"
+        for file in sorted(folder.glob("*.yaml"), key=lambda file: -file.stat().st_mtime)[:OFFERED]:
+            text = file.read_text(encoding="utf-8", errors="replace")
+            name = saving.name_in(saving.note_of(text)) or file.stem
+            when = time.strftime("%d %b %Y, %H:%M:%S", time.localtime(file.stat().st_mtime))
+            session.offer(f"{name}, {when}", text, partial(prepare, file))
+
+    def keep(self) -> None:
+        """Write the demonstration, if it has changed. A failure is shown on the panel."""
+        session = self.session
+        if self._revision == session.revision:
+            return
+        self._revision = session.revision
+        if session.demonstration not in self._files:
+            self._files[session.demonstration] = self._new_path()
+        try:
+            with new_file(self._files[session.demonstration], replace=True) as file:
+                file.write(session.text().encode())
+        except InputError as error:
+            session.panel.say(f"Your work is not being kept, so save it yourself. {error}")
+
+    def _new_path(self) -> Path:
+        stem = f"{time.strftime('%Y-%m-%d-%H%M%S')}-{file_name(self.session.panel.name)}"
+        return self.folder / f"{stem}-{secrets.token_hex(2)}.yaml"

@@ -1,0 +1,49 @@
+"""The scenarios that a page may open. It picks them by name from a list, and never names a file."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from mark1.api.entry import prepare
+from mark1.api.run import Ready
+from mark1.console.panel import PANELS
+from mark1.errors import InputError, quoted
+from mark1.scenario import builtin
+from mark1.scenario.document import Document
+from mark1.scenario.reader import model_of
+
+Entry = tuple[str, Callable[[], Ready]]  # a title, and the way to get the scenario ready
+
+LONGEST_NAME = 40
+# Each A-unit looks at a small patch, which recognises a wobbly line better than wires from all over the retina do.
+BLANK_WIRING = {"window": 6, "excitatory": 8, "inhibitory": 2, "threshold": 1}
+
+
+def built_ins() -> dict[str, Entry]:
+    """They are opened by name, as on the command line, so that their paths start at the working folder."""
+    documents = {name: Document.open(path) for name, path in builtin.paths().items()}
+    return {
+        name: (document.get("title") or name, partial(prepare, name))
+        for name, document in documents.items()
+        if model_of(document) in PANELS
+    }
+
+
+def blank(classes: Sequence[str]) -> Ready:
+    """A Mark I that knows the names of some classes, and has no cards of its own."""
+    names = [name.strip() for name in classes]
+    if len(names) < 2 or not all(names):
+        raise InputError("Give two or more names, with commas between them.")
+    for name in names:
+        if names.count(name) > 1:
+            raise InputError(f"{quoted(name)} is there twice. Give each class a name of its own.")
+        if len(name) > LONGEST_NAME:
+            raise InputError(f"{quoted(name)} is too long for a button. Keep to {LONGEST_NAME} letters.")
+    scenario = {
+        "title": "Taught by hand",
+        "machine": {"association": BLANK_WIRING},
+        "cards": {"classes": {name: [] for name in names}},
+        "steps": [{"wait": 0}],
+    }
+    ready = prepare(scenario)
+    ready.name = "by-hand"
+    return ready

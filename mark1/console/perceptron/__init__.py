@@ -1,0 +1,1 @@
+"""The Mark I's own panel."""

@@ -1,0 +1,106 @@
+"""The card in the lecturer's hand: drawn or picked, and moved about in front of the camera."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+
+from mark1.arrays import Bools, Light
+from mark1.cards.library import NO_CLASS
+from mark1.errors import InputError
+from mark1.scenario.steps import TAUGHT, Step
+from mark1.simulation.setup import Setup
+
+Ink = Literal["dark", "light", "auto"]
+FIGURE_SIZE = 0.7  # of the retina's height, for a built-in letter or shape
+WOBBLE = {"shift": 2, "rotate": 10, "scale": "20%"}
+REHEARSED_A_LESSON, MOST_REHEARSED = 50, 1000  # trials
+FAINTEST_INK = 30  # of 255. Less contrast than this is not stretched, so that bare paper lights nothing
+STRONGEST = 0.95  # the quantile of the cells that counts as full ink
+
+
+@dataclass(frozen=True)
+class Card:
+    """Each cell is light or dark, so that a scenario can hold it as a bitmap."""
+
+    ink: Bools  # rows × columns
+    right: int = 0  # how far it has been moved. What leaves the retina comes back with the card
+    down: int = 0
+    taught: bool = False  # then the next stroke begins another card
+
+    @classmethod
+    def of(cls, light: Light | None, setup: Setup) -> "Card":
+        """The cells of some light that reach the photocells' threshold. With no light, a blank card."""
+        retina = setup.scenario.machine.retina
+        ink = np.zeros(retina.cells, bool) if light is None else light >= 255 * retina.threshold
+        return cls(ink.reshape(retina.rows, retina.columns))
+
+    @property
+    def cells(self) -> Bools:
+        rows, columns = self.ink.shape
+        framed = np.pad(self.ink, ((rows, rows), (columns, columns)))
+        return framed[rows - self.down :, columns - self.right :][:rows, :columns]
+
+    @property
+    def light(self) -> Light:
+        return self.cells.ravel() * np.uint8(255)
+
+    def drawn_on(self, cells: list[int], erase: bool) -> "Card":
+        if not all(0 <= cell < self.ink.size for cell in cells):
+            raise InputError(f"The retina's cells run from 0 to {self.ink.size - 1}.")
+        ink = self.cells.copy()
+        ink.flat[cells] = not erase
+        return Card(ink)
+
+    def moved(self, right: int, down: int) -> "Card":
+        rows, columns = self.ink.shape
+        right, down = max(-columns, min(columns, self.right + right)), max(-rows, min(rows, self.down + down))
+        return replace(self, right=right, down=down, taught=False)
+
+    def shown(self, **teaching: Any) -> Step:
+        """The step that shows it."""
+        bitmap = ["".join(".X"[cell] for cell in row) for row in self.cells.tolist()]
+        return Step.model_validate({"show": {"bitmap": bitmap, **teaching}})
+
+
+def rehearsal(lessons: int) -> Step:
+    """Training on the cards taught so far, each time placed a little differently, as the next drawing will be."""
+    trials = min(MOST_REHEARSED, REHEARSED_A_LESSON * lessons)
+    return Step.model_validate({"train": {"name": "rehearsal", "deck": TAUGHT, "trials": trials, "vary": WOBBLE}})
+
+
+def through_camera(cells: Light, ink: Ink, setup: Setup) -> Card:
+    """The card that a camera sees, given the mean light on each cell.
+
+    The exposure is set so that bare paper is dark, even if it is lit from one side, and the strongest ink is bright.
+    """
+    retina = setup.scenario.machine.retina
+    light_ink = ink == "light" or (ink == "auto" and cells.mean() > np.median(cells))
+    seen = cells * (1.0 if light_ink else -1.0)
+    rows, columns = np.indices((retina.rows, retina.columns)).reshape(2, -1)
+    plane = np.column_stack([np.ones(retina.cells), rows, columns])
+    paper = np.ones(retina.cells, bool)
+    for _ in range(3):  # fit a plane to the cells that the last fit left barest
+        strength = seen - plane @ np.linalg.lstsq(plane[paper], seen[paper])[0]
+        paper = strength <= np.median(strength)
+    full = max(FAINTEST_INK, np.quantile(strength, STRONGEST))
+    return Card.of(np.rint(255 * (strength / full).clip(0, 1)).astype(np.uint8), setup)
+
+
+def figure(setup: Setup, kind: str, name: str) -> Light:
+    """A built-in `letter` or `shape`, in the middle of the retina."""
+    retina = setup.scenario.machine.retina
+    source = {kind: name, "size": max(1, FIGURE_SIZE * min(retina.rows, retina.columns))}
+    step = Step.model_validate({"show": source | ({"typeface": "sans"} if kind == "letter" else {})})
+    light: Light = setup.library.deck(replace(setup.tasks[0], step=step, key=())).typical()[0]
+    return light
+
+
+def specimen(setup: Setup, number: int, turn: int) -> Light:
+    """One of the scenario's own cards of a class; each turn gives the next."""
+    deck = setup.test_decks.get("")
+    own = np.flatnonzero((deck.classes if deck else np.array([NO_CLASS])) == number)
+    if not deck or not len(own):
+        raise InputError("The scenario has no card of that class.")
+    light: Light = deck.typical()[own[turn % len(own)]]
+    return light

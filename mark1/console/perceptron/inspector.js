@@ -1,0 +1,115 @@
+// The inspector: the arithmetic of the chosen A-unit or R-unit, for the card that is up.
+
+import { $, make, span, write } from "../web/dom.js";
+import { state } from "../web/state.js";
+import { count, signed } from "../web/words.js";
+import { DOWN, FIRING, LIT, PULLED, REVERSED, STUCK, UP } from "./decode.js";
+import { looking } from "./looking.js";
+import { classesWith } from "./response.js";
+
+const TERMS = 6; // of a sum, written out
+const NAMES = 13; // of classes, written out
+const ROUNDING = 0.04; // of all the ledger's terms together
+const CAUSES = { commanded: "training", motor_error: "motor error", stops: "end stops" };
+const MOTORS = { stuck: STUCK, reversed: REVERSED, "driven up": UP, "driven down": DOWN };
+const note = (...content) => make("p", { className: "small" }, ...content);
+const row = (...content) => make("p", {}, ...content);
+const sum = (...content) => make("p", { className: "sum" }, ...content);
+const term = (weight, digits) => span(weight < 0 ? "down" : weight > 0 ? "up" : "", signed(weight, digits));
+
+export function drawInspector() {
+  const { chosen } = looking;
+  $("inspector").hidden = !chosen;
+  $("learning").hidden = Boolean(chosen);
+  if (!chosen) return;
+  const ofDial = chosen.dial !== undefined;
+  for (const button of $("inspector").querySelectorAll("[data-live]")) button.hidden = !ofDial;
+  write($("inspected"), ofDial ? `A-unit ${state.layout.aUnit[chosen.dial]}` : `R-unit ${chosen.rUnit}`);
+  write($("working"), ...(ofDial ? aUnit(chosen.dial) : rUnit(chosen.rUnit)));
+}
+
+function aUnit(dial) {
+  const { layout, frame } = state;
+  const bits = frame.dials[dial];
+  const motor = Object.keys(MOTORS).find((condition) => bits & MOTORS[condition]);
+  const weight = row(
+    "Its weight ",
+    term(frame.weights[dial], 2),
+    ` ${bits & FIRING ? "is added to" : "does not reach"} R${layout.rUnit[dial]}.`,
+    motor ? ` Motor ${motor}.` : "",
+  );
+  if (layout.aUnit[dial] >= layout.aUnits) return [sum("Always on: a bias"), weight, ledger(dial)];
+  const [plus, minus] = [layout.excitatory[dial], layout.inhibitory[dial]];
+  const [more, fewer] = [plus, minus].map((cells) => cells.filter((cell) => frame.cells[cell] & LIT).length);
+  const threshold = frame.thresholds[dial] ?? frame.thresholds[0];
+  const outcome =
+    bits & PULLED ? "pulled out" : frame.firing === null ? "not yet read" : bits & FIRING ? "it fires" : "silent";
+  const net = String(more - fewer).replace("-", "−");
+  return [
+    row(
+      "Lit: ",
+      span("up", `${more} of ${plus.length} excitatory`),
+      ", ",
+      span("down", `${fewer} of ${minus.length} inhibitory`),
+      " wires",
+    ),
+    sum(
+      span("up", more),
+      " − ",
+      span("down", fewer),
+      ` = ${net} ${more - fewer >= threshold ? "≥" : "<"} threshold ${threshold}: ${outcome}`,
+    ),
+    weight,
+    ledger(dial),
+  ];
+}
+
+/** What has moved a dial's own shaft. The terms add up to its weight. */
+function ledger(dial) {
+  const moves = state.frame.ledger.map(([cause, hundredths]) => [CAUSES[cause] ?? cause, hundredths[dial] / 100]);
+  const start = moves.reduce((left, [, moved]) => left - moved, state.frame.weights[dial]);
+  const terms = [...(Math.abs(start) > ROUNDING ? [["start", start]] : []), ...moves.filter(([, moved]) => moved)];
+  const written = terms.flatMap(([cause, moved], place) => [place ? ", " : "", `${cause}\u00a0`, term(moved, 2)]);
+  return note(...(terms.length ? ["From ", ...written] : ["Nothing has moved its shaft."]));
+}
+
+/** Which classes each of an R-unit's lamps stands for. */
+function meaning(unit) {
+  const few = (names) => (names.length > NAMES ? `${names.slice(0, NAMES - 1).join(", ")}, …` : names.join(", "));
+  const [zero, one] = [classesWith(unit, "0"), classesWith(unit, "1")].map((names) => few(names) || "no class");
+  return note(
+    state.layout.matched ? "With no teacher, a lamp stands for no class." : `Lamp 0: ${zero}. Lamp 1: ${one}.`,
+  );
+}
+
+function rUnit(unit) {
+  const { layout, frame } = state;
+  if (!frame.sums)
+    return [row("It adds up the weights of its firing A-units."), row("No card has been read."), meaning(unit)];
+  const terms = [...frame.weights].filter((_, dial) => layout.rUnit[dial] === unit && frame.dials[dial] & FIRING);
+  terms.sort((one, other) => Math.abs(other) - Math.abs(one));
+  const written = terms.slice(0, TERMS).flatMap((weight) => [term(weight, 1), "\u2002"]);
+  const sampled = layout.potentiometers > layout.aUnit.length;
+  const more = sampled ? "and others" : terms.length > TERMS ? `and ${count(terms.length - TERMS)} smaller` : "";
+  const [total, lamp] = [frame.sums[unit], frame.lamps[unit]];
+  const bySign = [
+    `< ${signed(-frame.deadZone)}`,
+    frame.deadZone ? `within ±${frame.deadZone}` : "a tie",
+    `> ${signed(frame.deadZone)}`,
+  ];
+  const reason = (layout.largest ? ["not the largest", "a tie", "the largest"] : bySign)[lamp + 1];
+  return [
+    row(
+      sampled
+        ? "The weights of its firing A-units:"
+        : `The weights of its firing A-units, ${count(terms.length)} in all:`,
+    ),
+    row(...written, more),
+    sum(
+      "Sum ",
+      term(total, 2),
+      `${/^[<>]/.test(reason) ? " " : ", "}${reason}: ${["lamp 0", "undecided", "lamp 1"][lamp + 1]}`,
+    ),
+    meaning(unit),
+  ];
+}

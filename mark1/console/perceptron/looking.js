@@ -1,0 +1,38 @@
+// How this page is looking at the machine. The session knows nothing of it.
+
+import { state } from "../web/state.js";
+
+const KEY = "mark1 chosen";
+
+export const looking = {
+  /** @type {{dial?: number, rUnit?: number, name?: string} | null} The part in the inspector. It outlasts a reload. */
+  chosen: null,
+  /** @type {"draw" | "erase" | "move"} What dragging on the retina does. */
+  tool: "draw",
+  /** @type {{row: number, column: number, down: boolean} | null} For drawing from the keyboard. */
+  pen: null,
+};
+
+/** A framed page has no storage of its own, and a browser may refuse it to any. */
+function withStorage(use) {
+  try {
+    return parent === window ? use(sessionStorage) : null;
+  } catch {
+    return null;
+  }
+}
+
+/** @param {{dial?: number, rUnit?: number} | null} part */
+export function choose(part) {
+  looking.chosen = part && { ...part, name: state.layout.name };
+  withStorage((storage) => storage.setItem(KEY, JSON.stringify(looking.chosen)));
+  state.redraw();
+}
+
+/** Keep the chosen part only if it belongs to the machine that is up. */
+export function checkChoice() {
+  const { name, aUnit, codes } = state.layout;
+  const part = looking.chosen ?? JSON.parse(withStorage((storage) => storage.getItem(KEY)));
+  const fits = part?.name === name && (part.dial ?? 0) < aUnit.length && (part.rUnit ?? 0) < codes[0].length;
+  looking.chosen = fits ? part : null;
+}

@@ -1,0 +1,93 @@
+// The Mark I's panel, as the page takes it.
+
+import { $, buttonOf, setPressed, write } from "../web/dom.js";
+import { state } from "../web/state.js";
+import { clock, count, named } from "../web/words.js";
+import { showPicture, stopCamera, watchCamera } from "./camera.js";
+import { COMMANDS, key, listenToDeeds } from "./commands.js";
+import { drawCords } from "./cords.js";
+import { drawDrift, drawLearning } from "./curves.js";
+import { decodeFrame, decodeSample } from "./decode.js";
+import { drawTools, listenForDrawing, putToolsAway } from "./drawing.js";
+import { drawInspector } from "./inspector.js";
+import { checkChoice, looking } from "./looking.js";
+import { drawLiveWires, drawTangle } from "./plugboard.js";
+import { drawRack, listenToRack } from "./rack.js";
+import { buildResponse, drawResponse } from "./response.js";
+import { drawRetina } from "./retina.js";
+import { buildTeaching, drawTeaching, listenForRelease } from "./teaching.js";
+
+const FACTORS = [0.25, 1, 5, 25, 100, 500, Infinity]; // the same as in playback.py
+const SPEED_NAMES = { 0.25: "slow motion", 1: "real time", Infinity: "flat out" };
+/** @type {AbortController} Ends the listening to the whole document. */
+let listening = null;
+let builtFor = null;
+
+/** @type {import("../web/state.js").Panel} */
+export const panel = {
+  template: "perceptron/panel",
+  guide:
+    "Click or tap a dial or a meter to see its arithmetic. The machine's sizes are reported; " +
+    "its timings, thresholds and tolerances are our assumptions.",
+  commands: COMMANDS,
+  strides: ["event", "trial", "step"],
+  speeds: FACTORS.map((factor) => ({ factor, name: SPEED_NAMES[factor] ?? `${factor} × speed` })),
+  key,
+  decodeFrame,
+  decodeSample,
+  picture: showPicture,
+
+  mount() {
+    [listening, builtFor] = [new AbortController(), null];
+    listenToRack();
+    if (!state.live) return;
+    listenToDeeds();
+    listenForDrawing();
+    listenForRelease(listening.signal);
+    for (const follow of [putToolsAway, watchCamera])
+      document.addEventListener("sent", (event) => follow(/** @type {CustomEvent} */ (event).detail), listening);
+  },
+
+  unmount() {
+    listening.abort();
+    stopCamera();
+  },
+
+  build() {
+    if (builtFor !== state.layout) {
+      builtFor = state.layout;
+      Object.assign(looking, { tool: "draw", pen: null });
+      checkChoice();
+      buildResponse();
+      buildTeaching();
+    }
+    drawTangle();
+  },
+
+  draw() {
+    const { frame, layout } = state;
+    setPressed(buttonOf("twin"), frame.withTwin);
+    buttonOf("twin").disabled = !layout.hasTwin;
+    drawTools();
+    drawInspector();
+    drawRetina();
+    drawLiveWires();
+    drawRack();
+    drawCords();
+    drawResponse();
+    drawTeaching();
+    drawLearning();
+    drawDrift();
+    writeClock();
+  },
+};
+
+function writeClock() {
+  const { frame, timeline } = state;
+  const [number, done] = frame.position;
+  const { kind, name, length, byHand } = timeline[number];
+  const hasTrials = kind === "train" || kind === "test";
+  const trial = hasTrials ? `Trial ${count(Math.ceil(done))} of ${count(length)}` : byHand ? "By hand" : "";
+  write($("time"), clock(frame.time));
+  write($("where"), `Step ${count(number + 1)} of ${count(timeline.length)}: ${named(name)}\n${trial}`);
+}

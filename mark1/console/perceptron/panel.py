@@ -1,0 +1,475 @@
+"""The Mark I's panel: the actions that a page may send, and what it is shown."""
+
+import base64
+import bisect
+import math
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+from pydantic import BaseModel, Field, ValidationError
+
+from mark1.api.perceptron import ReadyPerceptron
+from mark1.api.run import Ready
+from mark1.console.panel import Data, Panel, Position, action
+from mark1.console.perceptron import frames, hand, narration
+from mark1.console.perceptron.hand import Card, Ink
+from mark1.console.perceptron.lookahead import Lookahead
+from mark1.console.perceptron.playback import SPEEDS, Playback, Stride
+from mark1.console.perceptron.playhead import Moment, Playhead
+from mark1.console.perceptron.scene import Scene, look
+from mark1.console.perceptron.script import Cut, Script, rehearses
+from mark1.console.saving import SUFFIX
+from mark1.errors import InputError, quoted
+from mark1.machine.clock import seconds
+from mark1.scenario import limits
+from mark1.scenario.steps import Step
+from mark1.simulation.setup import Setup
+
+Count = Annotated[int, Field(ge=0, le=limits.TRIALS)]
+Done = Annotated[float, Field(ge=0, le=limits.TRIALS)]
+Way = Annotated[int, Field(ge=-1000, le=1000)]
+Name = Annotated[str, Field(max_length=40)]
+Teaching = Literal["rehearse", "correct", "force"]
+
+END: Position = (limits.STEPS + 1, 0)
+SHORTEST_HOLD_S, LONGEST_HOLD_S = 1.0, 10.0  # of a forced lesson
+# The steps that have a button of their own, and what Undo calls them.
+DEEDS: dict[str, tuple[str, Data]] = {
+    "stick": ("sticking the motors", {"fault": {"kind": "stuck-motor", "share": "10%"}}),
+    "pull": ("pulling the A-units", {"fault": {"kind": "dead-unit", "share": "25%"}}),
+    "jolt": ("the jolt", {"fault": {"kind": "jolt"}}),
+    "dim": ("dimming the lamp", {"fault": {"kind": "dim-lamp", "share": "30%"}}),
+    "decay-on": ("switching on decay", {"set": {"machine.potentiometers.decay_time": "8 h"}}),
+    "decay-off": ("switching off decay", {"set": {"machine.potentiometers.decay_time": "none"}}),
+    "night": ("the night", {"wait": "16 h"}),
+    "repair": ("the repair", {"repair": "all"}),
+    "forget": ("resetting the weights", {"reset": "weights"}),
+    "train": ("the training", {"train": {"trials": 200}}),
+    "test": ("the test", {"test": {}}),
+}
+# Any other action lets go of a held button, and first brings the last hand action to its end.
+IN_PASSING = {"twin", "speed", "camera", "scenarios", "whole_text"}
+TRANSPORT = {"release", "play", "pause", "step", "seek"}
+
+
+@dataclass(frozen=True)
+class State:
+    script: Script
+    moment: Moment | None = None  # with none, the start
+    card: Card | None = None
+
+
+@dataclass(frozen=True)
+class Hold:
+    """A class's button, held down for a forced lesson."""
+
+    step: int
+    teach: str
+    card: Card
+    pressed: int  # on the machine's clock
+
+
+class Note(BaseModel, defer_build=True):
+    """What a saved demonstration holds besides its scenario."""
+
+    by_hand: list[Count]
+    at: tuple[Count, Done]
+    whole: bool = True  # or else it ends at that position
+
+
+class PerceptronPanel(Panel):
+    def __init__(self, state: State) -> None:
+        self.with_twin = False
+        self.last_card: Card | None = None
+        self._load(state.script, speed=1)
+        self._go(state)
+
+    @classmethod
+    def open(cls, ready: Ready, note: Data) -> Self:
+        """A demonstration opens where it was saved. One that has no note of that opens at its end."""
+        assert isinstance(ready, ReadyPerceptron)
+        tasks, blank = ready.setup.tasks, not ready.setup.library.has_cards
+        try:
+            saved = Note.model_validate(note)
+            by_hand = {number for number in saved.by_hand if number < len(tasks)}
+            at = saved.at if saved.whole else END
+            if saved.at == (0, 0):
+                at = (max(by_hand, default=-1) + 1, 0)
+        except ValidationError:
+            handmade = blank or ready.name.endswith(SUFFIX)
+            by_hand = {n for n, task in enumerate(tasks) if handmade and (task.step.show or rehearses(task.step))}
+            at = END if by_hand or ready.name.endswith(SUFFIX) else (0, 0)
+        panel = cls(State(Script(ready.name, ready.setup, frozenset(by_hand))))
+        panel.playback.catch_up(at)
+        return panel
+
+    @classmethod
+    def film(cls, ready: Ready) -> Data:
+        from mark1.console.perceptron.film import film
+
+        assert isinstance(ready, ReadyPerceptron)
+        return film(ready)
+
+    def _load(self, script: Script, speed: int) -> None:
+        self.name = script.name
+        self.lookahead = Lookahead(script)
+        self.head = Playhead(self.lookahead)
+        self.playback = Playback(self.head, speed)
+        self.card: Card | None = None  # in front of the camera, in place of the script's
+        self._hold: Hold | None = None
+        self._card_is_news = False  # then the sentence is about the card, not about the last step
+        self._furthest: Position = (0, 0)
+        self._parts: Data = {"layout": frames.layout(self.lookahead)}
+        self._steps_known: int | None = None
+
+    @property
+    def script(self) -> Script:
+        return self.lookahead.script
+
+    @property
+    def setup(self) -> Setup:
+        return self.lookahead.setup
+
+    @property
+    def position(self) -> Position:
+        return self.head.position
+
+    def state(self) -> State:
+        return State(self.script, self.head.moment, self.card)
+
+    def restore(self, state: State) -> None:
+        self.playback.pause()
+        if state.script is self.script:  # only the card has changed, so the clock stays where it is
+            state = replace(state, moment=None)
+        elif state.script.setup.parts is self.setup.parts:
+            self._amend(state.script)
+        else:
+            self._load(state.script, self.playback.speed)
+        self._go(state)
+
+    def _go(self, state: State) -> None:
+        if state.moment:
+            self.head.go(state.moment)
+        self.card, self._card_is_news = state.card, True
+
+    def work(self) -> Script | None:
+        return self.script if self.script.by_hand or self.script.edits else None
+
+    def tick(self, elapsed: float) -> bool:
+        return self.playback.tick(elapsed)
+
+    def before_action(self, name: str) -> None:
+        if name not in IN_PASSING:
+            self._let_go()
+        if name not in IN_PASSING | TRANSPORT:
+            self.playback.complete()
+
+    # The transport
+
+    @action
+    def play(self) -> None:
+        if self.head.at_end and self.script.by_hand:
+            raise InputError("The demonstration has come to its end. To see it again, first go to the start (Home).")
+        self.card = None
+        self.playback.play()
+
+    @action
+    def pause(self) -> None:
+        self.playback.pause()
+
+    @action
+    def speed(self, number: Annotated[int, Field(ge=0, lt=len(SPEEDS))]) -> None:
+        self.playback.speed = number
+
+    @action
+    def step(self, stride: Stride, back: bool = False) -> None:
+        self.card = None
+        (self.playback.back if back else self.playback.forward)(stride)
+
+    @action
+    def mistake(self) -> None:
+        self.card = None
+        self.playback.to_mistake()
+
+    @action
+    def seek(self, step: Count, done: Done) -> None:
+        self.card = None
+        self.playback.seek((step, done))
+
+    @action
+    def twin(self, on: bool) -> None:
+        self.with_twin = on
+
+    # The card in hand
+
+    @action
+    def draw(self, cells: Annotated[list[Count], Field(max_length=100_000)], erase: bool = False) -> str:
+        goes_on = erase or (self.card and not self.card.taught)
+        card = self._card_in_view() if goes_on else Card.of(None, self.setup)
+        self._hold_up(card.drawn_on(cells, erase))
+        return "the stroke"
+
+    @action
+    def clear(self) -> str | None:
+        drawn = self.card is not None and self.card.ink.any()
+        self._hold_up(Card.of(None, self.setup))
+        return "clearing the card" if drawn else None
+
+    @action
+    def nudge(self, right: Way, down: Way) -> None:
+        self._hold_up(self._card_in_view().moved(right, down))
+
+    @action
+    def pick(self, kind: Literal["letter", "shape"], name: Name) -> str:
+        self._hold_up(Card.of(hand.figure(self.setup, kind, name), self.setup))
+        return "picking a card"
+
+    @action
+    def specimen(self, number: Count, turn: Count = 0) -> str:
+        self._hold_up(Card.of(hand.specimen(self.setup, number, turn), self.setup))
+        return "picking a card"
+
+    @action
+    def picture(self, data: str) -> str:
+        """A picture's file, in base64."""
+        from mark1.cards.picture import card_from_bytes
+
+        light = card_from_bytes(_decoded(data), self.setup.scenario.machine.retina, self.setup.library.look())
+        self._hold_up(Card.of(light.ravel(), self.setup))
+        return "showing a picture"
+
+    @action
+    def camera(self, light: str, ink: Ink) -> None:
+        """The mean light on each cell, in base64. It waits while a lesson is shown."""
+        cells = np.frombuffer(_decoded(light), np.uint8)
+        if len(cells) != self.setup.scenario.machine.retina.cells:
+            raise InputError("The camera's frame does not fit this retina.")
+        if not self.playback.owed:
+            self._hold_up(hand.through_camera(cells, ink, self.setup))
+
+    @action
+    def take_last_card(self) -> str:
+        self._hold_up(replace(self.last_card or self._card_in_view(), taught=False))
+        return "picking a card"
+
+    @action
+    def put_down(self) -> None:
+        self.card = None
+
+    def _card_in_view(self) -> Card:
+        return self.card or Card.of(self.head.scene().instant.light, self.setup)
+
+    def _hold_up(self, card: Card) -> None:
+        """Put a card in front of the camera. The clock stands still while it is only looked at."""
+        self.playback.pause()
+        if self.head.scene().instant.motors is not None:
+            self.head.finish()
+        self.card, self._card_is_news = card, True
+        if card.ink.any():
+            self.last_card = card
+
+    # Hand actions, which become steps of the script
+
+    @action
+    def press(self, number: Count, how: Teaching | None = None) -> str:
+        """Teach the card in view as a class. A forced lesson lasts until the next action."""
+        classes, card = self.setup.classes, self._card_in_view()
+        how = how or ("correct" if self.setup.library.has_cards else "rehearse")
+        if number >= len(classes):
+            raise InputError(f"There are only {len(classes)} classes.")
+        if not card.cells.any():
+            raise InputError("There is nothing to teach yet. Draw on the retina, or pick a card.")
+        name = classes[number]
+        steps = [card.shown(teach=name, rule="error-correction")]
+        if how == "force":
+            steps = [_forced(card, name, LONGEST_HOLD_S)]
+        elif how == "rehearse":
+            earlier = sum(lesson <= self.position[0] for lesson in self.script.lessons)
+            steps.append(hand.rehearsal(earlier + 1))
+        self._hold_up(card)
+        step = self._insert(steps)
+        while self.head.scene().kind != "press" and not self.head.beat_over:
+            self.head.next_event()
+        self.card = Card.of(None, self.setup) if how == "rehearse" else replace(card, taught=True)
+        self._hold = Hold(step, name, card, self.head.now) if how == "force" else None
+        self.playback.perform((step + len(steps), 0))
+        return f"the lesson {narration.named(name)}"
+
+    @action
+    def release(self) -> None:
+        """Letting go comes before every action."""
+
+    def _let_go(self) -> None:
+        hold, head, self._hold = self._hold, self.head, None
+        if not hold or head.beat_over:
+            return
+        pulse = max(SHORTEST_HOLD_S, math.floor(100 * seconds(head.now - hold.pressed)) / 100)
+        moment = head.moment
+        self._amend(self.script.replacing(hold.step, _forced(hold.card, hold.teach, pulse)))
+        head.go(moment)
+        self.playback.perform((hold.step + 1, 0))
+
+    @action
+    def remove_lesson(self, step: Count) -> str:
+        """Take a taught card out of the demonstration, and run the rest again without it."""
+        if step not in self.script.lessons:
+            raise InputError("That card is no longer among those taught.")
+        name = self.setup.classes[self.setup.plans[step].deck.classes[0]]
+        self._amend(self.script.without_lesson(step, self.lookahead.entries))
+        self.head.rewind()
+        self.playback.catch_up((max(self.script.by_hand | {step - 1}) + 1, 0))
+        self._card_is_news = True
+        return f"removing a card of {narration.named(name)}"
+
+    @action
+    def show(self) -> str:
+        """Enter a reading of the card in view in the script."""
+        self._perform(self._card_in_view().shown())
+        return "the reading"
+
+    @action
+    def deed(self, name: Name) -> str:
+        if name not in DEEDS:
+            raise InputError(f"There is no deed {quoted(name)}.")
+        if name in ("train", "test") and not self.setup.library.has_cards:
+            raise InputError("This machine has no cards of its own. Teach it by hand.")
+        what, step = DEEDS[name]
+        self._perform(Step.model_validate(step))
+        return what
+
+    @action
+    def harm(self, kind: Literal["stuck-motor", "dead-unit"], dial: Count) -> str:
+        """Break the motor, or the A-unit, of one dial on the rack."""
+        parts, dials = self.setup.parts, self.lookahead.dials
+        if dial >= len(dials):
+            raise InputError(f"There are only {len(dials)} dials.")
+        part = int(dials[dial] if kind == "stuck-motor" else parts.sets.a_unit[dials[dial]])
+        if part >= parts.count(kind, self.setup.scenario.machine):
+            raise InputError("A unit that is always on cannot be pulled.")
+        self._perform(Step.model_validate({"fault": {"kind": kind, "units": [part]}}))
+        return "sticking a motor" if kind == "stuck-motor" else "pulling an A-unit"
+
+    @action
+    def rewire(self) -> str:
+        self._load(self.script.rewired(), self.playback.speed)
+        self.playback.catch_up((0, 0) if self.setup.library.has_cards or not self.script.by_hand else END)
+        self.say(f"This is a new wiring, with seed {self.setup.seed}. Undo brings back the old one.")
+        return "the new wiring"
+
+    def _perform(self, step: Step) -> None:
+        """Do a step by hand, as soon as the trial in hand is over."""
+        was_playing = self.playback.playing
+        if step.train or step.test:
+            self.card = None
+        elif not was_playing and (card := self._card_in_view()).ink.any():
+            self._hold_up(card)  # so that the hall sees what the step does to the answer
+        number = self._insert([step])
+        if step.train or step.test or step.wait:
+            self.playback.perform((number + 1, 0))
+        else:
+            self.head.finish()
+            if was_playing and not self.head.at_end:
+                self.playback.play()
+
+    def _insert(self, steps: list[Step]) -> int:
+        """Put a hand action into the script here, and bring the playhead to its first event."""
+        self.playback.pause()
+        script, number = self.script.inserting(steps, self.head.cut(), self.lookahead.entries)
+        self._amend(script)
+        self.head.go(Moment((number, 0), 0, 0))
+        self.head.next_event()
+        self._card_is_news = False
+        return number
+
+    def _amend(self, script: Script) -> None:
+        self.playback.pause()
+        self.lookahead.amend(script, script.parts_from(self.script))
+        self._furthest, self._steps_known = (0, 0), None
+
+    # What is saved
+
+    def scenario(self, whole: bool) -> Data:
+        setup = self._saved(whole).setup
+        stated = setup.scenario.resolved()
+        if setup.library.file_cache.arrays or setup.scenario.machine.from_:  # it names files, and may be saved anywhere
+            stated["relative_to"] = Path(setup.scenario.relative_to).resolve().as_posix()
+        return stated
+
+    def ready(self, whole: bool) -> Ready:
+        return ReadyPerceptron(self.name, self._saved(whole).setup)
+
+    def note(self) -> Data:
+        return {"by_hand": sorted(self.script.by_hand), "at": self.playback.owed or self.position}
+
+    def weights(self) -> dict[str, Any]:
+        sets = self.setup.parts.sets
+        return {"a_unit": sets.a_unit, "r_unit": sets.r_unit, "weight": self.head.scene().instant.weights}
+
+    def _saved(self, whole: bool) -> Script:
+        """The script as far as the panel has come, once the trial in hand is over. At the very start, all of it."""
+        if whole:
+            return self.script
+        self.playback.pause()
+        cut = self.head.cut()
+        if cut in (Cut(0), Cut(len(self.setup.tasks))):
+            return self.script
+        return self.script.ending(cut, self.lookahead.entries)
+
+    # What is shown
+
+    def view(self) -> Data:
+        head, lookahead, playback = self.head, self.lookahead, self.playback
+        self._furthest = max(self._furthest, head.position)
+        if self._steps_known != len(lookahead.entries):  # a step's length is known once it has been run
+            self._parts |= {"timeline": frames.timeline(lookahead), "lessons": frames.lessons(lookahead)}
+            self._steps_known = len(lookahead.entries)
+        later = not head.at_start and not playback.owed and max(self.script.by_hand, default=0) > head.position[0]
+        controls = {
+            "furthest": self._furthest,
+            "moving": playback.moving and not self._hold,
+            "racing": playback.racing,
+            "seeking": playback.goal is not None,
+            "speed": playback.speed,
+            "inHand": self._shows_card,
+            "withTwin": self.with_twin,
+            "laterWork": later,
+        }
+        frame = frames.frame(head, *self._scene(), self.with_twin) | controls
+        seen = bisect.bisect(lookahead.samples, self._furthest, key=lambda sample: sample["position"])
+        return self._parts | {"samples": lookahead.samples[:seen], "frame": frame}
+
+    @property
+    def _shows_card(self) -> bool:
+        rehearsing = self.playback.owed and rehearses(self.setup.tasks[self.position[0]].step)
+        return self.card is not None and not rehearsing
+
+    def _scene(self) -> tuple[Scene, str]:
+        head, classes = self.head, self.setup.classes
+        scene = head.scene()
+        if self.playback.goal:
+            return scene, "Not there yet: the machine is running as fast as it can. Space stops it here."
+        sentence = narration.narrate(head, scene)
+        teaching = self.setup.tasks[head.told.place[0]].kind == "show" and not self._card_is_news
+        if not self.card or not self._shows_card or teaching:
+            return scene, sentence
+        seen = look(head.lab, head.now, self.card.light)
+        if self._card_is_news:
+            sentence = narration.by_hand(self.card, seen, classes)
+        elif self.card.ink.any():
+            sentence += f" On this card the machine {narration.says(seen, classes)}."
+        else:
+            sentence += " Draw the next card."
+        return replace(scene, instant=seen), sentence
+
+
+def _forced(card: Card, teach: str, pulse: float) -> Step:
+    return card.shown(teach=teach, rule="forced", pulse=f"{pulse} s")
+
+
+def _decoded(data: str) -> bytes:
+    try:
+        return base64.b64decode(data, validate=True)
+    except ValueError:
+        raise InputError("The file did not arrive whole.") from None

@@ -1,0 +1,74 @@
+// The plugboard: a tangle of wires, of which those that fire the A-units glow.
+
+import { $, rem, surface, write } from "../web/dom.js";
+import { colour, disc } from "../web/paint.js";
+import { state } from "../web/state.js";
+import { count } from "../web/words.js";
+import { FIRING, LIT } from "./decode.js";
+import { looking } from "./looking.js";
+
+const [TANGLE, GLOWING, SOCKETS] = [420, 60, 40]; // the most that are drawn
+
+export function wiresOf(dial) {
+  const { excitatory, inhibitory } = state.layout;
+  const of = (cells, tint) => cells[dial].map((cell) => ({ cell, dial, tint }));
+  return [...of(excitatory, colour.up), ...of(inhibitory, colour.down)];
+}
+
+/** So many of a list, from all along it. */
+const some = (list, most) =>
+  list.length <= most
+    ? list
+    : Array.from({ length: most }, (_, n) => list[Math.floor(((n * 0.618034) % 1) * list.length)]);
+
+/** @type {(pen: CanvasRenderingContext2D, from: number[], to: number[], stroke: string, width: number, sag: number) => void} */
+export function cord(pen, [fromX, fromY], [toX, toY], stroke, width, sag) {
+  const third = (toX - fromX) / 2.2;
+  Object.assign(pen, { strokeStyle: stroke, lineWidth: width, lineCap: "round" });
+  pen.beginPath();
+  pen.moveTo(fromX, fromY);
+  pen.bezierCurveTo(fromX + third, fromY + sag, toX - third, toY + sag, toX, toY);
+  pen.stroke();
+}
+
+/** S-units go down the left side in order, and A-units down the right. Neighbours share a socket. */
+function board(canvas) {
+  const { pen, width, height } = surface(canvas);
+  const [unit, { rows, columns, aUnit }] = [rem(), state.layout];
+  const side = (x, total) => {
+    const sockets = Math.min(total, SOCKETS);
+    const socket = (place) => [x, unit * 0.3 + ((height - unit * 0.6) * (place + 0.5)) / sockets];
+    return {
+      all: Array.from({ length: sockets }, (_, place) => socket(place)),
+      of: (n) => socket(Math.floor((n * sockets) / total)),
+    };
+  };
+  const [left, right] = [side(unit * 0.45, rows * columns), side(width - unit * 0.45, aUnit.length)];
+  const plug = (wire, thickness) =>
+    cord(pen, left.of(wire.cell), right.of(wire.dial), wire.tint, thickness * unit, unit * 0.6);
+  return { pen, unit, plug, left, right };
+}
+
+export function drawTangle() {
+  const { pen, unit, plug, left, right } = board($("tangle"));
+  const wires = state.layout.aUnit.flatMap((_, dial) => wiresOf(dial));
+  pen.globalAlpha = wires.length > 50 ? 0.13 : 0.35;
+  for (const wire of some(wires, TANGLE)) plug(wire, wires.length > 50 ? 0.06 : 0.12);
+  pen.globalAlpha = 1;
+  for (const [x, y] of [...left.all, ...right.all]) disc(pen, x, y, unit * 0.16, "#77736a");
+  write($("board-note"), `${count(state.layout.wires)} wires`);
+}
+
+export function drawLiveWires() {
+  const { frame } = state;
+  const { chosen } = looking;
+  const { pen, unit, plug, left, right } = board($("live-wires"));
+  const carrying = (wire) => frame.cells[wire.cell] & LIT;
+  const firing = chosen?.dial === undefined ? [...frame.dials.keys()].filter((dial) => frame.dials[dial] & FIRING) : [];
+  const wires = some(some(firing, GLOWING).flatMap(wiresOf).filter(carrying), GLOWING);
+  pen.globalAlpha = 0.75;
+  for (const wire of wires) plug(wire, wires.length > 20 ? 0.075 : 0.16);
+  pen.globalAlpha = 1;
+  for (const wire of wires)
+    for (const end of [left.of(wire.cell), right.of(wire.dial)]) disc(pen, ...end, unit * 0.16, colour.lamp);
+}

@@ -1,0 +1,101 @@
+// The response cabinet: the answer, and each R-unit's lamps and meter.
+
+import { $, make, rem, setPressed, surface, write } from "../web/dom.js";
+import { disc, font, label, line } from "../web/paint.js";
+import { state } from "../web/state.js";
+import { named, signed } from "../web/words.js";
+import { choose, looking } from "./looking.js";
+
+const NO_CLASS = { "-1": "undecided", "-2": "no such code" };
+const INK = "#1d1b16";
+
+/**
+ * The classes whose code has a digit at an R-unit.
+ * @param {number} rUnit
+ * @param {"0" | "1"} digit
+ */
+export const classesWith = (rUnit, digit) =>
+  state.layout.classes.filter((_, number) => state.layout.codes[number][rUnit] === digit).map(named);
+
+/** A lone R-unit has its classes written under its lamps, and one that serves one class has that class's name. */
+export function buildResponse() {
+  const { classes, codes, oneHot, matched } = state.layout;
+  const single = codes[0].length === 1;
+  const rows = [...codes[0]].map((_, rUnit) => {
+    const [zero, one] = [classesWith(rUnit, "0"), classesWith(rUnit, "1")].map((names) => names.join(", "));
+    return make(
+      "button",
+      { className: "r-unit", onclick: () => choose(looking.chosen?.rUnit === rUnit ? null : { rUnit }) },
+      make("span", {}, (oneHot && !matched && one) || `R${rUnit}`),
+      make("i", { className: "zero", title: zero }, "0"),
+      make("canvas"),
+      make("i", { className: "one", title: one }, "1"),
+      ...(single && !matched ? [zero, one].map((name) => make("small", {}, name)) : []),
+    );
+  });
+  $("r-units").replaceChildren(...rows);
+  $("r-units").className = single ? "single" : oneHot ? "named" : "";
+  $("r-units").style.setProperty("--name", `${Math.min(8, Math.max(...classes.map((name) => name.length)))}ch`);
+}
+
+export function drawResponse() {
+  const { frame, layout } = state;
+  const { chosen } = looking;
+  const answer = frame.answer === null ? "–" : (layout.classes[frame.answer] ?? NO_CLASS[frame.answer]);
+  write($("answer"), answer);
+  $("answer").className = frame.answer === null || frame.answer < 0 ? "none" : "";
+  $("answer").style.setProperty("--letters", answer.length);
+  const known = frame.shown !== null && (frame.inHand || !layout.matched); // with no teacher, no name is the right one
+  const judged = known && frame.answer !== null;
+  const right = frame.answer === frame.shown;
+  write($("verdict"), judged ? (right ? "✓ right" : `✗ it is ${named(layout.classes[frame.shown])}`) : "");
+  $("verdict").className = right ? "right" : "wrong";
+  write($("response-note"), !known || layout.codes[0].length > 8 ? "" : `wanted: ${layout.codes[frame.shown]}`);
+  [...$("r-units").children].forEach((row, rUnit) => {
+    const [lamp, sum] = [frame.lamps?.[rUnit], frame.sums?.[rUnit]];
+    row.querySelector(".zero").classList.toggle("on", lamp === -1);
+    row.querySelector(".one").classList.toggle("on", lamp === 1);
+    setPressed(row, chosen?.rUnit === rUnit);
+    const reading = frame.sums ? `: sum ${signed(sum)}, ${["0", "undecided", "1"][lamp + 1]}` : "";
+    row.setAttribute("aria-label", `R-unit ${rUnit}${reading}`);
+    drawMeter(row.querySelector("canvas"), sum);
+  });
+}
+
+/** A meter with 0 in the middle. Its scale is compressed toward the ends, so that it never has to change. */
+function drawMeter(canvas, sum) {
+  const { pen, width, height } = surface(canvas);
+  const unit = rem();
+  const { largest } = state.layout; // then only the sums' order matters, and they are shown as shares of the greatest
+  const greatest = Math.max(1, ...(state.frame.sums ?? []).map(Math.abs));
+  const compressed = (value) => Math.atan(Math.asinh(value / 2) / 3) / Math.atan(Math.asinh(100) / 3); // ±1 at ±200
+  const swing = largest ? (value) => (0.95 * value) / greatest : compressed;
+  const tall = !largest && height > 5.5 * unit;
+  const radius = Math.min(height * 0.66, width * 0.5);
+  const sweep = Math.asin(Math.min(0.85, (0.34 * width) / radius));
+  const point = (value, out) => {
+    const share = Math.max(-1, Math.min(1, swing(value)));
+    if (!tall) return [width / 2 + share * (width / 2 - 3), height * (1 - out)];
+    return [width / 2 + out * radius * Math.sin(share * sweep), height * 0.9 - out * radius * Math.cos(share * sweep)];
+  };
+  const band = (from, to, stroke) => {
+    const points = Array.from({ length: 21 }, (_, n) => point(from + (to - from) * (n / 20) ** 3, tall ? 0.96 : 0.92));
+    line(pen, points, stroke, tall ? unit * 0.42 : height * 0.16);
+  };
+  if (largest) line(pen, [point(0, 0.5), point(sum ?? 0, 0.5)], sum < 0 ? "#2a86cf" : "#e8821c", height * 0.6);
+  else {
+    band(-state.frame.deadZone, -200, "#2a86cf");
+    band(state.frame.deadZone, 200, "#e8821c");
+  }
+  pen.font = font(unit * 0.875, 600);
+  for (const mark of largest ? [] : [-100, -10, 0, 10, 100]) {
+    line(pen, [point(mark, tall ? 0.9 : 0.68), point(mark, tall ? 1.04 : 1)], INK, 1);
+    if (tall && (width > 12 * unit || Math.abs(mark) < 100)) label(pen, signed(mark, 0), ...point(mark, 1.2), INK);
+  }
+  line(pen, [point(sum ?? 0, 0), point(sum ?? 0, 1)], sum === undefined ? "#8a8574" : INK, unit * 0.18);
+  if (tall) disc(pen, ...point(0, 0), unit * 0.4, INK);
+  if (sum === undefined) return;
+  pen.font = font(Math.min(width / 9.5 + unit * 0.1, 1.5 * unit, Math.max(height * 0.66, 0.875 * unit)), 700);
+  const [x, align] = sum < 0 ? [width - unit * 0.3, "right"] : [unit * 0.3, "left"];
+  label(pen, signed(sum), x, tall ? height - unit : height * 0.6, INK, align);
+}

@@ -1,0 +1,298 @@
+"""The session: one demonstration, which every open page watches and works.
+
+It is synchronous, and knows no threads or sockets. The server drives it, and so does a browser's worker.
+"""
+
+import base64
+import json
+import operator
+import secrets
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import count, takewhile
+from typing import Annotated, Any
+
+from pydantic import Field, ValidationError
+
+from mark1.api.run import Ready
+from mark1.console import catalogue, saving
+from mark1.console.catalogue import Entry
+from mark1.console.panel import Data, Panel, Position, action, panel_class
+from mark1.console.untrusted import untrusted
+from mark1.errors import InputError, dotted, quoted
+from mark1.results.folder import file_name
+from mark1.scenario import limits
+
+LONGEST_TICK_S = 0.25  # a laptop that has slept does not catch up
+SAMPLES_AT_ONCE = 100
+Name = Annotated[str, Field(max_length=300)]
+At = Annotated[tuple[Annotated[int, Field(ge=0)], Annotated[float, Field(ge=0)]], Field(strict=False)]
+
+
+@dataclass(frozen=True)
+class Change:
+    """Something that can be taken back, and the state on its other side."""
+
+    what: str
+    demonstration: int
+    panel: type[Panel]
+    state: Any
+
+
+class Session:
+    """`scenarios` are those that a page may open besides the first; by default, the built-in ones."""
+
+    def __init__(self, first: Ready, scenarios: Mapping[str, Entry] | None = None, note: Data | None = None) -> None:
+        self.first = first
+        self.panel = panel_class(first.model).open(first, note or {})
+        self.handouts = dict(saving.HANDOUTS)
+        self.actions: dict[str, Callable[..., Any]] = {}  # more of them, each a function of the session
+        self.admit: Callable[[Ready], None] = lambda ready: None  # may refuse what is about to be opened
+        self.kept = ""  # a sentence on where the demonstration is kept
+        self.demonstration = 0  # another number for each one opened
+        self.revision = 0  # of the work done by hand
+        self._scenarios, self._first_note = scenarios, note or {}
+        self._offers: dict[str, Callable[[], tuple[Ready, Data]]] = {}
+        self._undos: list[Change] = []
+        self._redos: list[Change] = []
+        self._numbers = count(1)
+        self._edited: set[int] = set()  # demonstrations
+        self._work: object = None
+        self._id = secrets.token_hex(4)  # by which a page sees that the console was restarted
+        self._notice = (0, "")  # numbered, so that each page shows it once
+        self._view: Data | None = None
+        self._busy = False
+
+    def connect(self) -> "Connection":
+        return Connection(self)
+
+    def tick(self, elapsed: float) -> bool:
+        """Do one frame's work, after so many seconds of the wall clock, and say whether there is more."""
+        self._view = None
+        self._busy = self.panel.tick(min(elapsed, LONGEST_TICK_S) if self._busy else 0.0)
+        return self._busy
+
+    def obey(self, message: Data) -> Data | None:
+        """Do what a message asks, and give any reply; or raise an InputError."""
+        name = message.get("do")
+        target, function = self._action(name)
+        arguments = {key: value for key, value in message.items() if key not in ("do", "id", "continues")}
+        self._view = None
+        self.panel.before_action(str(name))
+        before = self._change("")
+        try:
+            result: Data | str | None = function(target, **arguments)
+        except ValidationError as failure:
+            error = failure.errors()[0]
+            problem = f"{dotted(error['loc'])}: {error['msg']}"
+            raise InputError(f"The action {quoted(name)} is malformed: {problem}.") from None
+        except ModuleNotFoundError as missing:
+            raise InputError(f"That needs {missing.name}, so it works only where mark1 is installed.") from None
+        if isinstance(result, str):
+            self._edited.add(self.demonstration)
+            self._remember(result, before, continues=message.get("continues") is True)
+        self._count_revision()
+        return result if isinstance(result, dict) else None
+
+    def view(self) -> Data:
+        """The panel's view, and the session's own part."""
+        if self._view is None:
+            self._view = self.panel.view() | {"session": self._own_part()}
+        if self.panel.notice:
+            self._notice, self.panel.notice = (self._notice[0] + 1, self.panel.notice), ""
+        return self._view
+
+    @property
+    def notice(self) -> tuple[int, str]:
+        return self._notice
+
+    def text(self) -> str:
+        """The whole demonstration, as a scenario that `mark1 run` and `open_text` take."""
+        return saving.text_of(self.panel, whole=True)
+
+    def offer(self, label: str, text: str, prepared: Callable[[], Ready] | None = None) -> None:
+        """Offer an earlier demonstration. Its text is not trusted to name files, unless it comes `prepared`."""
+
+        def load() -> tuple[Ready, Data]:
+            ready, note = prepared() if prepared else self._read(text, "scenario"), saving.note_of(text)
+            ready.name = saving.name_in(note) or ready.name
+            return ready, note
+
+        self._offers[label] = load
+
+    def open(self, ready: Ready, note: Data | None = None) -> None:
+        """Begin another demonstration. Undo brings the present one back."""
+        self.admit(ready)
+        before = self._change("")
+        self.panel = panel_class(ready.model).open(ready, note or {})
+        self.demonstration, self._view = next(self._numbers), None
+        self._remember(f"opening {quoted(ready.name)}", before)
+
+    @action
+    def open_text(
+        self, text: Annotated[str, Field(max_length=limits.FILE_BYTES)], name: Name = "", at: At | None = None
+    ) -> None:
+        note = saving.note_of(text)
+        self.open(self._read(text, name or saving.name_in(note) or "scenario"), note)
+        if at:
+            self.go_to(at)
+        self._edited.add(self.demonstration)
+        self._count_revision()
+
+    def go_to(self, position: Position) -> None:
+        """Head for a position. A far one is reached over the coming ticks."""
+        self.obey({"do": "seek", "step": position[0], "done": float(position[1])})
+
+    @action
+    def scenarios(self) -> Data:
+        titles = [[name, title] for name, (title, _) in self._entries().items()]
+        return {"scenarios": titles, "earlier": list(self._offers)}
+
+    @action
+    def open_scenario(self, name: Name) -> None:
+        if name not in (entries := self._entries()):
+            raise InputError(f"There is no scenario {quoted(name)} to open.")
+        self.open(entries[name][1](), self._first_note if name == self.first.name else {})
+
+    @action
+    def open_earlier(self, label: Name) -> None:
+        if label not in self._offers:
+            raise InputError(f"There is no earlier demonstration {quoted(label)}.")
+        self.open(*self._offers[label]())
+
+    @action
+    def open_blank(self, classes: Annotated[list[Name], Field(max_length=limits.CLASSES)]) -> None:
+        self.open(catalogue.blank(classes))
+
+    @action
+    def whole_text(self) -> Data:
+        return {"text": self.text(), "name": self.panel.name}
+
+    @action
+    def handout(self, kind: Name, whole: bool = False) -> Data:
+        if kind not in self.handouts:
+            raise InputError(f"There is no handout {quoted(kind)}.")
+        handout = self.handouts[kind]
+        name = file_name(saving.stem(self.panel.name)) + handout.suffix
+        return {"name": name, "data": base64.b64encode(handout.make(self.panel, whole)).decode()}
+
+    @action
+    def undo(self) -> None:
+        if not self._undos:
+            raise InputError("There is nothing to take back.")
+        what = self._swap(self._undos, self._redos)
+        self.panel.say(f"Took back {what}. Redo (Y) puts it back.")
+
+    @action
+    def redo(self) -> None:
+        if not self._redos:
+            raise InputError("There is nothing to put back.")
+        what = self._swap(self._redos, self._undos)
+        self.panel.say(f"Put back {what}.")
+
+    def _action(self, name: object) -> tuple[object, Callable[..., Any]]:
+        """The function that a message names, and what it works on."""
+        if isinstance(name, str):
+            if function := self.actions.get(name):
+                return self, function
+            for target in (self, self.panel):
+                if hasattr(function := getattr(type(target), name, None), "is_action"):
+                    return target, function  # type: ignore[return-value]
+        raise InputError(f"There is no action {quoted(name)}.")
+
+    def _entries(self) -> dict[str, Entry]:
+        if self._scenarios is None:
+            self._scenarios = catalogue.built_ins()
+        return {**self._scenarios, self.first.name: (self.first.inputs()[0].title, lambda: self.first)}
+
+    def _read(self, text: str, name: str) -> Ready:
+        return untrusted(text, name, [self.first])
+
+    def _change(self, what: str) -> Change:
+        return Change(what, self.demonstration, type(self.panel), self.panel.state())
+
+    def _remember(self, what: str, before: Change, continues: bool = False) -> None:
+        if not (continues and self._undos and self._undos[-1].what == what):
+            self._undos.append(Change(what, before.demonstration, before.panel, before.state))
+        self._redos.clear()
+
+    def _swap(self, source: list[Change], target: list[Change]) -> str:
+        """Go to the other side of the last change in one list, and put the way back in the other."""
+        change = source.pop()
+        target.append(self._change(change.what))
+        if change.demonstration == self.demonstration:
+            self.panel.restore(change.state)
+        else:
+            self.panel, self.demonstration = change.panel(change.state), change.demonstration
+        return change.what
+
+    def _count_revision(self) -> None:
+        if self.demonstration in self._edited and (work := self.panel.work()) is not None and work is not self._work:
+            self._work = work
+            self.revision += 1
+
+    def _own_part(self) -> Data:
+        return {
+            "id": self._id,
+            "revision": self.revision,
+            "undo": self._undos[-1].what if self._undos else None,
+            "redo": self._redos[-1].what if self._redos else None,
+            "offer": None if self._undos or self._redos else next(iter(self._offers), None),
+            "kept": self.kept,
+            "handouts": [[kind, each.label, each.about] for kind, each in self.handouts.items()],
+        }
+
+
+class Connection:
+    """One open page: its messages in, and what it lacks out, each as JSON text."""
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self._known: Data = {}  # the parts of the view that the page has
+        self._samples: Sequence[Data] = ()
+        self._notices = session.notice[0]
+        self._replies: list[Data] = []
+
+    def receive(self, text: str) -> None:
+        message = _parsed(text)
+        reply: Data = {"id": message["id"] if type(message.get("id")) is int else None}
+        try:
+            reply["result"] = self.session.obey(message)
+        except InputError as error:
+            reply["error"] = str(error)
+        self._replies.append(reply)
+
+    def update(self) -> str | None:
+        """What has changed since the last update, or None. A slow page misses frames, and nothing queues up."""
+        view = dict(self.session.view())
+        samples = view.pop("samples", ())
+        news: Data = {}
+        if parts := {name: part for name, part in view.items() if not _same(part, self._known.get(name))}:
+            news["parts"], self._known = parts, view
+        kept = _shared_length(self._samples, samples)
+        if not kept == len(samples) == len(self._samples):
+            self._samples = samples[: kept + SAMPLES_AT_ONCE]
+            news |= {"kept": kept, "samples": self._samples[kept:]}
+        if self._notices != self.session.notice[0]:
+            self._notices, news["notice"] = self.session.notice
+        if self._replies:
+            news["replies"], self._replies = self._replies, []
+        return json.dumps(news, separators=(",", ":")) if news else None
+
+
+def _parsed(text: str) -> Data:
+    """Whatever is not a JSON object is a message that asks for nothing known."""
+    with suppress(ValueError, RecursionError):
+        if isinstance(message := json.loads(text), dict):
+            return message
+    return {}
+
+
+def _same(one: object, other: object) -> bool:
+    return one is other or one == other
+
+
+def _shared_length(one: Sequence[object], other: Sequence[object]) -> int:
+    """How many items at the start of both are the very same."""
+    return sum(takewhile(bool, map(operator.is_, one, other)))

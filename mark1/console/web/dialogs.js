@@ -1,0 +1,107 @@
+// What all dialogs share, and those for scenarios and saving. A choice closes its dialog.
+
+import { $, all, make } from "./dom.js";
+import { download } from "./files.js";
+import { ask, send } from "./link.js";
+import { state } from "./state.js";
+
+/**
+ * A button that sends an action.
+ * @param {string | Node} content
+ * @param {import("./link.js").Action} action
+ */
+export const choice = (content, action, title = "") => make("button", { title, onclick: () => send(action) }, content);
+
+/** Give every dialog a button that closes it. It comes last for the keyboard, though it is seen first. */
+export function prepareDialogs() {
+  for (const dialog of all("dialog")) {
+    if (dialog.querySelector(".close")) continue;
+    const button = make("button", { className: "close", onclick: () => dialog.close() }, "✕");
+    button.setAttribute("aria-label", "Close");
+    dialog.append(button);
+  }
+}
+
+export function listenToDialogs() {
+  document.addEventListener("click", closeOnChoice, true);
+  $("find").elements.words.oninput = narrowList;
+  $("find").onsubmit = (event) => {
+    event.preventDefault();
+    listing.then(openTyped);
+  };
+  $("blank").onsubmit = (event) => {
+    event.preventDefault();
+    startBlank($("blank").elements.classes.value);
+  };
+}
+
+/** @param {MouseEvent} event */
+function closeOnChoice({ target, clientX, clientY }) {
+  const element = /** @type {Element} */ (target);
+  const dialog = element.closest("dialog");
+  if (!dialog) return;
+  const { left, right, top, bottom } = dialog.getBoundingClientRect();
+  const outside = target === dialog && (clientX < left || clientX > right || clientY < top || clientY > bottom);
+  if (outside || element.closest(".choices button:not(form button)")) dialog.close();
+}
+
+/** @type {Promise<unknown>} */
+let listing = null;
+
+export function openScenarios() {
+  const { about, seed, beyond = [], hasCards = true, classes } = state.layout;
+  const unlike = beyond.length ? `\nBeyond the Mark I: ${beyond.join("; ")}.` : "";
+  $("about").textContent = `${about} Seed ${seed}.${unlike}`.trim();
+  $("find").reset();
+  $("refusal").textContent = "";
+  $("blank").elements.classes.value ||= hasCards ? "" : classes.join(", ");
+  $("scenarios").showModal();
+  if (matchMedia("(pointer: coarse)").matches) $("find").elements.words.blur(); // or a keyboard would cover the list
+  listing = ask({ do: "scenarios" }).then(({ scenarios, earlier }) => {
+    const entry = ([name, title]) =>
+      choice(make("span", {}, name, make("small", {}, title)), { do: "open_scenario", name }, `${name}: ${title}`);
+    $("shelf").replaceChildren(...scenarios.map(entry));
+    $("earlier").replaceChildren(...earlier.map((label) => choice(label, { do: "open_earlier", label })));
+    $("earlier-work").hidden = !earlier.length;
+    narrowList();
+  });
+}
+
+const typed = () => $("find").elements.words.value.trim().toLowerCase();
+
+function narrowList() {
+  for (const button of $("shelf").children) button.hidden = !button.title.toLowerCase().includes(typed());
+}
+
+/** Open the scenario of exactly the name typed, or else the only one that fits it. */
+function openTyped() {
+  const fitting = [...$("shelf").children].filter((button) => !button.hidden);
+  const exact = fitting.find((button) => button.title.toLowerCase().startsWith(`${typed()}:`));
+  const meant = exact ?? (fitting.length === 1 ? fitting[0] : null);
+  if (meant) meant.click();
+  else if (typed()) $("refusal").textContent = fitting.length ? "Several fit. Pick one." : "No scenario has that name.";
+}
+
+/** @param {string} names */
+async function startBlank(names) {
+  const commas = /[,;،，、]/;
+  const classes = names.split(commas.test(names) ? commas : /\s/).filter((name) => name.trim());
+  try {
+    await ask({ do: "open_blank", classes });
+    $("blank").reset();
+    $("scenarios").close();
+  } catch (refusal) {
+    $("refusal").textContent = refusal;
+  }
+}
+
+export function openHandouts() {
+  const { handouts, kept } = state.parts.session;
+  const entry = ([kind, label, about]) =>
+    make("button", { onclick: () => download(kind, $("whole").checked) }, label, make("small", {}, about));
+  $("handout-list").replaceChildren(...handouts.map(entry));
+  $("later-work").hidden = !state.frame.laterWork;
+  $("whole").checked = false;
+  $("kept").textContent = kept;
+  $("handouts").showModal();
+}

@@ -1,0 +1,75 @@
+// Scenarios and pictures in, and handouts out.
+
+import { $, bytes, make, notice } from "./dom.js";
+import { ask, send } from "./link.js";
+import { state } from "./state.js";
+
+const SCENARIO_BYTES = 1_000_000; // as in scenario/limits.py
+const PICTURES = /\.(png|jpe?g|gif|bmp|webp|tiff?|hei[cf]|avif|p[bgp]m)$/i;
+const SCENARIOS = /\.(ya?ml|json)(\.txt)?$/i;
+
+/** @param {File} file */
+async function take(file) {
+  if (SCENARIOS.test(file.name)) {
+    if (file.size > SCENARIO_BYTES) return notice(`${file.name} is past the limit of 1 MB for a scenario.`);
+    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    return send({ do: "open_text", text: await textOf(file), name: file.name.replace(SCENARIOS, "") });
+  }
+  const picture = file.type.startsWith("image/") || PICTURES.test(file.name);
+  if (picture && state.panel.picture) return state.panel.picture(file);
+  const kind = picture
+    ? "a picture"
+    : file.name.includes(".")
+      ? `a .${file.name.split(".").pop()} file`
+      : "no kind of file known here";
+  notice(`${file.name} is ${kind}. This panel takes a scenario (.yaml)${state.panel.picture ? " or a picture" : ""}.`);
+}
+
+/** A reader obeys a byte order mark, which `file.text()` does not. */
+function read(file, how) {
+  const reader = new FileReader();
+  reader[how](file);
+  return new Promise((resolve) => reader.addEventListener("load", () => resolve(reader.result)));
+}
+const textOf = (file) => read(file, "readAsText");
+
+/** @param {Blob} file */
+export const base64Of = async (file) => (await read(file, "readAsDataURL")).split(",").pop();
+
+export function chooseFile(accept = "") {
+  Object.assign($("file"), { accept, value: "" }).click();
+}
+
+export function listenForFiles() {
+  document.ondragover = (event) => event.preventDefault();
+  document.ondrop = (event) => {
+    event.preventDefault();
+    if (event.dataTransfer.files.length) take(event.dataTransfer.files[0]);
+    else notice("Drop a file. A link or a piece of text will not do.");
+  };
+  document.onpaste = ({ clipboardData }) => void (clipboardData.files.length && take(clipboardData.files[0]));
+  $("file").onchange = () => $("file").files.length && take($("file").files[0]);
+}
+
+/**
+ * Hand a file to the browser's downloads.
+ * @param {string} name
+ * @param {Blob} blob
+ */
+export function save(name, blob) {
+  const href = URL.createObjectURL(blob);
+  make("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  notice(`Downloading ${name}`);
+}
+
+/** @param {string} kind */
+export async function download(kind, whole = false) {
+  notice("Making it…", 600);
+  try {
+    const { name, data } = await ask({ do: "handout", kind, whole });
+    save(name, new Blob([bytes(data)]));
+  } catch (refusal) {
+    notice(refusal);
+  }
+}

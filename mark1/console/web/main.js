@@ -1,0 +1,109 @@
+// The page: it takes a link, puts up the panel of the model that arrives, and redraws whenever there is news.
+
+import { listenToControls, showControls, useCommands } from "./controls.js";
+import { listenToDialogs, prepareDialogs } from "./dialogs.js";
+import { $, notice } from "./dom.js";
+import { listenForFiles } from "./files.js";
+import { lost, postWith, status, takeReplies } from "./link.js";
+import { ADD_ONS, PANELS } from "./panels.js";
+import { absorb, state } from "./state.js";
+import { drawTimeline, listenToTimeline } from "./timeline.js";
+
+/**
+ * @typedef {object} Listener What a link reports to.
+ * @property {(update: any) => void} receive
+ * @property {(text: string) => void} status Progress while the other end starts up.
+ * @property {(text: string) => void} lost
+ */
+
+const CALM_MS = 1000; // between frames of a fast run, for someone who has asked for less motion
+const calm = matchMedia("(prefers-reduced-motion: reduce)");
+const compact = matchMedia("(max-aspect-ratio: 1/1), (max-width: 699px), (pointer: coarse) and (max-width: 1279px)");
+/** @type {Element[]} */
+let mounted = [];
+let [built, waiting, drawnAt] = [null, false, 0];
+
+/** @param {{live: boolean, connect: (listener: Listener) => (message: any) => void}} link */
+export function start(link) {
+  state.live = link.live;
+  state.redraw = redraw;
+  document.body.classList.toggle("replay", !link.live);
+  fit();
+  addEventListener("resize", fit);
+  for (const addOn of ADD_ONS) {
+    place(addOn.template);
+    addOn.mount?.();
+  }
+  listenToControls();
+  listenToDialogs();
+  listenToTimeline();
+  if (link.live) listenForFiles();
+  postWith(link.connect({ receive, lost, status }));
+}
+
+function fit() {
+  document.documentElement.classList.toggle("compact", compact.matches);
+  built = null;
+  redraw();
+}
+
+/** Put each child of a template into its slot, and give them. */
+function place(template) {
+  const elements = template ? [...$(template).content.cloneNode(true).children] : [];
+  for (const element of elements) (element.slot === "dialogs" ? document.body : $(element.slot)).append(element);
+  return elements;
+}
+
+function receive(update) {
+  const { layout, session } = update.parts ?? {};
+  const restarted = session && state.parts.session && session.id !== state.parts.session.id;
+  const another = layout && state.panel !== PANELS[layout.model];
+  if (another) {
+    state.panel?.unmount?.();
+    state.panel = PANELS[layout.model];
+  }
+  if (another || restarted) state.samples = [];
+  absorb(update);
+  if (another) mount();
+  if (restarted) notice("The console was started again, so this is a new machine.", 12);
+  if (update.notice) notice(update.notice);
+  takeReplies(update.replies ?? []);
+  redraw();
+}
+
+function mount() {
+  for (const element of mounted) element.remove();
+  mounted = place(state.panel.template);
+  document.body.dataset.model = state.layout.model;
+  useCommands([state.panel, ...ADD_ONS]);
+  prepareDialogs();
+  state.panel.mount?.();
+}
+
+function redraw() {
+  if (!waiting && state.frame) requestAnimationFrame(draw);
+  waiting = Boolean(state.frame);
+}
+
+function build() {
+  built = state.layout;
+  const { title, beyond = [] } = built;
+  document.title = `${title} – Mark I Perceptron`;
+  $("title").textContent = title;
+  Object.assign($("beyond"), {
+    hidden: !beyond.length,
+    title: `The real machine had none of this: ${beyond.join("; ")}`,
+  });
+  state.panel.build?.();
+}
+
+/** @param {number} now */
+function draw(now) {
+  if (calm.matches && state.frame.racing && now - drawnAt < CALM_MS) return requestAnimationFrame(draw);
+  [waiting, drawnAt] = [false, now];
+  if (built !== state.layout) build();
+  showControls();
+  for (const part of [state.panel, ...ADD_ONS]) part.draw?.();
+  drawTimeline();
+  document.dispatchEvent(new CustomEvent("drawn", { detail: state.frame }));
+}

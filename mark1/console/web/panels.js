@@ -1,0 +1,11 @@
+// Each model's panel, and the add-ons that serve them all.
+
+import { panel as mark1 } from "../perceptron/panel.js";
+
+/** @type {Record<string, import("./state.js").Panel>} */
+export const PANELS = {
+  mark1,
+};
+
+/** @type {import("./state.js").AddOn[]} */
+export const ADD_ONS = [];

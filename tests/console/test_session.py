@@ -1,0 +1,330 @@
+"""The demonstration behind the panel, with no browser: exact rewinds, hand actions, and what is saved."""
+
+import json
+import random
+
+import numpy as np
+import pytest
+import yaml
+
+import mark1
+from mark1.api.entry import prepare
+from mark1.console import saving
+from mark1.console.perceptron import lookahead as lookahead_module
+from mark1.console.perceptron.panel import DEEDS
+from mark1.console.perceptron.playback import SPEEDS
+from mark1.console.session import Session
+from mark1.errors import InputError
+
+TROUBLED = {
+    "seed": 5,
+    "machine": {"association": {"units": 48}, "potentiometers": {"decay_time": "2 h", "end_stops": [-4, 4]}},
+    "cards": {"letters": "EXT", "vary": {"shift": 1, "noise": "2%"}},
+    "steps": [
+        {"train": {"trials": 30, "pulse": "until-right"}},
+        {"set": {"machine.association.threshold": 1}},
+        {"repeat": {"times": 3, "every": "1 h", "steps": [{"train": {"for": "1 min"}}, {"test": {"trials": 7}}]}},
+        {"repair": "jolt"},
+        {"show": {"letter": "E", "teach": "X"}},
+        {"train": {"until": {"streak": 4}, "trials": 40}},
+    ],
+    "faults": [
+        {"kind": "stuck-motor", "about_every": "10 min", "lasts": "20 min"},
+        {"kind": "dead-unit", "at": "20 s", "lasts": "9.3 s", "count": 9},
+        {"kind": "dim-lamp", "at": "2.2 s", "lasts": "1 min", "share": "20%"},
+    ],
+}
+CONTROLS = ("furthest", "moving", "racing")
+
+
+def do(session, action, **arguments):
+    return session.obey({"do": action, **arguments})
+
+
+def settle(session):
+    while session.tick(0.25):
+        pass
+    return session
+
+
+def opened(source):
+    return settle(Session(prepare(source)))
+
+
+def frame(session):
+    return {key: value for key, value in session.panel.view()["frame"].items() if key not in CONTROLS}
+
+
+def weights(session):
+    return session.panel.weights()["weight"]
+
+
+def saved_run(session, whole=False):
+    return mark1.run(yaml.safe_load(saving.text_of(session.panel, whole)))
+
+
+@pytest.mark.parametrize("speed", range(2, len(SPEEDS)))
+def test_playing_at_any_speed_ends_where_a_run_does(speed):
+    session, run = opened(TROUBLED), mark1.run(TROUBLED)
+    do(session, "speed", number=speed)
+    do(session, "play")
+    settle(session)
+    assert run.weights[-1].any()
+    assert np.array_equal(weights(session), run.weights[-1])
+    assert frame(session)["time"] == run.summary["machine_time_s"]
+
+
+def test_stepping_back_gives_exactly_the_frames_that_were_shown():
+    session = opened(TROUBLED)
+    do(session, "twin", on=True)
+    shown = [frame(session)]
+    while not session.panel.head.at_end:
+        session.panel.head.next_event()
+        shown.append(frame(session))
+    assert len(shown) > 300
+    assert any("stuck" in each["sentence"] for each in shown)
+    for expected in reversed(shown[:-1]):
+        do(session, "step", stride="event", back=True)
+        assert frame(session) == expected
+
+
+def test_the_paper_machine_is_told_event_by_event():
+    session = opened("tiny")
+    sentences = []
+    for _ in range(4):
+        session.panel.head.next_event()
+        sentences.append(frame(session)["sentence"])
+    assert sentences == [  # T lights cells 0 1 2 4 7, which fire A0, A2 and A3
+        "Light falls on T, and the photocells begin to respond.",
+        "Card T lights 5 photocells and fires 3 A-units. The machine is undecided.",
+        "The button is held: 3 motors drive R0 down, toward T.",
+        "Shown T, the machine was undecided. 3 motors ran for 1 s, and now it says T.",
+    ]
+    assert weights(session).tolist() == [-1, 0, -1, -1]
+
+
+def test_shafts_turn_with_the_wall_clock_and_the_lamps_stay_on_while_the_card_is_changed():
+    session = opened("tiny")
+    do(session, "play")
+    session.panel.tick(2.75)  # the reading is at 2.5 s
+    assert weights(session).tolist() == [-0.25, 0, -0.25, -0.25]
+    session.panel.tick(1.75)
+    assert (frame(session)["time"], frame(session)["answer"], frame(session)["sums"]) == (4.5, 0, [-3])
+
+
+def test_next_mistake_finds_the_runs_mistakes():
+    session, run = opened("e-vs-x"), mark1.run("e-vs-x")
+    for time_s in run.trials["time_s"][run.trials["right"] == 0][:5]:
+        do(session, "mistake")
+        assert frame(session)["time"] == time_s
+
+
+def test_the_curves_and_the_twin_are_those_of_the_run():
+    session, run = opened(TROUBLED), mark1.run(TROUBLED)
+    do(session, "seek", step=99, done=0)
+    last = session.view()["samples"][-1]
+    assert not np.allclose(run.twin["weights"][-1], run.weights[-1])
+    assert np.array_equal(session.panel.head.twin(), run.twin["weights"][-1])
+    assert last["real"]["scores"] == [run.accuracy["cards"][-1]]
+    assert last["twin"]["scores"] == [run.twin["accuracy"]["cards"][-1]]
+
+
+def random_action(chance):
+    return chance.choice(
+        [
+            {"do": "seek", "step": chance.randrange(14), "done": chance.choice([0.3, 1.0, 3.0, 11.0])},
+            {"do": "step", "stride": chance.choice(["event", "trial", "step"]), "back": chance.random() < 0.3},
+            {"do": "deed", "name": chance.choice([name for name in DEEDS if name not in ("train", "test")])},
+            {"do": "harm", "kind": "stuck-motor", "dial": chance.randrange(48)},
+            {"do": "draw", "cells": chance.sample(range(400), 90)},
+            {"do": "press", "number": chance.randrange(3), "how": chance.choice(["correct", "force"])},
+            {"do": chance.choice(["play", "undo", "undo", "redo", "show", "release"])},
+        ]
+    )
+
+
+@pytest.mark.parametrize("seed", range(5, 11))
+def test_any_demonstration_is_saved_as_a_scenario_with_the_same_weights(seed):
+    chance, session = random.Random(seed), opened(TROUBLED)
+    for _ in range(50):
+        try:
+            session.obey(random_action(chance))
+        except InputError as refusal:
+            assert "nothing to" in refusal.message or "has come to its end" in refusal.message
+        for _ in range(chance.randrange(3)):
+            session.panel.tick(chance.uniform(0, 1.5))
+        session.view()
+    script = session.panel.lookahead.script
+    assert script.by_hand
+    assert {script.setup.tasks[number].kind for number in script.by_hand}.isdisjoint({"train", "test"})
+    do(session, "pause")
+    run = saved_run(session)
+    assert np.array_equal(weights(session), run.weights[-1])
+    assert frame(session)["time"] == run.summary["machine_time_s"]
+
+
+def test_a_hand_action_leaves_the_past_alone_and_the_rest_of_the_step_still_to_do():
+    session = opened("e-vs-x")
+    do(session, "seek", step=0, done=300)
+    before, untouched = frame(session), session.view()["timeline"]
+    do(session, "deed", name="pull")
+    assert frame(session)["sentence"].startswith("60 A-units are pulled out. On this card the machine")
+    steps = [(step["kind"], step["length"], step["byHand"]) for step in session.view()["timeline"]]
+    assert steps == [("train", 300, False), ("fault", 1, True), ("train", 700, False), ("test", 200, False)]
+    do(session, "step", stride="trial", back=True)
+    assert all(frame(session)[key] == before[key] for key in ("weights", "light", "dials", "time"))
+    do(session, "undo")
+    do(session, "put_down")
+    assert (frame(session), session.view()["timeline"]) == (before, untouched)
+
+
+def test_saving_after_a_rewound_action_gives_the_panels_weights_and_can_keep_the_later_ones():
+    session = opened("tiny")
+    for done in (3, 1):
+        do(session, "seek", step=0, done=done)
+        do(session, "deed", name="jolt")
+    jolted = weights(session)
+    assert frame(session)["laterWork"]
+    assert np.array_equal(saved_run(session).weights[-1], jolted)
+    assert saved_run(session, whole=True).summary["faults"] == 2
+    do(session, "seek", step=0, done=0)
+    assert saved_run(session).summary["faults"] == 2
+
+
+def test_a_held_button_gives_its_own_length_and_a_tap_one_second():
+    session = opened("tiny")
+    do(session, "specimen", number=1)  # L, which fires A1 and A2
+    do(session, "press", number=1, how="force")
+    session.panel.tick(1.4)
+    do(session, "release")
+    assert weights(session).tolist() == [0, 1.4, 1.4, 0]
+    do(session, "press", number=0, how="force")
+    do(session, "release")
+    assert weights(settle(session)) == pytest.approx([0, 0.4, 0.4, 0])
+
+
+def test_looking_at_a_card_changes_nothing_and_a_nudge_can_be_taken_back():
+    session = opened("e-vs-x")
+    do(session, "seek", step=0, done=500)
+    before = frame(session)
+    do(session, "specimen", number=0)
+    centred = frame(session)
+    for right in [1] * 15 + [-1] * 15:
+        do(session, "nudge", right=right, down=0)
+        assert (frame(session)["time"], frame(session)["weights"]) == (before["time"], before["weights"])
+    assert frame(session) == centred
+    assert "off the retina" not in centred["sentence"]
+    for _ in range(4):  # the E is 16 cells high
+        do(session, "nudge", right=0, down=1)
+    assert "partly off the retina" in frame(session)["sentence"]
+    assert centred["answer"] == 0
+
+
+def test_a_new_wiring_differs_and_undo_brings_back_the_demonstration():
+    session = opened("e-vs-x")
+    do(session, "seek", step=0, done=50)
+    do(session, "deed", name="jolt")
+    wires, jolted = session.view()["layout"]["excitatory"], weights(session)
+    do(session, "rewire")
+    assert session.view()["layout"]["excitatory"] != wires
+    do(session, "undo")
+    assert session.view()["layout"]["excitatory"] == wires
+    assert np.array_equal(weights(session), jolted)
+
+
+def test_a_blank_machine_is_examined_on_what_it_was_taught():
+    session = opened("tiny")
+    do(session, "open_blank", classes=["no", "011"])
+    for number, letter in enumerate("OI"):
+        do(session, "pick", kind="letter", name=letter)
+        do(session, "press", number=number, how="correct")
+        do(session, "release")
+        settle(session)
+    assert [sample["real"]["scores"] for sample in session.view()["samples"]] == [[0], [1], [1]]
+    run = saved_run(session)
+    assert run.classes == ["no", "011"]
+    assert np.array_equal(run.weights[-1], weights(session))
+
+
+def test_a_saved_scenario_finds_its_pictures_from_another_folder(tmp_path):
+    from PIL import Image
+
+    (tmp_path / "home").mkdir()
+    for name, box in (("a", (5, 5, 35, 15)), ("b", (5, 5, 15, 35))):
+        picture = Image.new("L", (40, 40), 255)
+        picture.paste(0, box)
+        picture.save(tmp_path / "home" / f"{name}.png")
+    own = tmp_path / "home" / "own.yaml"
+    own.write_text("cards: {classes: {a: {images: a.png}, b: {images: b.png}}}\nsteps: [{train: {trials: 9}}]")
+    session = opened(own)
+    do(session, "seek", step=0, done=5)
+    (tmp_path / "saved.yaml").write_bytes(saving.text_of(session.panel, False).encode())
+    assert np.array_equal(mark1.run(tmp_path / "saved.yaml").weights[-1], weights(session))
+
+
+def test_a_long_run_keeps_few_samples_and_checkpoints_and_still_rewinds_exactly(monkeypatch):
+    monkeypatch.setattr(lookahead_module, "CHECKPOINT_BYTES", 30_000)
+    long = {"cards": {"letters": "EX"}, "machine": {"association": {"units": 16}}, "training": {"trainer_error": "1%"}}
+    session = opened(long | {"steps": [{"train": {"trials": 100_000}}]})
+    assert len(session.panel.lookahead.samples) < 300
+    assert len(session.panel.lookahead.checkpoints) < 15
+    do(session, "seek", step=0, done=23_456)
+    assert np.array_equal(weights(session), mark1.run(long | {"steps": [{"train": {"trials": 23_456}}]}).weights[-1])
+
+
+def test_a_large_machine_shows_a_sample_of_its_dials_and_its_true_sum():
+    large = {
+        "cards": {"letters": "EX"},
+        "machine": {"association": {"units": 5000}},
+        "steps": [{"train": {"trials": 1}}],
+    }
+    session = opened(large)
+    do(session, "step", stride="trial")
+    layout = session.view()["layout"]
+    assert (len(layout["aUnit"]), layout["potentiometers"], bool(layout["beyond"])) == (512, 5000, True)
+    assert frame(session)["sums"] == pytest.approx([mark1.run(large).weights[-1].sum()])
+
+
+MALFORMED = [
+    "",
+    "[]",
+    "{",
+    "[" * 100_000,
+    '{"do": "explode"}',
+    '{"do": "restore"}',
+    '{"do": ["play"]}',
+    '{"do": "\\ud800"}',
+    '{"do": "play", "self": 1}',
+    '{"do": "play", "\\ud800": 1}',
+    '{"do": "seek"}',
+    '{"do": "seek", "step": -1, "done": 0}',
+    '{"do": "seek", "step": 0, "done": NaN}',
+    '{"do": "speed", "number": 99}',
+    '{"do": "draw", "cells": [9]}',
+    '{"do": "draw", "cells": "all"}',
+    '{"do": "press", "number": 2}',
+    '{"do": "specimen", "number": 2}',
+    '{"do": "remove_lesson", "step": 0}',
+    '{"do": "harm", "kind": "dead-unit", "dial": 4}',
+    '{"do": "pick", "kind": "letter", "name": "two"}',
+    '{"do": "pick", "kind": "letter", "name": "\\u732b"}',
+    '{"do": "picture", "data": "bm90IGEgcGljdHVyZQ=="}',
+    '{"do": "camera", "light": "AAAA", "ink": "dark"}',
+    '{"do": "camera", "light": "\\u732b", "ink": "dark"}',
+    '{"do": "deed", "name": "burn"}',
+    '{"do": "open_blank", "classes": ["a", "a"]}',
+    '{"do": "open_blank", "classes": ["a", "\\ud800"]}',
+    '{"do": "open_text", "text": "cards: ["}',
+]
+
+
+def test_a_malformed_message_is_refused_and_changes_nothing():
+    session = opened("tiny")
+    do(session, "seek", step=0, done=2)
+    page = session.connect()
+    assert json.loads(page.update())["parts"]["frame"]["time"] == 7
+    for message in MALFORMED:
+        page.receive(message)
+        update = json.loads(page.update())
+        assert (list(update), list(update["replies"][0])) == (["replies"], ["id", "error"]), message
+    assert page.update() is None
