@@ -13,23 +13,21 @@ def card_notes(setup: Setup) -> list[str]:
     """Cards that are cut off, blank, or the same as those of another class."""
     machine, gain = untrained(setup)
     loader = setup.library.loader
-    notes = [note for job in setup.plans.values() for note in job.deck.notes]
-    for deck in dict.fromkeys(job.deck for number, job in setup.plans.items() if setup.tasks[number].kind != "show"):
+    notes = [note for plan in setup.plans.values() for note in plan.deck.notes]
+    for deck in dict.fromkeys(plan.deck for number, plan in setup.plans.items() if setup.tasks[number].kind != "show"):
         lit = np.packbits(machine.photocells.lit(deck.typical(), gain), axis=1)
         if (blank := ~lit.any(axis=1)).any():
             in_time = gain >= setup.scenario.machine.retina.threshold
             cause = "they are empty, faint or off the retina" if in_time else "the exposure is too short for the lag"
             notes.append(f"Blank cards in {_names(setup, deck.classes[blank])}: no S-unit comes on, because {cause}.")
         if len(alike := _lookalikes(lit[~blank], deck.classes[~blank])):
-            notes.append(
+            note = (
                 f"Some cards of {_names(setup, alike)} look the same on the retina, so no machine can tell them apart."
-                + " If they differ only in place or size on the page, write fit: page." * bool(loader.files)
             )
-    if loader.loose:
-        notes.append(f"Not used, being in no class's subfolder: {first_few([quoted(name) for name in loader.loose])}.")
-    if loader.blank:
-        notes.append(f"No figure was found in {first_few([quoted(name) for name in loader.blank])}.")
-    return list(dict.fromkeys(notes))
+            if loader.has_read_pictures:
+                note += " If they differ only in place or size on the page, write fit: page."
+            notes.append(note)
+    return list(dict.fromkeys(notes + loader.notes))
 
 
 def _lookalikes(lit: Array, classes: Ints) -> Ints:
@@ -44,4 +42,4 @@ def _lookalikes(lit: Array, classes: Ints) -> Ints:
 
 def _names(setup: Setup, classes: Ints) -> str:
     names = [quoted(setup.classes[number]) for number in np.unique(classes)]
-    return f"class{'es' * (len(names) > 1)} {first_few(names)}"
+    return f"{'classes' if len(names) > 1 else 'class'} {first_few(names)}"

@@ -14,7 +14,7 @@ from mark1.simulation.setup import Setup
 
 
 @dataclass(frozen=True)
-class Contacts:
+class ClassSample:
     """One class of one deck on a contact sheet: its pictures unmoved, or some showings of its drawn figures."""
 
     deck: str
@@ -26,34 +26,34 @@ class Contacts:
     files: list[str]
 
 
-def contacts(setup: Setup, across: int, rows: int) -> list[Contacts]:
+def class_samples(setup: Setup, across: int, rows: int) -> list[ClassSample]:
     """Every class of every deck, sharing about so many rows of cards."""
-    piles = {deck: setup.library.piles(deck) for deck in setup.test_decks}
-    groups = [
-        (deck, number) for deck, own in piles.items() for number in np.unique(np.concatenate([p.classes for p in own]))
-    ]
-    most = across * max(1, rows // max(1, len(groups)))
+    groups = {deck: setup.library.groups(deck) for deck in setup.test_decks}
+    classes = {deck: np.unique(np.concatenate([group.classes for group in own])) for deck, own in groups.items()}
+    wanted = [(deck, number) for deck in groups for number in classes[deck]]
+    most = across * max(1, rows // max(1, len(wanted)))
     machine, gain = untrained(setup)
     see = partial(machine.photocells.lit, gain=gain)
-    return [_contacts(setup, see, deck, piles[deck], number, across, most) for deck, number in groups[: limits.CLASSES]]
+    return [_sample(setup, see, deck, groups[deck], number, across, most) for deck, number in wanted[: limits.CLASSES]]
 
 
-def _contacts(
-    setup: Setup, see: Callable[[Light], Bools], deck: str, piles: list[CardGroup], number: int, across: int, most: int
-) -> Contacts:
+def _sample(
+    setup: Setup, see: Callable[[Light], Bools], deck: str, groups: list[CardGroup], number: int, across: int, most: int
+) -> ClassSample:
     library, retina = setup.library, setup.scenario.machine.retina
-    own = [pile.only(pile.classes == number) for pile in piles if number in pile.classes]
-    count = sum(len(pile.figures) for pile in own)
+    own = [group.only(group.classes == number) for group in groups if number in group.classes]
+    count = sum(len(group.figures) for group in own)
     lights, held, files = [], [], []
-    for place, pile in enumerate(own):
-        if pile.marks is not None or len(pile.figures) > 1:
-            which = np.arange(min(len(pile.figures), max(1, most * len(pile.figures) // count)))
-            lights.append(pile.figures.light[which].reshape(len(which), -1))
+    for place, group in enumerate(own):
+        if group.is_pictures:
+            which = np.arange(min(len(group.figures), max(1, most * len(group.figures) // count)))
+            lights.append(group.figures.light[which].reshape(len(which), -1))
         else:
-            which = np.zeros(1 if pile.steady else max(1, across // len(own)), np.intp)
-            lights.append(pile.light(library.camera, which, setup.seed, number, place))
-        held.append(library.held(pile)[which])
-        files += ["" if pile.marks is None else library.loader.files.get(int(pile.marks[each]), "") for each in which]
+            which = np.zeros(1 if group.steady else max(1, across // len(own)), np.intp)
+            lights.append(group.light(library.camera, which, setup.seed, number, place))
+        held.append(library.held(group)[which])
+        labels = group.labels
+        files += [labels[each].rpartition("/")[2] for each in which]
     light, shape = np.concatenate(lights)[:most], (-1, retina.rows, retina.columns)
     lit = see(light).reshape(shape)
-    return Contacts(deck, setup.classes[number], count, light.reshape(shape), lit, np.concatenate(held), files)
+    return ClassSample(deck, setup.classes[number], count, light.reshape(shape), lit, np.concatenate(held), files)

@@ -1,130 +1,130 @@
-"""Puts new cards before the camera as a run's own were put."""
+"""New cards for a trained machine: files, Pillow images and arrays, each treated as the run's own cards were."""
 
 import math
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
-from mark1.arrays import Array, Bools, Light
+from mark1.arrays import Array, Light
 from mark1.cards import dataset, listing
-from mark1.cards.images import centres_of_mass
+from mark1.cards.images import centred
+from mark1.cards.style import Style
 from mark1.errors import InputError
+from mark1.reporter import Reporter, silent
 from mark1.scenario.cards import Look
 from mark1.scenario.values import word
 from mark1.simulation.setup import Setup
 
 
 class ClassifyInput:
-    def __init__(self, setup: Setup, ink: str | None) -> None:
+    """`ink` and `fit` overrule the run's own, for pictures."""
+
+    def __init__(self, setup: Setup, ink: str | None = None, fit: str | None = None) -> None:
         self.library, self.retina = setup.library, setup.scenario.machine.retina
-        self.crop = setup.scenario.cards.crop
-        self.data_shape = tuple(self.library.loader.dataset["shape"].tolist()) if setup.scenario.cards.dataset else None
-        self.shapes = [(self.retina.rows, self.retina.columns), *filter(None, [self.data_shape])]
-        try:
-            self.ink = ink and word(ink, ("auto", "dark", "light"))
-        except ValueError as error:
-            raise InputError(f"ink: {error}") from None
+        self.data = self.library.loader.dataset if setup.scenario.cards.dataset else {}
+        self.data_shape = tuple(self.data["shape"].tolist()) if self.data else None
+        self.shapes = [*filter(None, [self.data_shape]), (self.retina.rows, self.retina.columns)]
+        self.stated = {key: _choice(key, value) for key, value in (("ink", ink), ("fit", fit)) if value}
 
-    def each(self, cards: Any) -> Iterator[Any]:
-        """Paths of pictures, Pillow images, and arrays of one card each."""
-        if isinstance(cards, str | os.PathLike):
-            yield from listing.pictures(Path(), os.fspath(cards))
-        elif hasattr(cards, "getbands"):
-            yield cards
-        elif isinstance(cards, list | tuple) and not any(map(_is_row, cards[:1])):
-            for card in cards:
-                yield from self.each(card)
+    def cards(self, given: Any, progress: Reporter = silent) -> Iterator[tuple[str, Light]]:
+        """Each card's name and its light, rows × columns. `given` is one card or picture, or a list or stack."""
+        items = list(self.each(given))
+        for number, item in enumerate(items):
+            progress("classifying", number + 1, len(items))
+            yield from self._cards_of(item, item.as_posix() if isinstance(item, Path) else f"card {number}")
+
+    def one(self, given: Any) -> Light:
+        """The light of a single card or picture."""
+        items = list(self.each(given))
+        name = items[0].as_posix() if items and isinstance(items[0], Path) else "the picture"
+        cards = self._cards_of(items[0], name) if len(items) == 1 else items
+        if len(cards) != 1:
+            raise InputError(f"these are {len(cards):,} cards. Give one.")
+        light: Light = cards[0][1]
+        return light
+
+    def light(self, card: Any, name: str) -> Light:
+        return self._cards_of(card, name)[0][1]
+
+    def each(self, given: Any) -> Iterator[Any]:
+        """Paths of pictures, files' contents, Pillow images, and arrays of light for one card or picture each."""
+        if isinstance(given, str | os.PathLike):
+            yield from listing.pictures(Path(), os.fspath(given))
+        elif isinstance(given, bytes) or hasattr(given, "getbands"):
+            yield given
+        elif isinstance(given, list | tuple) and not any(map(_is_row, given[:1])):
+            for item in given:
+                yield from self.each(item)
         else:
-            yield from self._split(cards)
+            yield from self._from_array(given)
 
-    def _split(self, cards: Any) -> Iterator[Array]:
+    def _from_array(self, given: Any) -> Array:
+        """Cards, if the array has the retina's shape or the data set's, flat or not. Otherwise pictures."""
         try:
-            array = np.asarray(cards)
+            array = np.asarray(given)
         except ValueError:
             raise InputError("a card's rows differ in length. Make them equal.") from None
         if not array.size or not 1 <= array.ndim <= 4:
-            raise InputError(f"cannot classify this {type(cards).__name__}. Give paths, images or arrays of pixels.")
-        array = dataset.as_light(array, "the array")
-        rows = [shape for shape in self.shapes if array.shape[-1] == math.prod(shape)]
+            raise InputError(f"cannot classify this {type(given).__name__}. Give paths, images or arrays of pixels.")
+        flat = [shape for shape in self.shapes if array.ndim <= 2 and array.shape[-1] == math.prod(shape)]
         if array.shape[-2:] in self.shapes:
-            yield from array.reshape(-1, *array.shape[-2:])
+            array = array.reshape(-1, *array.shape[-2:])
         elif array.ndim > 2 and array.shape[-1] in (1, 3, 4):  # colours
-            stack = array.reshape(-1, *array.shape[-3:])
-            yield from stack[..., 0] if array.shape[-1] == 1 else stack
-        elif rows and array.ndim <= 2 and not _is_page(array):
-            yield from array.reshape(-1, *rows[0])
+            array = array.reshape(-1, *array.shape[-3:])
+            array = array[..., 0] if array.shape[-1] == 1 else array
+        elif flat:
+            array = array.reshape(-1, *flat[0])
         elif array.ndim == 1:
-            raise InputError(f"{len(array)} values are not a card. Give {self.retina.cells}, or rows of pixels.")
+            sizes = " or ".join(dict.fromkeys(str(math.prod(shape)) for shape in self.shapes))
+            raise InputError(f"{len(array)} values are not a card. Give {sizes}, or rows of pixels.")
         else:
-            yield from array.reshape(-1, *array.shape[-2:])
+            array = array.reshape(-1, *array.shape[-2:])
+        if array.shape[1:] == self.data_shape:
+            return self._like_the_dataset(array)
+        return dataset.as_light(array, dataset.levels_like(array, "the array", None))
 
-    def light(self, card: Any, name: str) -> Light:
-        if isinstance(card, np.ndarray) and card.shape in self.shapes:
-            return self._as_it_is(card)
+    def _like_the_dataset(self, pixels: Array) -> Light:
+        cards = self.library.scenario.cards
+        framing = dataset.Framing(self.retina, cards.crop, cards.transpose)
+        if "levels" in self.data:
+            return framing.cards(pixels, dataset.levels_like(pixels, "the array", tuple(self.data["levels"].tolist())))
+        # A run stored by 0.1.0 scaled neither its light nor its pictures.
+        light = dataset.as_light(framing.cropped(pixels), dataset.levels_like(pixels, "the array", None))
+        return centred(light, self.retina).light
+
+    def _cards_of(self, item: Any, name: str) -> list[tuple[str, Light]]:
+        if isinstance(item, np.ndarray) and item.shape == (self.retina.rows, self.retina.columns):
+            return [(name, item)]
         from PIL import Image
 
-        from mark1.cards import fitting, picture
-        from mark1.cards.page import open_page, page_of
+        from mark1.cards.photos import reading
+        from mark1.cards.photos.picture import from_image, open_picture
 
-        if isinstance(card, Path):
-            page = open_page(card, name)
+        if isinstance(item, Path | bytes):
+            picture = open_picture(item, name)
         else:
-            page = page_of(Image.fromarray(card) if isinstance(card, np.ndarray) else card)
-        if page.grey.size[::-1] == self.data_shape:
-            light = self._as_it_is(picture.cell_for_cell(page, self._look))
-        else:
-            light = picture.to_card(page, self.retina, self._look)
-            if self._centre is not None and light.any():
-                light = fitting.balanced(light, self._centre)
-        return ~light if self._dark_on_light else light
-
-    def _as_it_is(self, pixels: Light) -> Light:
-        card: Light = (
-            dataset.cropped(pixels[None], self.crop, self.retina)[0] if pixels.shape == self.data_shape else pixels
-        )
-        return card
+            picture = from_image(Image.fromarray(item) if isinstance(item, np.ndarray) else item)
+        style = self._style
+        cards = reading.cards(picture, name, self.retina, style.look, style.of_dataset)
+        light = style.applied(np.array([card.light for card in cards]), self.library.camera)
+        return [(card.name, own) for card, own in zip(cards, light, strict=True)]
 
     @cached_property
-    def _dark_on_light(self) -> bool:
-        """A data set is used as it is, so the machine may have learned dark figures."""
-        return bool(self.data_shape and self.library.loader.dataset["x_train"][:500].mean() > 127)
-
-    @cached_property
-    def _centre(self) -> Array | None:
-        """Where a data set puts each figure's centre of mass, if it is always the same place, as MNIST's is."""
-        if not self.data_shape:
-            return None
-        cards = self.library.loader.dataset["x_train"][:500] ^ np.uint8(255 * self._dark_on_light)
-        centres = centres_of_mass(cards)
-        return np.asarray(centres.mean(axis=0)) if centres.std(axis=0).max() < 0.5 else None
-
-    @cached_property
-    def _look(self) -> Look:
-        """That of the run's own pictures; or, if it had none, one that makes a figure as large as its cards' were."""
-        library = self.library
-        pictures = [source for sources in library.sources.values() for source in sources if source.images]
-        changes: dict[str, Any] = {"ink": self.ink or library.look().ink}
-        if not pictures and library.has_cards:
-            lit: Array = (library.named("", testing=False).typical()[:500] >= 128) ^ self._dark_on_light
-            lit = lit[lit.any(axis=1)].reshape(-1, self.retina.rows, self.retina.columns)
-            spans = [_span(np.asarray(lit.any(axis))) for axis in (1, 2)]
-            changes |= {"size": float(np.median(np.maximum(*spans)))} if len(lit) else {}
-        return library.look(*pictures[:1]).model_copy(update=changes)
+    def _style(self) -> Style:
+        style = self.library.style
+        return replace(style, look=style.look.model_copy(update=self.stated))
 
 
-def _span(lit: Bools) -> Array:
-    """Each row's length from its first lit cell to its last."""
-    span: Array = lit.shape[1] - lit[:, ::-1].argmax(axis=1) - lit.argmax(axis=1)
-    return span
-
-
-def _is_page(array: Light) -> bool:
-    """Whether rows as long as a flattened card are one picture all the same: there, each row is much like the next."""
-    return len(array) >= 64 and array.ndim == 2 and bool(np.diff(array >= 128, axis=0).mean() < 0.03)
+def _choice(key: str, value: str) -> str:
+    try:
+        return word(value, get_args(Look.model_fields[key].annotation))
+    except ValueError as error:
+        raise InputError(f"{key}: {error}") from None
 
 
 def _is_row(item: Any) -> bool:

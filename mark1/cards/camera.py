@@ -10,21 +10,10 @@ import numpy as np
 
 from mark1.arrays import Array, Floats, Ints, Light
 from mark1.cards.images import Images
-from mark1.scenario.cards import Vary
 from mark1.scenario.machine import Retina
+from mark1.scenario.vary import Vary
 
 CHUNK = 100_000  # cells rendered at once, so that the work stays in the processor's cache
-
-
-def _ranges(vary: Vary) -> Floats:
-    """The lowest and highest x, y, angle and scale."""
-    return np.array([vary.shift.x, vary.shift.y, vary.rotate, vary.scale]).T
-
-
-def is_steady(vary: Vary) -> bool:
-    """Whether every showing is the same."""
-    low, high = _ranges(vary)
-    return bool((low == high).all()) and vary.noise in (0, 1)
 
 
 @dataclass(frozen=True)
@@ -33,9 +22,9 @@ class Camera:
 
     def photograph(self, figures: Images, which: Ints, vary: Vary, chances: Floats) -> Light:
         """The chosen figures as cards. Each has four `chances`, from 0 to 1 along the ranges of `vary`."""
-        low, high = _ranges(vary)
-        if figures.detail == 1 and (low == high).all() and (low == (0, 0, 0, 1)).all():
+        if figures.detail == 1 and vary.in_place:
             return figures.light.reshape(len(figures), -1)[which]
+        low, high = np.array(vary.ranges).T
         places = (low + chances * (high - low)).T.astype(np.float32)
         light = np.empty((self.retina.rows, self.retina.columns, len(which)), np.uint8)
         chunk = max(1, CHUNK // self.retina.cells // (1 if vary.rotate == (0, 0) else 3))  # turning takes more room
@@ -44,6 +33,12 @@ class Camera:
             x, y = self._looks_at(places[:, part], vary)
             light[..., part] = (_blend if figures.detail == 1 else _sample)(figures, which[part], x, y)
         return light.reshape(self.retina.cells, -1).T
+
+    def moved(self, cards: Light, offsets: Floats) -> Light:
+        """Retina-sized cards, each moved by its own (rows, columns)."""
+        down, right = offsets.T.astype(np.float32)
+        x, y = self._looks_at(np.array([right, down, 0 * down, 0 * down + 1]), Vary.model_construct())
+        return _blend(Images(cards), np.arange(len(cards)), x, y).transpose(2, 0, 1)
 
     def _looks_at(self, places: Array, vary: Vary) -> tuple[Array, Array]:
         """The point of its figure that each photocell sees, in cells from the centre: rows × columns × cards."""

@@ -1,72 +1,144 @@
-"""A data set in the Keras layout: `x_train` and `y_train`, and perhaps `x_test` and `y_test`."""
+"""A data set's arrays as retina-sized cards."""
 
 import math
+from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
-from mark1 import npz
 from mark1.arrays import Array, Light
-from mark1.cards import listing
-from mark1.cards.images import centred
-from mark1.errors import InputError, plain, quoted
+from mark1.cards import dataset_files, listing
+from mark1.cards.images import centred, scaled
+from mark1.errors import InputError, blaming, plain, quoted
 from mark1.scenario import limits
+from mark1.scenario.cards import Cards, InMemory
 from mark1.scenario.machine import Retina
 
 MNIST = "https://storage.googleapis.com/tensorflow/tf-keras-datasets/mnist.npz"
-LAYOUT = "Save it as numpy.savez(file, x_train=..., y_train=..., x_test=..., y_test=...)."
+LAYOUT = "A data set has x_train and y_train, and perhaps x_test and y_test."
+AT_ONCE = 2**20  # pixels
+Levels = tuple[float, float]  # the values that mean dark and full light
 
 
-def read(start: Path, typed: str, crop: int | None, retina: Retina) -> dict[str, Array]:
-    """Its `classes`, its pictures' `shape`, and each part's retina-sized cards (`x_`) and class numbers (`y_`)."""
-    if "mnist" in typed.lower() and not listing.locate(start, typed).exists():
+@dataclass(frozen=True)
+class Framing:
+    """How a data set's pictures are brought to the retina."""
+
+    retina: Retina
+    crop: int | None = None
+    transpose: bool = False
+
+    def cards(self, pixels: Array, levels: Levels) -> Light:
+        """Pictures × height × width as cards."""
+        cards = np.empty((len(pixels), self.retina.rows, self.retina.columns), np.uint8)
+        step = max(1, AT_ONCE // max(pixels[0].size, self.retina.cells))
+        for start in range(0, len(pixels), step):
+            light = as_light(self.cropped(pixels[start : start + step]), levels)
+            if self.transpose:
+                light = light.swapaxes(1, 2)
+            fits = self.crop and self.crop <= min(self.retina.rows, self.retina.columns)
+            cards[start : start + step] = centred(light, self.retina).light if fits else scaled(light, self.retina)
+        return cards
+
+    def cropped(self, pixels: Array) -> Array:
+        _, height, width = pixels.shape
+        if not (crop := self.crop):
+            return pixels
+        if crop > min(height, width):
+            raise InputError(f"{crop} is larger than the pictures, which are {height}×{width}.", ("cards", "crop"))
+        top, left = (height - crop) // 2, (width - crop) // 2
+        return pixels[:, top : top + crop, left : left + crop]
+
+    def ink_cut(self, pixels: Array, levels: Levels) -> float:
+        """The share of the ink that cropping loses, in an even sample of the pictures."""
+        lit = as_light(pixels[:: 1 + pixels.size // AT_ONCE], levels) >= 128
+        ink = lit ^ (lit.mean() > 0.5)
+        return float(1 - self.cropped(ink).sum() / ink.sum()) if ink.any() else 0.0
+
+
+def read(start: Path, cards: Cards, retina: Retina) -> dict[str, Array]:
+    """Each part's cards (`x_`) and class numbers (`y_`), with `classes`, `shape`, `levels` and `ink_cut`."""
+    assert cards.dataset
+    framing = Framing(retina, cards.crop, cards.transpose)
+    with blaming(("cards", "test_set")):
+        test = _located(start, cards.test_set) if cards.test_set else None
+    if isinstance(cards.dataset, InMemory):
+        return _as_cards(cards.dataset.arrays | _test_part(test), framing)
+    path = _located(start, cards.dataset)
+    return _from_files(path, test, framing, tuple(dataset_files.stamp(file) for file in (path, test) if file))
+
+
+def _located(start: Path, typed: str) -> Path:
+    if typed.startswith(InMemory.PREFIX):
+        raise InputError("was given as arrays, which a scenario's text does not hold. Give them again, or run the run.")
+    if not (path := listing.locate(start, typed)).exists() and "mnist.npz" in typed.lower():
         raise InputError(
             f"there is no file {quoted(typed)} in {plain(str(start))}. MNIST in this layout is at {MNIST}. "
             "Put it there, or give --set cards.dataset=PATH."
         )
-    path = listing.file(start, typed)
-    stamp = path.stat()
-    return _read(path.resolve(), (stamp.st_mtime_ns, stamp.st_size), crop, retina.rows, retina.columns)
+    return (path if path.is_dir() else listing.file(start, typed)).resolve()
 
 
-@lru_cache(maxsize=1)  # a sweep asks for the same file again and again
-def _read(path: Path, stamp: tuple[int, int], crop: int | None, rows: int, columns: int) -> dict[str, Array]:
-    arrays = _arrays(path)
-    parts = [part for part in ("train", "test") if f"x_{part}" in arrays]
-    labels = [_labels(arrays[f"y_{part}"], len(arrays[f"x_{part}"]), f"y_{part}") for part in parts]
-    classes = np.unique(labels[0])
-    if len(classes) > limits.CLASSES:
-        raise InputError(f"y_train has {len(classes):,} different labels, past the limit of {limits.CLASSES} classes.")
-    if strangers := set(labels[-1].tolist()) - set(classes.tolist()):
-        raise InputError(f"y_test has the label {quoted(min(strangers))}, which y_train lacks.")
-    if (count := sum(map(len, labels))) * rows * columns > limits.MEMORY_BYTES / 4:
-        raise InputError(f"{count:,} cards of {rows}×{columns} would not fit the memory limit of 2 GB.")
-    found = {"classes": np.array([str(label) for label in classes.tolist()])}
-    for part, own in zip(parts, labels, strict=True):
-        pixels = as_light(_stack(arrays[f"x_{part}"], f"x_{part}"), f"x_{part}")
-        found.setdefault("shape", np.array(pixels.shape[1:]))
-        found[f"x_{part}"] = cropped(pixels, crop, Retina.model_construct(rows=rows, columns=columns))
-        found[f"y_{part}"] = np.searchsorted(classes, own).astype(np.uint8)
+@lru_cache(maxsize=1)  # a sweep asks for the same files again and again
+def _from_files(path: Path, test: Path | None, framing: Framing, stamps: object) -> dict[str, Array]:
+    return _as_cards(dataset_files.read(path) | _test_part(test), framing)
+
+
+def _test_part(path: Path | None) -> dict[str, Array]:
+    """That of a second data set: its own test part, or else all of it."""
+    if not path:
+        return {}
+    with blaming(("cards", "test_set")):
+        arrays = dataset_files.read(path)
+        part = _parts(arrays)[-1]
+    return {"x_test": arrays[f"x_{part}"], "y_test": arrays[f"y_{part}"]}
+
+
+def _parts(arrays: Mapping[str, Array]) -> list[str]:
+    parts = ["train", "test"] if {"x_test", "y_test"} & set(arrays) else ["train"]
+    for name in (f"{axis}_{part}" for part in parts for axis in "xy"):
+        if name not in arrays:
+            raise InputError(f"has no {name}. {LAYOUT}")
+        if not arrays[name].ndim or not arrays[name].size:
+            raise InputError(f"{name} is empty, or is not an array. {LAYOUT}")
+    return parts
+
+
+def _as_cards(arrays: Mapping[str, Array], framing: Framing) -> dict[str, Array]:
+    parts, retina = _parts(arrays), framing.retina
+    pixels = {part: _pictures(arrays[f"x_{part}"], f"x_{part}") for part in parts}
+    labels = {part: _labels(arrays[f"y_{part}"], len(pixels[part]), f"y_{part}") for part in parts}
+    classes = _classes(labels["train"], labels[parts[-1]])
+    if (count := sum(map(len, labels.values()))) * retina.cells > limits.MEMORY_BYTES / 4:
+        raise InputError(f"{count:,} cards of {retina.rows}×{retina.columns} would not fit the memory limit of 2 GB.")
+    levels = levels_of(pixels["train"], "x_train")
+    found = {
+        "classes": np.array([str(label) for label in classes.tolist()]),
+        "shape": np.array(pixels["train"].shape[1:]),
+        "levels": np.array(levels),
+        "ink_cut": np.array(framing.ink_cut(pixels["train"], levels)),
+    }
+    for part in parts:
+        found[f"x_{part}"] = framing.cards(pixels[part], levels_like(pixels[part], f"x_{part}", levels))
+        found[f"y_{part}"] = np.searchsorted(classes, labels[part]).astype(np.uint8)
     for array in found.values():
         array.flags.writeable = False  # runs share them
     return found
 
 
-def _arrays(path: Path) -> dict[str, Array]:
-    try:
-        held = npz.names(path)
-        wanted = ["x_train", "y_train", *(["x_test", "y_test"] if {"x_test", "y_test"} & set(held) else [])]
-        missing = [name for name in wanted if name not in held]
-        arrays = {} if missing else npz.read(path, wanted, limits.MEMORY_BYTES // 2)
-    except Exception as error:  # zipfile, zlib and NumPy each have many ways to say the same thing
-        raise InputError(f"{quoted(path.name)} cannot be read as an .npz: {plain(str(error))}. {LAYOUT}") from None
-    if missing:
-        raise InputError(f"{quoted(path.name)} has no {missing[0]}, only {quoted(', '.join(held))}. {LAYOUT}")
-    for name, array in arrays.items():
-        if not array.ndim or not array.size:
-            raise InputError(f"{name} is empty. {LAYOUT}")
-    return arrays
+def _classes(train: Array, test: Array) -> Array:
+    classes = np.unique(train)
+    if len(classes) > limits.CLASSES:
+        raise InputError(f"y_train has {len(classes):,} different labels, past the limit of {limits.CLASSES} classes.")
+    if len(classes) == 1:
+        raise InputError(
+            f"has only the one class {quoted(classes[0])}, which any machine gets right. Give two or more."
+        )
+    if strangers := set(np.unique(test).tolist()) - set(classes.tolist()):
+        raise InputError(f"y_test has the label {quoted(min(strangers))}, which y_train lacks.")
+    return classes
 
 
 def _labels(labels: Array, count: int, name: str) -> Array:
@@ -83,7 +155,7 @@ def _labels(labels: Array, count: int, name: str) -> Array:
     return labels.ravel()
 
 
-def _stack(pixels: Array, name: str) -> Array:
+def _pictures(pixels: Array, name: str) -> Array:
     """Pictures × height × width, from rows of a square or from a single channel."""
     if pixels.ndim == 2 and (side := math.isqrt(pixels.shape[1])) ** 2 == pixels.shape[1]:
         return pixels.reshape(-1, side, side)
@@ -94,30 +166,39 @@ def _stack(pixels: Array, name: str) -> Array:
     return pixels
 
 
-def as_light(pixels: Array, name: str) -> Light:
-    """Pixels from 0 to 255, or from 0 to 1 if none is larger."""
+def _extremes(pixels: Array, name: str) -> Levels:
     if pixels.dtype.kind not in "biuf":
-        raise InputError(f"{name} does not hold numbers. Give pixels from 0 to 255, or from 0 to 1.")
+        raise InputError(f"{name} does not hold numbers. Give the pixels' values.")
     low, high = float(pixels.min()), float(pixels.max())
-    if not 0 <= low <= high <= 255:
+    if not math.isfinite(high - low):
+        raise InputError(f"{name} runs from {low:g} to {high:g}. Give a finite number for every pixel.")
+    return low, high
+
+
+def levels_of(pixels: Array, name: str) -> Levels:
+    """The pictures' own range; or a typical picture's, if a few outliers would leave most of them all one colour."""
+    low, high = _extremes(pixels, name)
+    if low == high:
+        return (0, high) if high > 0 else (low, low + 1)
+    rows = pixels.reshape(len(pixels), -1)
+    darkest, lightest = (float(np.median(ends.astype(float))) for ends in (rows.min(axis=1), rows.max(axis=1)))
+    return (low, high) if darkest == lightest or darkest < (low + high) / 2 < lightest else (darkest, lightest)
+
+
+def levels_like(pixels: Array, name: str, usual: Levels | None) -> Levels:
+    """The levels of more pictures: the `usual` ones, unless these plainly run from 0 to 1 or from 0 to 255 instead."""
+    low, high = _extremes(pixels, name)
+    conventional = (0, 1 if high <= 1 else 255) if low >= 0 and high <= 255 else None
+    if usual and conventional and (high <= 1 < usual[1] / 4 or high > 4 * usual[1]):
+        return conventional
+    if not (levels := usual or conventional):
         raise InputError(f"{name} runs from {low:g} to {high:g}. Give pixels from 0 to 255, or from 0 to 1.")
-    if high <= 1:
-        pixels = pixels * np.float32(255)
-    light: Light = (pixels.round() if pixels.dtype.kind == "f" else pixels).astype(np.uint8, copy=False)
+    return levels
+
+
+def as_light(pixels: Array, levels: Levels) -> Light:
+    low, high = levels
+    if pixels.dtype == np.uint8 and (low, high) == (0, 255):
+        return pixels
+    light: Light = np.rint((pixels.astype(float).clip(low, high) - low) / (high - low) * 255).astype(np.uint8)
     return light
-
-
-def cropped(pixels: Light, crop: int | None, retina: Retina) -> Light:
-    """A stack's central squares, in the middle of the retina."""
-    _, height, width = pixels.shape
-    if crop and crop > min(height, width):
-        raise InputError(f"{crop} is larger than the pictures, which are {height}×{width}.", ("cards", "crop"))
-    if (crop or height) > retina.rows or (crop or width) > retina.columns:
-        raise InputError(
-            f"pictures of {crop or height}×{crop or width} would be cut off by a retina of {retina.rows}×"
-            f"{retina.columns}. Write crop: {min(retina.rows, retina.columns)}, or make the retina larger."
-        )
-    if crop:
-        top, left = (height - crop) // 2, (width - crop) // 2
-        pixels = pixels[:, top : top + crop, left : left + crop]
-    return centred(pixels, retina).light

@@ -14,6 +14,8 @@ TRAINED_BEFORE = "trained-before"
 
 
 class FileCache:
+    """Named arrays. Their names are part of the format of stored runs."""
+
     def __init__(
         self, arrays: Mapping[str, Array] | None = None, progress: Reporter = silent, sealed: bool = False
     ) -> None:
@@ -22,11 +24,11 @@ class FileCache:
 
     @property
     def trained_before(self) -> Ints:
-        """The marks of the pictures that the machine was taught in earlier runs."""
+        """The digests of the pictures that the machine was taught in earlier runs."""
         return self.arrays.get(TRAINED_BEFORE, np.zeros(0, np.int64))
 
     def get(self, what: tuple[str | float | None, ...], read: Callable[[], Mapping[str, Array]]) -> dict[str, Array]:
-        """The arrays that `what` describes, read only if they are not in stock."""
+        """The arrays that `what` describes, read only if they are not here yet."""
         prefix = f"{what[0]}-{hashlib.sha256(json.dumps(what).encode()).hexdigest()[:16]}/"
         found = {name.removeprefix(prefix): array for name, array in self.arrays.items() if name.startswith(prefix)}
         if not found:

@@ -1,15 +1,21 @@
 """Figures as they lie before the camera, centred and not yet placed."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from mark1.arrays import Array, Bools, Floats, Light
+from mark1.arrays import Array, Bools, Floats, Ints, Light
 from mark1.cards.typefaces import CAPITAL
 from mark1.errors import InputError
 from mark1.scenario.machine import Retina
+
+
+def digest(pixels: Array) -> int:
+    """A number that is the same for the same pixels."""
+    return int.from_bytes(hashlib.sha256(pixels.tobytes()).digest()[:8], signed=True)
 
 
 @dataclass(frozen=True)
@@ -25,6 +31,10 @@ class Images:
 
     def __len__(self) -> int:
         return len(self.light)
+
+    @cached_property
+    def digests(self) -> Ints:
+        return np.array([digest(figure) for figure in self.light], np.int64)
 
     @cached_property
     def corners(self) -> Floats:
@@ -57,7 +67,7 @@ def from_bitmap(rows: Sequence[str], retina: Retina) -> Images:
 
 
 def centred(pixels: Light, retina: Retina) -> Images:
-    """A stack of small pictures in the middle of the retina, cell for cell."""
+    """Small pictures in the middle of the retina, cell for cell."""
     _, height, width = pixels.shape
     if height > retina.rows or width > retina.columns:
         raise InputError(
@@ -67,6 +77,26 @@ def centred(pixels: Light, retina: Retina) -> Images:
     return Images(_padded(pixels, retina.rows, retina.columns))
 
 
+def scaled(pixels: Light, retina: Retina) -> Light:
+    """Pictures × height × width, made as large as the retina allows and centred on it, unstretched."""
+    _, height, width = pixels.shape
+    factor = min(retina.rows / height, retina.columns / width)
+    if factor != 1:
+        down, across = (_resampling(side, max(1, round(side * factor))) for side in (height, width))
+        pixels = np.rint(down @ pixels @ across.T).astype(np.uint8)
+    return _padded(pixels, retina.rows, retina.columns)
+
+
+def _resampling(pixels: int, cells: int) -> Array:
+    """Cells × pixels: the share of each pixel in each cell. It is the mean going down, and linear going up."""
+    step = pixels / cells
+    reach = max(step, 1) / 2
+    centres, edges = (np.arange(cells)[:, None] + 0.5) * step, np.arange(pixels)
+    overlap = (np.minimum(centres + reach, edges + 1) - np.maximum(centres - reach, edges)).clip(0)
+    shares: Array = (overlap / overlap.sum(axis=1, keepdims=True)).astype(np.float32)
+    return shares
+
+
 def centres_of_mass(cards: Light) -> Floats:
     """Each card's (row, column)."""
     along = [cards.sum(axis=axis) @ np.arange(cards.shape[3 - axis]) for axis in (2, 1)]
@@ -74,12 +104,12 @@ def centres_of_mass(cards: Light) -> Floats:
     return centres
 
 
-def stacked(stacks: Sequence[Images]) -> Images:
-    """Several stacks of the same detail as one."""
-    if len(stacks) == 1:
-        return stacks[0]
-    height, width = (max(stack.light.shape[axis] for stack in stacks) for axis in (1, 2))
-    return Images(np.concatenate([_padded(stack.light, height, width) for stack in stacks]), stacks[0].detail)
+def joined(parts: Sequence[Images]) -> Images:
+    """Several sets of figures with the same detail, as one."""
+    if len(parts) == 1:
+        return parts[0]
+    height, width = (max(part.light.shape[axis] for part in parts) for axis in (1, 2))
+    return Images(np.concatenate([_padded(part.light, height, width) for part in parts]), parts[0].detail)
 
 
 def _padded(pixels: Light, height: int, width: int) -> Light:

@@ -1,42 +1,50 @@
-"""The library: all of a scenario's cards, from which each step's deck is dealt."""
+"""The library: all of a scenario's cards, from which each step's deck is made."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache, reduce
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache, reduce
 
 import numpy as np
 
 from mark1.arrays import Bools, Ints
 from mark1.cards import hold_out, shapes, typefaces
 from mark1.cards.camera import Camera
-from mark1.cards.deck import CardGroup, Deck, Kind
+from mark1.cards.deck import PLAIN, CardGroup, Deck, Kind
 from mark1.cards.file_cache import FileCache
 from mark1.cards.images import Images, from_bitmap, from_outline
 from mark1.cards.loader import Loader
+from mark1.cards.pictures import Pictures, Use
+from mark1.cards.style import Style
 from mark1.errors import InputError, Key, blaming, quoted
 from mark1.scenario import limits
-from mark1.scenario.cards import DeckChanges, Look, Source, Vary, class_number
+from mark1.scenario.cards import DeckChanges, Look, Source, class_number
 from mark1.scenario.experiment import Experiment
 from mark1.scenario.machine import Retina
 from mark1.scenario.plan import Task
 from mark1.scenario.steps import Show
 from mark1.scenario.values import spelling
+from mark1.scenario.vary import Vary
 from mark1.wording import first_few
 
 UNNOTICED = 0.25  # cells of overhang that no photocell's reading could show
 NO_CLASS = -1  # of a card that is shown by hand and not taught
-PLAIN = Vary.model_construct()
+Labelled = list[tuple[str, CardGroup]]  # each group, with what messages call it
 
 
 @dataclass(frozen=True)
-class Deal:
+class DeckRequest:
     """All that decides what is in a deck."""
 
-    deck: str
+    name: str
     outer: Vary = PLAIN  # that of `cards`
     inner: Vary = PLAIN  # that of the step
     stated: frozenset[str] = frozenset()  # the keys that the step's own `vary` gives
     testing: bool = False
+
+    def vary(self, source: Vary, deck: DeckChanges) -> Vary:
+        """Those of `cards`, a source, the deck and the step, laid over each other. Tests are placed afresh."""
+        whole = self.outer.updated(source).updated(deck.placing).updated(self.inner)
+        return whole.model_copy(update={"copies": None}) if self.testing and "copies" not in self.stated else whole
 
 
 @lru_cache(maxsize=256)  # a sweep draws the same ones for every seed
@@ -53,144 +61,234 @@ class Library:
         self.classes = tuple(self.sources)
         self.has_cards = bool(scenario.cards.dataset) or any(self.sources.values())
         self.codes = tuple(self._code(name) for name in self.classes)
-        self._deal: Callable[[Deal], Deck] = cache(self._dealt)
-        self._fixed_cards = 0  # in all the decks dealt so far
-        self._shown: dict[str, Deck] = {}
+        self._decks: dict[DeckRequest, Deck] = {}
+        self._shown: dict[str, Deck] = {}  # by the text of a `show` step
+        self._rehearsed: dict[tuple[tuple[int, ...], Vary], tuple[tuple[Show, ...], Deck]] = {}
         self._drawn: dict[tuple[str, str, float], Images] = {}
+        self._fixed_cards = 0  # in all the decks made so far
 
     def deck(self, task: Task) -> Deck:
         """The deck of a `train`, `test` or `show` step."""
-        if show := task.step.show:
-            if (stated := show.model_dump_json(exclude_unset=True)) not in self._shown:
-                self._shown[stated] = self._by_hand(show, task.key)
-            return self._shown[stated]
+        if task.step.show:
+            return self._one_card(task.step.show, task.key)
         showing = task.step.train or task.step.test
         assert showing
         with blaming(task.key):
+            if task.lessons:
+                return self._of_lessons(task.lessons, showing.vary, task.key)
             return self.named(showing.deck, task.kind == "test", task.conditions.vary, showing.vary)
-
-    def _by_hand(self, show: Show, key: Key) -> Deck:
-        taught = NO_CLASS if show.teach is None else class_number(show.teach, self.classes, (*key, "teach"))
-        piles = list(self._piles(show, self.look(show), show.vary, taught, key))
-        if sum(len(pile.figures) for pile in piles) > 1:
-            raise InputError("shows one card. Give one picture, or one typeface.", key)
-        if taught != NO_CLASS and self.held(piles[0]).any():
-            raise InputError("teaches a picture that is held out for tests. Teach another.", key)
-        return Deck(piles, self.camera, self.scenario.seed, "fresh", self._cut_off({"the card shown": piles}))
 
     def named(self, name: str, testing: bool, outer: Vary | None = None, inner: Vary | None = None) -> Deck:
         """A deck by its name; `cards` itself has the empty one."""
+        request = self._request(name, testing, outer, inner)
+        if request not in self._decks:
+            self._decks[request] = self._made(request)
+        return self._decks[request]
+
+    def groups(self, deck: str, outer: Vary | None = None, inner: Vary | None = None) -> list[CardGroup]:
+        """All of a deck's figures, held out or not."""
+        return [group for _, group in self._gathered(self._request(deck, False, outer, inner))]
+
+    def _request(self, name: str, testing: bool, outer: Vary | None, inner: Vary | None) -> DeckRequest:
         inner = inner or PLAIN
-        outer = outer or self.scenario.cards.placing
-        return self._deal(Deal(name, outer, inner, frozenset(inner.model_fields_set), testing))
+        stated = frozenset(inner.model_fields_set)
+        return DeckRequest(name, outer or self.scenario.cards.placing, inner, stated, testing)
 
     def look(self, *inner: Look) -> Look:
         """The look of `cards`, with others laid over it."""
         return reduce(Look.updated, inner, Look.model_construct().updated(self.scenario.cards))
 
     @cached_property
+    def style(self) -> Style:
+        """That of the scenario's own pictures; or, if it has none, one that makes a figure like its cards."""
+        pictures = [source for sources in self.sources.values() for source in sources if source.images]
+        if pictures or not self.has_cards:
+            return Style(self.look(*pictures[:1]))
+        if self.scenario.cards.dataset:
+            return Style.like(self.loader.dataset["x_train"], self.look(), of_dataset=True)
+        cards = self.named("", testing=False).typical().reshape(-1, self.camera.retina.rows, self.camera.retina.columns)
+        return Style.like(cards, self.look(), of_dataset=False)
+
+    @cached_property
     def held_out(self) -> Ints:
-        """The marks of the pictures that are kept for tests."""
+        """The digests of the pictures that `hold_out` keeps for tests."""
         if not (share := self.scenario.cards.hold_out):
             return hold_out.NONE
-        piles = self.piles("")
-        by_class = [
-            np.concatenate([hold_out.NONE, *(p.marks[p.classes == number] for p in piles if p.marks is not None)])
-            for number in range(len(self.classes))
-        ]
-        return hold_out.choose(by_class, share, self.scenario.seed, self.file_cache.trained_before)
+        by_class = [[hold_out.NONE] for _ in self.classes]
+        for group in self.groups(""):
+            if group.digests is not None and not group.for_tests:
+                for number in np.unique(group.classes):
+                    by_class[number].append(group.digests[group.classes == number])
+        digests = [np.concatenate(own) for own in by_class]
+        return hold_out.choose(digests, share, self.scenario.seed, self.file_cache.trained_before)
 
-    def held(self, pile: CardGroup) -> Bools:
-        """Which of a pile's figures are kept for tests."""
-        return np.full(len(pile.classes), pile.for_tests) if pile.marks is None else np.isin(pile.marks, self.held_out)
-
-    def piles(self, deck: str) -> list[CardGroup]:
-        """All of a deck's figures, held out or not."""
-        return [pile for _, pile in self._gather(Deal(deck, self.scenario.cards.placing))]
+    def held(self, group: CardGroup) -> Bools:
+        """Which of a group's figures are kept for tests."""
+        if group.for_tests or group.digests is None:
+            return np.full(len(group.classes), group.for_tests)
+        return np.isin(group.digests, self.held_out)
 
     def taught(self, tasks: Sequence[Task]) -> Ints:
-        """The marks of the pictures that these steps, or earlier runs, may have taught the machine."""
-        marks = [self.file_cache.trained_before]
-        for deck in {task.step.train.deck for task in tasks if task.step.train}:
-            marks += [pile.marks for pile in self.piles(deck) if pile.marks is not None]
-            marks += [self.loader.dataset_marks] if self.scenario.cards.dataset else []
-        for show in (task.step.show for task in tasks):
-            if show and show.images and show.teach is not None:
-                marks.append(self.loader.pictures(show.images, self.look(show)).marks)
-        return np.setdiff1d(np.concatenate(marks), self.held_out)
+        """The digests of the figures that these steps, or earlier runs, may have taught the machine."""
+        teaching = [task for task in tasks if task.step.train or (task.step.show and task.step.show.teach is not None)]
+        digests = [deck.digests for deck in set(map(self.deck, teaching))]
+        return np.unique(np.concatenate([self.file_cache.trained_before, *digests]))
 
-    def _dealt(self, deal: Deal) -> Deck:
-        labelled = list(self._gather(deal))
-        if not labelled:
+    def pictures(self, source: Source, deck: DeckChanges | None = None) -> Pictures:
+        """The cards of an `images` or `pixels` source, as a deck shows them."""
+        if not source.images:
+            return Pictures.from_text(source.pixels or "", self.camera.retina)
+        return self.loader.pictures(source.images, self.look(source, deck) if deck else self.look(source))
+
+    def folder_pictures(self, name: str) -> dict[str, Pictures]:
+        """A deck's pictures that no source of `classes` names: its own folder, or else the test part of `cards`."""
+        deck, found = self.changes(name), {}
+        key: Key = ("decks", name, "folder") if deck.folder else ("cards", "folder")
+        with blaming(key):
+            folders = self.loader.deck_folders(deck.folder) if deck.folder else self.loader.test_folders
+            for label, typed in folders.items():
+                class_number(label, self.classes, key)
+                if deck.folder:
+                    pictures = self.loader.pictures(typed, self.style.look.updated(deck), self.style.of_dataset)
+                    light = self.style.applied(pictures.light, self.camera)
+                    found[label] = replace(pictures, light=light, use=Use.WHOLE)
+                elif label not in (deck.classes or ()):
+                    found[label] = replace(self.loader.pictures(typed, self.look(deck)), use=Use.TESTS)
+        return found
+
+    def changes(self, deck: str) -> DeckChanges:
+        return self.scenario.decks[deck] if deck else DeckChanges.model_construct()
+
+    def _one_card(self, show: Show, key: Key) -> Deck:
+        if (stated := show.model_dump_json(exclude_unset=True)) in self._shown:
+            return self._shown[stated]
+        taught = NO_CLASS if show.teach is None else class_number(show.teach, self.classes, (*key, "teach"))
+        with blaming(key):
+            groups = self._groups_of(show, self.changes(""), show.vary, taught, testing=False)
+        if sum(len(group.figures) for group in groups) > 1:
+            raise InputError("shows one card. Give one picture, or one typeface.", key)
+        if taught != NO_CLASS and self.held(groups[0]).any():
+            raise InputError("teaches a picture that is held out for tests. Teach another.", key)
+        notes = self._cut_off({"the card shown": groups})
+        self._shown[stated] = Deck(groups, self.camera, self.scenario.seed, "fresh", notes)
+        return self._shown[stated]
+
+    def _of_lessons(self, lessons: tuple[Show, ...], vary: Vary, key: Key) -> Deck:
+        """The deck `taught`. It is kept with its lessons, so that their ids stay theirs."""
+        address = tuple(map(id, lessons)), vary
+        if address not in self._rehearsed:
+            groups = [replace(self._one_card(show, key).sources[0], vary=vary) for show in lessons]
+            kind: Kind = "training" if all(group.steady for group in groups) else "fresh"
+            groups = self._fixed(groups, testing=False) if vary.copies else groups
+            self._rehearsed[address] = lessons, Deck(groups, self.camera, self.scenario.seed, kind, [])
+        return self._rehearsed[address][1]
+
+    def _made(self, request: DeckRequest) -> Deck:
+        if not (labelled := list(self._gathered(request))):
             raise InputError("has no cards to show. Give each class a source, such as {letter: E}.")
-        held = [self.held(pile) for _, pile in labelled]
-        classes = np.concatenate([pile.classes for _, pile in labelled])
-        tested = np.unique(classes[np.concatenate(held)])  # the classes that have held-out pictures
+        if request.testing:
+            labelled, all_held_out, notes = self._test_side(labelled, request.name)
+        else:
+            labelled, all_held_out, notes = self._training_side(labelled), False, []
         by_label: dict[str, list[CardGroup]] = {}
-        left_out: set[int] = set()  # classes that would mix training pictures into a held-out score
-        for (label, pile), own in zip(labelled, held, strict=True):
-            kept = own if deal.testing else ~own
-            if deal.testing and len(tested) and (pile.marks is not None or self.scenario.cards.dataset):
-                left_out |= set(np.setdiff1d(pile.classes, tested).tolist())
-            elif deal.testing:
-                kept = own | ~np.isin(pile.classes, tested)
-            if kept.any():
-                by_label.setdefault(label, []).append(pile.only(kept))
-        if not (piles := [pile for own in by_label.values() for pile in own]):
+        for label, group in labelled:
+            by_label.setdefault(label, []).append(group)
+        groups = [group for own in by_label.values() for group in own]
+        kind: Kind = "held-out" if all_held_out else "training" if all(group.steady for group in groups) else "fresh"
+        fixed = self._fixed(groups, request.testing)
+        return Deck(fixed, self.camera, self.scenario.seed, kind, self._cut_off(by_label) + notes)
+
+    def _training_side(self, labelled: Labelled) -> Labelled:
+        kept = [(label, group.only(~held)) for label, group in labelled if not (held := self.held(group)).all()]
+        if not kept:
             raise InputError("has only held-out pictures, which are never trained on.")
-        kind: Kind = "training" if all(pile.steady for pile in piles) else "fresh"
-        notes = self._cut_off(by_label)
-        if left_out:
-            names = first_few([f"class {quoted(self.classes[number])}" for number in sorted(left_out)])
-            notes.append(f"Tests leave out {names}, of which no pictures are held out.")
-        if deal.testing and len(untested := np.setdiff1d(classes, [*tested, *left_out])) == 0:
-            kind = "held-out"
-        elif deal.testing and (len(tested) or (self.scenario.cards.hold_out and not deal.deck)):
-            names = first_few([f"class {quoted(self.classes[number])}" for number in untested])
-            notes.append(f"No pictures could be held out of {names}, so tests show the training cards there.")
-        elif deal.testing and not deal.deck and (self.scenario.cards.dataset or self.loader.files):
-            notes.append("Tests show the same pictures as training. For a test on new ones, give hold_out: 25%.")
-        return Deck(self._fixed(piles, deal), self.camera, self.scenario.seed, kind, notes)
+        return kept
 
-    def _gather(self, deal: Deal) -> Iterator[tuple[str, CardGroup]]:
-        """Each pile, with what messages call it."""
+    def _test_side(self, labelled: Labelled, deck: str) -> tuple[Labelled, bool, list[str]]:
+        """What a test shows, whether all of that is held out, and notes on the classes of which nothing is."""
         cards = self.scenario.cards
-        changes = self.scenario.decks[deal.deck] if deal.deck else DeckChanges.model_construct()
+        held = [self.held(group) for _, group in labelled]
+        classes = np.concatenate([group.classes for _, group in labelled])
+        tested = np.unique(classes[np.concatenate(held)])  # the classes that have held-out pictures
+        kept: Labelled = []
+        left_out: set[int] = set()  # classes that would mix training pictures into a held-out score
+        for (label, group), shown in zip(labelled, held, strict=True):
+            if len(tested) and (group.is_pictures or cards.dataset):
+                left_out |= set(np.setdiff1d(group.classes, tested).tolist())
+            else:
+                shown = shown | ~np.isin(group.classes, tested)
+            if shown.any():
+                kept.append((label, group.only(shown)))
+
+        notes = []
+        if left_out:
+            notes.append(f"Tests leave out {self._class_list(sorted(left_out))}, of which no pictures are held out.")
+        untested = np.setdiff1d(classes, [*tested, *left_out]).tolist()
+        if untested and (len(tested) or (cards.hold_out and not deck)):
+            names = self._class_list(untested)
+            notes.append(f"No pictures could be held out of {names}, so tests show the training cards there.")
+        elif untested and not deck and any(group.is_pictures for _, group in kept):
+            notes.append("Tests show the same pictures as training. For a test on new ones, give hold_out: 25%.")
+        return kept, not untested and not self.changes(deck).folder, notes
+
+    def _class_list(self, numbers: list[int]) -> str:
+        return first_few([f"class {quoted(self.classes[number])}" for number in numbers])
+
+    def _gathered(self, request: DeckRequest) -> Iterator[tuple[str, CardGroup]]:
+        """All of a deck's groups, each with what messages call it."""
+        cards, deck = self.scenario.cards, self.changes(request.name)
         for part in ("only", "classes"):
-            for name in getattr(changes, part) or ():
-                class_number(name, self.classes, ("decks", deal.deck, part))
-        wanted = {name: number for number, name in enumerate(self.classes) if name in (changes.only or self.classes)}
-        others = changes.classes or {}
-
-        def vary(own: Vary) -> Vary:
-            whole = deal.outer.updated(own).updated(changes.placing).updated(deal.inner)
-            fresh = deal.testing and "copies" not in deal.stated
-            return whole.model_copy(update={"copies": None}) if fresh else whole
-
-        if cards.dataset:
-            numbers = [number for name, number in wanted.items() if name not in others]
-            for pile in self._dataset_piles(vary(PLAIN)):
-                yield "the data set's pictures", pile.only(np.isin(pile.classes, numbers))
+            for name in getattr(deck, part) or ():
+                class_number(name, self.classes, ("decks", request.name, part))
+        wanted = {name: number for number, name in enumerate(self.classes) if name in (deck.only or self.classes)}
+        replaced = dict.fromkeys(self.classes, ()) if deck.folder else deck.classes or {}
+        if cards.dataset and not deck.folder:
+            numbers = [number for name, number in wanted.items() if name not in replaced]
+            for group in self._dataset_groups(request.vary(PLAIN, deck)):
+                yield "the data set's pictures", group.only(np.isin(group.classes, numbers))
+        in_folder = self.folder_pictures(request.name)
         for name, number in wanted.items():
-            for place, source in enumerate(others.get(name, self.sources[name])):
-                key: Key = (*(("decks", deal.deck) if name in others else ("cards",)), "classes", name, place)
-                if name not in others and not cards.classes:
+            label = f"class {quoted(name)}"
+            for place, source in enumerate(replaced.get(name, self.sources[name])):
+                key: Key = (*(("decks", request.name) if name in replaced else ("cards",)), "classes", name, place)
+                if name not in replaced and not cards.classes:
                     key = ("cards", "letters" if cards.letters else "folder")
-                for pile in self._piles(source, self.look(source, changes), vary(source.vary), number, key):
-                    yield f"class {quoted(name)}", pile
+                with blaming(key):
+                    groups = self._groups_of(source, deck, request.vary(source.vary, deck), number, request.testing)
+                yield from ((label, group) for group in groups)
+            if name in in_folder:
+                yield label, _picture_group(in_folder[name], request.vary(PLAIN, deck), number, request.testing)
 
-    def _dataset_piles(self, vary: Vary) -> Iterator[CardGroup]:
-        """The data set in its own order. With `hold_out`, its test part is left alone."""
-        data, holding = self.loader.dataset, self.scenario.cards.hold_out
-        marks = self.loader.dataset_marks if holding else None
-        yield CardGroup(Images(data["x_train"]), data["y_train"].astype(np.intp), vary, marks=marks)
-        if "x_test" in data and not holding:
-            yield CardGroup(Images(data["x_test"]), data["y_test"].astype(np.intp), vary, for_tests=True)
+    def _dataset_groups(self, vary: Vary) -> Iterator[CardGroup]:
+        """The data set in its own order."""
+        for part, figures in self.loader.dataset_parts.items():
+            yield CardGroup(
+                figures,
+                self.loader.dataset[f"y_{part}"].astype(np.intp),
+                vary,
+                digests=figures.digests if self.scenario.cards.hold_out else None,
+                names=np.arange(len(figures)),
+                name_format=f"x_{part}[{{}}]",
+                for_tests=part == "test",
+            )
 
-    def _fixed(self, piles: list[CardGroup], deal: Deal) -> list[CardGroup]:
-        """The piles, with those that are always the same, or have `copies`, photographed once and for all."""
-        copies = [1 if pile.steady else pile.vary.copies for pile in piles]
-        count = sum(len(pile.figures) * (times or 0) for pile, times in zip(piles, copies, strict=True))
+    def _groups_of(self, source: Source, deck: DeckChanges, vary: Vary, number: int, testing: bool) -> list[CardGroup]:
+        """One source's figures, as cards of class `number`."""
+        if source.images or source.pixels is not None:
+            return [_picture_group(self.pictures(source, deck), vary, number, testing)]
+        look = self.look(source, deck)
+        if source.letter:
+            figures = [self._drawing(source.letter, typeface, look.size) for typeface in look.typeface]
+        elif source.shape:
+            figures = [self._drawing(source.shape, "", look.size)]
+        else:
+            figures = [from_bitmap(source.bitmap or ["."], self.camera.retina)]
+        return [CardGroup(figure, np.full(1, number), vary, source.dots or 0.0) for figure in figures]
+
+    def _fixed(self, groups: list[CardGroup], testing: bool) -> list[CardGroup]:
+        """The groups, with those that are always the same, or have `copies`, photographed once and for all."""
+        copies = [1 if group.steady else group.vary.copies for group in groups]
+        count = sum(len(group.figures) * (times or 0) for group, times in zip(groups, copies, strict=True))
         if (self._fixed_cards + 4 * count) * (self.camera.retina.cells + 32) > limits.MEMORY_BYTES:
             total = self._fixed_cards + count
             raise InputError(
@@ -198,27 +296,12 @@ class Library:
             )
         self._fixed_cards += count
         fixed, seen = [], dict[int, int]()
-        for pile, times in zip(piles, copies, strict=True):
-            owner = int(pile.classes[0])
+        for group, times in zip(groups, copies, strict=True):
+            owner = int(group.classes[0])
             seen[owner] = seen.get(owner, 0) + 1  # so a class's copies are the same in every deck that has it
-            address = (owner, seen[owner], deal.testing, 0)
-            fixed.append(pile.fixed(self.camera, times, self.scenario.seed, *address) if times else pile)
+            address = (owner, seen[owner], testing, 0)
+            fixed.append(group.fixed(self.camera, times, self.scenario.seed, *address) if times else group)
         return fixed
-
-    def _piles(self, source: Source, look: Look, vary: Vary, number: int, key: Key) -> Iterator[CardGroup]:
-        retina, marks = self.camera.retina, None
-        with blaming(key):
-            if source.images:
-                pictures = self.loader.pictures(source.images, look)
-                stacks, marks = [Images(pictures.light)], pictures.marks
-            elif source.letter:
-                stacks = [self._drawing(source.letter, typeface, look.size) for typeface in look.typeface]
-            elif source.shape:
-                stacks = [self._drawing(source.shape, "", look.size)]
-            else:
-                stacks = [from_bitmap(source.bitmap or ["."], retina)]
-        for stack in stacks:
-            yield CardGroup(stack, np.full(len(stack), number), vary, source.dots or 0.0, marks)
 
     def _drawing(self, name: str, typeface: str, size: float) -> Images:
         if not typeface or spelling(typeface) in typefaces.BUILT_IN:
@@ -228,8 +311,9 @@ class Library:
             self._drawn[name, typeface, size] = from_outline(outline, size, self.camera.retina)
         return self._drawn[name, typeface, size]
 
-    def _cut_off(self, by_class: dict[str, list[CardGroup]]) -> list[str]:
-        worst = {name: max(self.camera.overhang(p.figures, p.vary) for p in own) for name, own in by_class.items()}
+    def _cut_off(self, by_label: dict[str, list[CardGroup]]) -> list[str]:
+        """A note, if a placement can push figures off the retina."""
+        worst = {name: max(self.camera.overhang(g.figures, g.vary) for g in own) for name, own in by_label.items()}
         if not (names := [name for name, cells in worst.items() if cells > UNNOTICED]):
             return []
         return [
@@ -242,3 +326,10 @@ class Library:
         if len(codes) > 1:
             raise InputError(f'has two codes, "{codes[0]}" and "{codes[1]}". Keep one.', ("cards", "classes", name))
         return codes[0] if codes else None
+
+
+def _picture_group(pictures: Pictures, vary: Vary, number: int, testing: bool) -> CardGroup:
+    for_tests = pictures.use == Use.TESTS or (testing and pictures.use == Use.WHOLE)
+    classes = np.full(len(pictures.light), number)
+    figures = Images(pictures.light)
+    return CardGroup(figures, classes, vary, digests=pictures.digests, names=pictures.names, for_tests=for_tests)

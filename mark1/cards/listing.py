@@ -10,6 +10,7 @@ from pathlib import Path
 from mark1.errors import InputError, plain, quoted, suggest
 from mark1.scenario import limits
 from mark1.scenario.document import at_home
+from mark1.wording import joined
 
 # Those in the second row cannot be read. They count all the same, so that they are refused and not dropped in silence.
 PICTURES = re.compile(
@@ -17,7 +18,7 @@ PICTURES = re.compile(
     r"|svg|pdf|eps|psd|xcf|jxl|jp2|tga|dng|cr[23]|nef|arw)",
     re.IGNORECASE,
 )
-SPLITS = ("train", "training", "test", "testing", "val", "valid", "validation")
+TRAINING_PARTS, TEST_PARTS = ("train", "training"), ("test", "testing", "val", "valid", "validation")
 OPENINGS = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*")  # of pictures that have lost their ending
 
 
@@ -44,30 +45,50 @@ def file(start: Path, typed: str) -> Path:
     return path
 
 
-def classes(start: Path, typed: str) -> list[str]:
-    """The names of a folder's subfolders, sorted."""
+def subfolders(start: Path, typed: str) -> list[str]:
+    """Their names, sorted. Stored runs are passed over."""
     with _reading(typed):
         if not (folder := locate(start, typed)).is_dir():
             raise _missing("folder", start, typed)
-        found = [entry for entry in _entries(folder) if entry.is_dir() and not _holds_runs(entry)]
-        parts = [e.name for e in found if e.name.lower() in SPLITS and any(map(Path.is_dir, _entries(e)))]
-    if not found:
-        raise InputError(f"{quoted(typed)} has no subfolders. Make one for each class, with its pictures inside.")
-    if len(parts) == len(found):
-        first = next((name for name in parts if name.lower().startswith("train")), parts[0])
-        raise InputError(
-            f"{quoted(typed)} is split into {' and '.join(parts)}, which are not classes. "
-            f"Give {quoted(f'{typed}/{first}')}, whose subfolders are."
-        )
+        found = [entry.name for entry in entries(folder) if entry.is_dir() and not _holds_runs(entry)]
     if len(found) > limits.CLASSES:
         raise InputError(f"{quoted(typed)} has {len(found):,} subfolders, past the limit of {limits.CLASSES} classes.")
-    return [entry.name for entry in found]
+    return found
+
+
+def split(start: Path, typed: str) -> tuple[str, str]:
+    """The subfolders that hold the training part and the test part. Each is "" if the folder has none."""
+    names = subfolders(start, typed)
+    if not names or not all(name.lower() in TRAINING_PARTS + TEST_PARTS for name in names):
+        return "", ""
+    labelled = {name.lower(): name for name in names if subfolders(start, f"{typed}/{name}")}
+    train, test = ([labelled[name] for name in part if name in labelled] for part in (TRAINING_PARTS, TEST_PARTS))
+    if not train:
+        raise InputError(
+            f"{quoted(typed)} is split into {joined([quoted(name) for name in names])}, which are not classes. "
+            "Put the training pictures in train/CLASS, with a subfolder for each class."
+        )
+    return train[0], test[0] if test else ""
+
+
+def classes(start: Path, typed: str) -> list[str]:
+    """The names of two or more subfolders, one for each class."""
+    if len(found := subfolders(start, typed)) > 1:
+        return found
+    if found:
+        raise InputError(
+            f"{quoted(typed)} has only the subfolder {quoted(found[0])}, and so one class, which any machine gets "
+            "right. Make a subfolder for each of two or more."
+        )
+    if any(re.search(r"\.npy$|idx3", entry.name) for entry in entries(locate(start, typed))):
+        raise InputError(f"{quoted(typed)} holds a data set, and no subfolders. Write dataset in place of folder.")
+    raise InputError(f"{quoted(typed)} has no subfolders. Make one for each class, with its pictures inside.")
 
 
 def loose(start: Path, typed: str) -> list[str]:
     """The pictures that lie beside a folder's subfolders, and so have no class."""
     with _reading(typed):
-        return [entry.name for entry in _entries(locate(start, typed)) if _is_picture(entry)]
+        return [entry.name for entry in entries(locate(start, typed)) if _is_picture(entry)]
 
 
 def _holds_runs(folder: Path) -> bool:
@@ -92,7 +113,7 @@ def pictures(start: Path, typed: str) -> list[Path]:
     return list(dict.fromkeys(found))
 
 
-def _entries(folder: Path) -> list[Path]:
+def entries(folder: Path) -> list[Path]:
     """What a person sees in a folder, in the same order on every system: 2 comes before 10."""
 
     def order(entry: Path) -> tuple[list[str | int], str]:
@@ -107,7 +128,7 @@ def _tree(path: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
     """The path and all that is under it. A link back to a folder above is not followed."""
     yield path
     if path.is_dir() and (real := path.resolve()) not in above:
-        for entry in _entries(path):
+        for entry in entries(path):
             if not (entry.is_dir() and entry.resolve() in (*above, real)):
                 yield from _tree(entry, (*above, real))
 
@@ -122,7 +143,7 @@ def _matches(path: Path, parts: tuple[str, ...]) -> Iterator[Path]:
             found = [path / parts[0]]
         else:  # `*.jpg` matches `.JPG`, but `a*` does not match `A1`: they may be two classes
             pattern = _lower_ending(parts[0])
-            found = [entry for entry in _entries(path) if fnmatch.fnmatchcase(_lower_ending(entry.name), pattern)]
+            found = [entry for entry in entries(path) if fnmatch.fnmatchcase(_lower_ending(entry.name), pattern)]
         for each in found:
             yield from _matches(each, parts[1:])
 
@@ -142,7 +163,7 @@ def _is_picture(path: Path) -> bool:
 
 def _missing(kind: str, start: Path, typed: str) -> InputError:
     path = locate(start, typed)
-    near = [entry.name for entry in _entries(path.parent)] if path.parent.is_dir() else []
+    near = [entry.name for entry in entries(path.parent)] if path.parent.is_dir() else []
     hint = suggest(path.name, near)
     hint = hint if hint.startswith("Did") else f"Paths start from {plain(str(start.resolve()))}."
     return InputError(f"there is no {kind} {quoted(typed)}. {hint}")

@@ -1,96 +1,158 @@
-"""The user's own files: fonts, pictures, folders and data sets, each read once and then kept in stock."""
+"""The user's own files: fonts, pictures, folders and data sets, each read once and then kept in the file cache."""
 
-import hashlib
 import unicodedata
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
-from mark1.arrays import Array, Bools, Ints, Light
+from mark1.arrays import Array, Bools
 from mark1.cards import dataset, listing, typefaces
 from mark1.cards.file_cache import FileCache
-from mark1.errors import InputError, blaming, plain, quoted, suggest
+from mark1.cards.images import Images
+from mark1.cards.pictures import Pictures
+from mark1.errors import InputError, blaming, quoted, suggest
 from mark1.scenario import limits
 from mark1.scenario.cards import ClassSource, Look
 from mark1.scenario.experiment import Experiment
-
-
-@dataclass(frozen=True)
-class Pictures:
-    light: Light  # pictures × rows × columns
-    marks: Ints  # the same for the same picture, whatever its file is called and however it is fitted
-    files: Array  # their names, without their folders
-
-
-def mark(pixels: bytes) -> int:
-    return int.from_bytes(hashlib.sha256(pixels).digest()[:8], signed=True)
+from mark1.wording import first_few, percent
 
 
 class Loader:
     def __init__(self, scenario: Experiment, file_cache: FileCache) -> None:
         self.cards, self.retina, self.file_cache = scenario.cards, scenario.machine.retina, file_cache
         self.start = Path(scenario.relative_to)
-        self.files: dict[int, str] = {}  # the name of each picture read so far, by its mark
-        self.loose: list[str] = []  # the pictures in `folder` that are in no class's subfolder
-        self.blank: dict[str, None] = {}  # the names of those in which no figure was found
+        self.has_read_pictures = False
+        self._notes: dict[str, None] = {}
+        self._blank: dict[str, None] = {}  # the pictures in which no figure was found
+
+    @property
+    def notes(self) -> list[str]:
+        """What was left out of the files read so far."""
+        blank = [f"No figure was found in {first_few([quoted(name) for name in self._blank])}."] if self._blank else []
+        return [*self._notes, *blank]
 
     def sources(self) -> dict[str, tuple[ClassSource, ...]]:
         """Each class's sources. The classes of a data set have none of their own."""
         if self.cards.dataset:
             return dict.fromkeys(self.dataset["classes"].tolist(), ())
-        if not (folder := self.cards.folder):
+        if not self.cards.folder:
             return self.cards.listed
+        paths = _class_paths(self._folder_part("train"), self._folder["classes"])
+        return {name: (ClassSource.model_construct(images=path),) for name, path in paths.items()}
+
+    @cached_property
+    def test_folders(self) -> dict[str, str]:
+        """Each class's pictures in the test part of `cards.folder`. With `hold_out`, that part is left alone."""
+        if not self.cards.folder or self.cards.hold_out or "test" not in self._folder:
+            return {}
+        return _class_paths(self._folder_part("test"), self._folder["test_classes"])
+
+    def _folder_part(self, part: str) -> str:
+        return f"{self.cards.folder}/{self._folder[part]}" if part in self._folder else str(self.cards.folder)
+
+    @cached_property
+    def _folder(self) -> dict[str, Array]:
+        """What `cards.folder` holds."""
+        typed = str(self.cards.folder)
 
         def read() -> dict[str, Array]:
-            names = listing.classes(self.start, folder)
-            return {"classes": np.array(names), "loose": np.array(listing.loose(self.start, folder), str)}
+            train, test = listing.split(self.start, typed)
+            inner = f"{typed}/{train}" if train else typed
+            found = self._listed(inner, listing.classes(self.start, inner))
+            if train:
+                found["train"] = np.array(train)
+                unused = [name for name in listing.subfolders(self.start, typed) if name not in (train, test)]
+                found["unused"] = np.array(unused, str)
+            if test:
+                found["test"] = np.array(test)
+                found["test_classes"] = np.array(listing.subfolders(self.start, f"{typed}/{test}"))
+            return found
 
         with blaming(("cards", "folder")):
-            found = self.file_cache.get(("folder", folder), read)
-        self.loose = found["loose"].tolist()
-        return {  # macOS may spell a name's accents apart from their letters
-            unicodedata.normalize("NFC", name): (ClassSource.model_construct(images=f"{folder}/{name}"),)
-            for name in found["classes"].tolist()
-        }
+            found = self.file_cache.get(("folder", typed), read)
+        self._note_loose(found["loose"])
+        for name in found.get("unused", ()):
+            unused = quoted(f"{typed}/{name}")
+            self._notes[f"{unused} is not used. `mark1 classify` can show its pictures to the trained machine."] = None
+        return found
+
+    def deck_folders(self, typed: str) -> dict[str, str]:
+        """Each class's pictures in a deck's `folder`."""
+
+        def read() -> dict[str, Array]:
+            if not (names := listing.subfolders(self.start, typed)):
+                raise InputError(f"{quoted(typed)} has no subfolders. Put each picture in one named after its class.")
+            return self._listed(typed, names)
+
+        found = self.file_cache.get(("deck-folder", typed), read)
+        self._note_loose(found["loose"])
+        return _class_paths(typed, found["classes"])
+
+    def _listed(self, typed: str, classes: list[str]) -> dict[str, Array]:
+        return {"classes": np.array(classes), "loose": np.array(listing.loose(self.start, typed), str)}
+
+    def _note_loose(self, names: Array) -> None:
+        if len(names):
+            self._notes[f"Not used, being in no class's subfolder: {first_few(list(map(quoted, names)))}."] = None
 
     @cached_property
     def dataset(self) -> dict[str, Array]:
-        typed, crop, retina = self.cards.dataset or "", self.cards.crop, self.retina
+        """The arrays of `dataset.read`."""
+        cards, retina = self.cards, self.retina
+        options = (cards.test_set, cards.transpose) if cards.test_set or cards.transpose else ()
         with blaming(("cards", "dataset")):
-            return self.file_cache.get(
-                ("dataset", typed, crop, retina.rows, retina.columns),
-                lambda: dataset.read(self.start, typed, crop, retina),
+            found = self.file_cache.get(
+                ("dataset", cards.dataset, cards.crop, retina.rows, retina.columns, *options),
+                lambda: dataset.read(self.start, cards, retina),
             )
+        if cut := float(found.get("ink_cut", 0)):
+            note = f"crop: {cards.crop} cuts off {percent(cut)} of the ink. Without it, whole pictures are scaled."
+            self._notes[note] = None
+        return found
 
     @cached_property
-    def dataset_marks(self) -> Ints:
-        return np.array([mark(card.tobytes()) for card in self.dataset["x_train"]], np.int64)
+    def dataset_parts(self) -> dict[str, Images]:
+        """The cards of `train`, and of `test` unless `hold_out` takes its place."""
+        parts = ("train", "test") if "x_test" in self.dataset and not self.cards.hold_out else ("train",)
+        return {part: Images(self.dataset[f"x_{part}"]) for part in parts}
 
-    def pictures(self, typed: str, look: Look) -> Pictures:
-        retina = self.retina
+    def pictures(self, typed: str, look: Look, always_fit: bool = False) -> Pictures:
+        """The cards of a picture, a folder or a pattern. `always_fit` fits even a picture of the retina's size."""
+        what = "pictures", typed, look.ink, look.fit, look.picture_size, self.retina.rows, self.retina.columns
+        found = self.file_cache.get((*what, True) if always_fit else what, lambda: self._read(typed, look, always_fit))
+        self.has_read_pictures = True
+        self._blank |= dict.fromkeys(found["files"][~found["light"].any(axis=(1, 2))].tolist())
+        return Pictures(found["light"], found["marks"], found["files"])
 
-        def read() -> dict[str, Array]:
-            from mark1.cards import picture
-            from mark1.cards.page import open_page
+    def _read(self, typed: str, look: Look, always_fit: bool) -> dict[str, Array]:
+        from mark1.cards.photos import copies, reading
+        from mark1.cards.photos.picture import open_picture
 
-            paths = listing.pictures(self.start, typed)
-            if 4 * len(paths) * retina.cells > limits.MEMORY_BYTES:
-                raise InputError(f"{len(paths):,} pictures would not fit the memory limit of 2 GB.")
-            light, marks = np.empty((len(paths), retina.rows, retina.columns), np.uint8), np.empty(len(paths), np.int64)
-            for number, path in enumerate(paths):
-                page = open_page(path, listing.shown(path, self.start))
-                light[number], marks[number] = picture.to_card(page, retina, look), mark(page.small.tobytes())
-                del page  # before the next one is opened
-                self.file_cache.progress(f"reading {typed}", number + 1, len(paths))
-            return {"light": light, "marks": marks, "files": np.array([plain(path.name) for path in paths])}
+        paths = listing.pictures(self.start, typed)
+        cards: list[reading.Card] = []
+        for number, path in enumerate(paths):
+            if 4 * (count := len(cards) + len(paths) - number) * self.retina.cells > limits.MEMORY_BYTES:
+                raise InputError(f"{count:,} pictures would not fit the memory limit of 2 GB.")
+            name = listing.shown(path, self.start)
+            cards += reading.cards(open_picture(path, name), name, self.retina, look, always_fit)
+            self.file_cache.progress(f"reading {typed}", number + 1, len(paths))
+        fingerprints = np.array([card.fingerprint for card in cards])
+        digests = np.array([card.digest for card in cards], np.int64)
+        return {
+            "light": np.array([card.light for card in cards]),
+            "marks": copies.shared_digests(
+                digests, fingerprints, self._fingerprinted(), self.file_cache.trained_before
+            ),
+            "fingerprints": fingerprints,
+            "files": np.array([card.name for card in cards]),
+        }
 
-        what = "pictures", typed, look.ink, look.fit, look.picture_size, retina.rows, retina.columns
-        found = Pictures(**self.file_cache.get(what, read))
-        self.files |= zip(found.marks.tolist(), found.files.tolist(), strict=True)
-        self.blank |= dict.fromkeys(found.files[~found.light.any(axis=(1, 2))].tolist())
-        return found
+    def _fingerprinted(self) -> list[tuple[Array, Array]]:
+        """The digests and fingerprints of the pictures that have been read."""
+        arrays = self.file_cache.arrays
+        prefixes = [name.removesuffix("fingerprints") for name in arrays if name.endswith("/fingerprints")]
+        return [(arrays[f"{prefix}marks"], arrays[f"{prefix}fingerprints"]) for prefix in prefixes]
 
     def letter(self, letter: str, typeface: str) -> Bools:
         """Its outline in a font file."""
@@ -106,3 +168,8 @@ class Loader:
             return {"outline": FontFile(path).outline(letter)}
 
         return self.file_cache.get(("letter", typeface, letter), draw)["outline"]
+
+
+def _class_paths(folder: str, names: Array) -> dict[str, str]:
+    """Each subfolder's class and path. macOS may spell a name's accents apart from their letters."""
+    return {unicodedata.normalize("NFC", name): f"{folder}/{name}" for name in names.tolist()}

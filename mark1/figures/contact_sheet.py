@@ -5,7 +5,7 @@ import math
 import numpy as np
 from matplotlib.patches import Rectangle
 
-from mark1.analysis.contact_sheet import Contacts, contacts
+from mark1.analysis.contact_sheet import ClassSample, class_samples
 from mark1.figures.palette import BLUE, GREY
 from mark1.figures.styled_figure import HEADING, MARGIN, StyledFigure
 from mark1.figures.text import literal
@@ -17,7 +17,7 @@ LABEL = 2.0  # the room for a class's name, in cards
 
 
 def contact_sheet(setup: Setup) -> StyledFigure:
-    groups = contacts(setup, ACROSS, ROWS)
+    groups = class_samples(setup, ACROSS, ROWS)
     retina = setup.scenario.machine.retina
     wide, tall = (0.9 * side / max(retina.rows, retina.columns) for side in (retina.columns, retina.rows))
     pitch = tall + 0.3
@@ -28,7 +28,8 @@ def contact_sheet(setup: Setup) -> StyledFigure:
     height = HEADING + down * card + MARGIN
     fig.set_figheight(height * fig.em / 72)
     with fig.styled():
-        framed = "; a blue frame marks a card that is held out for tests" * any(group.held.any() for group in groups)
+        any_held = any(group.held.any() for group in groups)
+        framed = "; a blue frame marks a card that is held out for tests" if any_held else ""
         fig.heading(setup.scenario.title, f"White cells are S-units that come on{framed}")
         axes = fig.add_axes((MARGIN / width, MARGIN / height, 1 - 2 * MARGIN / width, down * card / height))
         axes.set_axis_off()
@@ -51,7 +52,7 @@ def contact_sheet(setup: Setup) -> StyledFigure:
     return fig
 
 
-def _about(group: Contacts) -> str:
+def _about(group: ClassSample) -> str:
     shown = len(group.lit)
     count = counted(shown, "showing" if shown > group.cards else "card")
     count = f"{shown} of {group.cards:,}" if shown < group.cards else count

@@ -1,10 +1,12 @@
 """The settings that say what the camera is shown."""
 
+import hashlib
 import re
 import unicodedata
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, model_validator
+from pydantic import AfterValidator, BeforeValidator, ValidatorFunctionWrapHandler, WrapValidator, model_validator
 
 from mark1.errors import InputError, Key, check_known, quoted
 from mark1.scenario import limits
@@ -19,82 +21,15 @@ from mark1.scenario.values import (
     Text,
     Whole,
     accepts,
-    is_none,
-    number,
     one_of,
-    ratio,
-    share,
+    spelling,
 )
+from mark1.scenario.vary import Vary as Vary
 from mark1.wording import joined
 
 SHAPES = ("square", "circle", "triangle", "diamond", "cross", "ring", "horizontal-bar", "vertical-bar")
-SOURCES = ("letter", "shape", "bitmap", "images", "dots")
-SUPPLIES = ("classes", "letters", "folder", "dataset")
-
-
-def _pair(value: list[Any] | tuple[Any, ...], parse: Any) -> tuple[float, float]:
-    if len(value) != 2:
-        raise ValueError(f"a range is two numbers, such as [-2, 2], not {len(value)}.")
-    low, high = sorted(map(parse, value))
-    return low, high
-
-
-def _amount(value: Any) -> float:
-    result = number(re.sub(r"^\s*(±|\+/?-)|\s*(°|deg|degrees)\s*$", "", value) if isinstance(value, str) else value)
-    if abs(result) > 1000:
-        raise ValueError(f"{quoted(value)} is past the limit of 1000.")
-    return result
-
-
-def _range(value: Any) -> tuple[float, float]:
-    if isinstance(value, list | tuple):
-        return _pair(value, _amount)
-    reach = 0.0 if is_none(value) else abs(_amount(value))
-    return -reach, reach
-
-
-def _factors(value: Any) -> tuple[float, float]:
-    if isinstance(value, list | tuple):
-        low, high = _pair(value, ratio)
-    else:
-        reach = 0.0 if is_none(value) else share(value)
-        low, high = 1 - reach, 1 + reach
-    if low < 0.1 or high > 10:
-        raise ValueError(f"sizes from {low:g} to {high:g} times go outside 0.1 to 10. Write 20% or [0.8, 1.2].")
-    return low, high
-
-
-Range = Annotated[tuple[float, float], BeforeValidator(_range), accepts("number", "string", "array", "null")]
-
-
-class Shift(Section):
-    """How far a card is moved. A number means ± that much, and a pair is a range."""
-
-    x: Range = setting((0.0, 0.0), "To the right.", "cells")
-    y: Range = setting((0.0, 0.0), "Downward.", "cells")
-
-    @classmethod
-    def expand(cls, given: Any) -> Any:
-        return given if isinstance(given, dict | Shift) else dict.fromkeys("xy", _range(given))
-
-
-class Vary(Section):
-    """How one showing of a card differs from the next. A number means ± that much, and a pair is a range."""
-
-    shift: Shift = setting(Shift.model_construct(), "Movement; `x` and `y` may be given apart.", "cells")
-    rotate: Range = setting((0.0, 0.0), "Turning, anticlockwise.", "degrees")
-    scale: Annotated[tuple[float, float], BeforeValidator(_factors), accepts("number", "string", "array")] = setting(
-        (1.0, 1.0), "Change of size, as `20%` or `[0.8, 1.2]`.", "factor"
-    )
-    noise: Annotated[Share, BeforeValidator(lambda value: 0 if is_none(value) else value)] = setting(
-        0.0, "The chance that each cell is flipped.", "share"
-    )
-    wrap: Switch = setting(False, "What leaves one edge of the retina comes in at the other.")
-    copies: OrNone[Whole] = setting(None, "Fix this many placements of each training card.", "placements", ge=1)
-
-    @classmethod
-    def expand(cls, given: Any) -> Any:
-        return dict.fromkeys(("shift", "rotate", "scale", "noise")) if is_none(given) else given
+SOURCES = ("letter", "shape", "bitmap", "images", "dots", "pixels")
+CLASS_KEYS = ("classes", "letters", "folder", "dataset")
 
 
 def _bitmap(value: Any) -> tuple[str, ...]:
@@ -107,13 +42,13 @@ def _bitmap(value: Any) -> tuple[str, ...]:
     if all(re.fullmatch(r"\S( \S)*", row) for row in rows):  # cells typed with spaces between them
         rows = [row.replace(" ", "") for row in rows]
     for place, row in enumerate(rows, 1):
-        if stray := re.search(r"[^Xx#1.0]", row):
+        if stray := re.search(r"[^Xx#*@1.0_-]", row):
             raise ValueError(
                 f"row {place} holds {quoted(stray[0])}. Write X for light and . for dark, in a | block or a list."
             )
         if len(row) != len(rows[0]):
             raise ValueError(f"row {place} has {len(row)} cells and row 1 has {len(rows[0])}. Make them equal.")
-    return tuple(row.translate(str.maketrans("x#10", "XXX.")) for row in rows)
+    return tuple(row.translate(str.maketrans("x#*@10_-", "XXXXX...")) for row in rows)
 
 
 def _letter(value: str) -> str:
@@ -140,6 +75,43 @@ def _letters(value: Any) -> tuple[str, ...]:
     return tuple(letters)
 
 
+class InMemory(str):
+    """A data set given as arrays. As text it is a name made from their contents, under which a run keeps its cards."""
+
+    PREFIX = "arrays in memory "
+    arrays: dict[str, Any]
+
+
+def _dataset(value: Any, as_path: ValidatorFunctionWrapHandler) -> Any:
+    if not hasattr(value, "keys"):
+        return as_path(value)
+    arrays = _arrays(value)
+    contents = hashlib.sha256()
+    for name, array in sorted(arrays.items()):
+        contents.update(f"{name} {array.dtype} {array.shape}".encode())
+        contents.update(array.ravel().view("uint8"))
+    dataset = InMemory(InMemory.PREFIX + contents.hexdigest()[:16])
+    dataset.arrays = arrays
+    return dataset
+
+
+def _arrays(given: Mapping[str, Any]) -> dict[str, Any]:
+    import numpy as np
+
+    arrays = {}
+    for key in given:
+        check_known("array", name := spelling(key), ("x_train", "y_train", "x_test", "y_test"))
+        try:
+            array = np.asarray(given[key])
+            if array.dtype.hasobject:  # as pandas holds text, categories and mixed columns
+                kinds = set(map(type, array.ravel().tolist()))
+                array = array.astype(str if all(issubclass(kind, str) for kind in kinds) else float)
+        except (TypeError, ValueError):
+            raise ValueError(f"{name} has missing values, or items of different sizes or kinds.") from None
+        arrays[name] = array
+    return arrays
+
+
 def _code(value: str) -> str:
     if not re.fullmatch(f"[01]{{1,{limits.CLASSES}}}", value):
         raise ValueError(f'{quoted(value)} is not a code. Write a 0 or 1 for each R-unit, such as "011".')
@@ -160,8 +132,8 @@ class Look(Section):
         le=128,
     )
     ink: Literal["auto", "dark", "light"] = setting("auto", "A picture's figure; `auto` judges from its border.")
-    fit: Literal["auto", "figure", "page"] = setting(
-        "auto", "Fit a picture's figure to `size`, or its page to the retina. `auto`: the figure, unless retina-sized."
+    fit: Literal["auto", "figure", "each", "page"] = setting(
+        "auto", "A picture's card: all its ink as one `figure`, `each` figure apart, or the whole `page`."
     )
     vary: Vary = setting(Vary.model_construct(), "How showings differ.")
 
@@ -171,7 +143,7 @@ class Look(Section):
 
 
 class Source(Look):
-    """Where cards come from: one of `letter`, `shape`, `bitmap`, `images` and `dots`."""
+    """Where cards come from: one of `letter`, `shape`, `bitmap`, `images`, `dots` and `pixels`."""
 
     letter: Annotated[Text, AfterValidator(_letter)] | None = setting(None, "A letter or digit.")
     shape: Annotated[str, one_of(*SHAPES)] | None = setting(None, f"One of {', '.join(SHAPES)}.")
@@ -180,6 +152,7 @@ class Source(Look):
     )
     images: PathText | None = setting(None, "A picture, a folder of them, or a pattern such as `'a/*.jpg'`.")
     dots: Share | None = setting(None, "The chance that each cell is lit, afresh at each showing.", "share")
+    pixels: str | None = setting(None, "Retina-sized cards as text, which `mark1 page` and a `Simulator` write.")
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
@@ -194,7 +167,7 @@ class Source(Look):
 
 
 class ClassSource(Source):
-    """A source of one class's cards: one of `letter`, `shape`, `bitmap`, `images` and `dots`."""
+    """A source of one class's cards: one of `letter`, `shape`, `bitmap`, `images`, `dots` and `pixels`."""
 
     code: Annotated[Text, AfterValidator(_code)] | None = setting(None, 'The class\'s own code, such as `"011"`.')
 
@@ -220,21 +193,26 @@ class Cards(Placed):
         setting(None, "A class for each letter, as `A-Z` or `EX`.")
     )
     folder: PathText | None = setting(None, "A folder with a subfolder of pictures for each class.")
-    dataset: PathText | None = setting(None, "An `.npz` in the Keras layout, with 255 as full light.")
+    dataset: Annotated[PathText, WrapValidator(_dataset)] | None = setting(
+        None, "An `.npz`, IDX files, a table of pixels, a folder of `.npy` files, or arrays."
+    )
+    test_set: PathText | None = setting(None, "A second data set, for tests.")
     crop: OrNone[Whole] = setting(None, "Use this central square of a data set's pictures.", "pixels", ge=1)
+    transpose: Switch = setting(False, "Swap the rows and columns of a data set's pictures.")
     hold_out: OrNone[Share] = setting(None, "Keep this much of each class's pictures for tests.", "share", lt=1)
 
     @model_validator(mode="after")
-    def _one_supply(self) -> Self:
-        loader = self.only_one(SUPPLIES, "names no classes", f"Give one of {joined(SUPPLIES)}.")
-        if self.crop and not self.dataset:
-            raise InputError(f"belongs to a dataset, not to {loader}. Remove it.", ("crop",))
+    def _one_way_to_give_classes(self) -> Self:
+        chosen = self.only_one(CLASS_KEYS, "names no classes", f"Give one of {joined(CLASS_KEYS)}.")
+        for key in ("crop", "transpose", "test_set"):
+            if getattr(self, key) and not self.dataset:
+                raise InputError(f"belongs to a dataset, not to {chosen}. Remove it.", (key,))
         foreign = {"dataset": ("typeface", "size", "ink", "fit"), "folder": ("typeface",), "letters": ("ink", "fit")}
-        for key in foreign.get(loader, ()):
+        for key in foreign.get(chosen, ()):
             if key in self.model_fields_set:
-                raise InputError(f"has no meaning for the cards of {loader}. Remove it.", (key,))
-        if loader in ("classes", "letters") and not self.listed:
-            raise InputError("is empty. Give at least one class.", (loader,))
+                raise InputError(f"has no meaning for the cards of {chosen}. Remove it.", (key,))
+        if chosen in ("classes", "letters") and not self.listed:
+            raise InputError("is empty. Give at least one class.", (chosen,))
         return self
 
     @property
@@ -250,6 +228,13 @@ class DeckChanges(Placed):
 
     only: Several[Text] | None = setting(None, "Show just these classes.", min_length=1)
     classes: dict[str, Several[Source]] | None = setting(None, "Other sources for some of the classes.")
+    folder: PathText | None = setting(None, "Other pictures, in a subfolder for each class.")
+
+    @model_validator(mode="after")
+    def _folder_or_classes(self) -> Self:
+        if self.folder and self.classes:
+            raise InputError("has both folder and classes. Give one.")
+        return self
 
 
 def class_number(name: str, classes: tuple[str, ...], key: Key) -> int:

@@ -5,7 +5,8 @@ import io
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
-from mark1.cards.picture import card_from_bytes
+from mark1.cards.photos import reading
+from mark1.cards.photos.picture import open_picture
 from mark1.scenario.cards import Look
 from mark1.scenario.machine import Retina
 
@@ -75,10 +76,16 @@ def saved(image, kind="PNG", **options):
     return file.getvalue()
 
 
-def seen(picture, **look):
-    """The cells that a picture, or a picture file's contents, lights on the Mark I's retina."""
+def cards_of(picture, name="the picture", **look):
+    """The cards, for the Mark I's retina, of a picture or of a picture file's contents."""
     data = picture if isinstance(picture, bytes) else saved(picture, compress_level=1)
-    return card_from_bytes(data, Retina(), Look(**look)) >= 128
+    return reading.cards(open_picture(data, name), name, Retina(), Look(**look))
+
+
+def seen(picture, **look):
+    """The cells that a picture's one card lights."""
+    (card,) = cards_of(picture, **look)
+    return card.light >= 128
 
 
 def overlap(one, other):

@@ -21,7 +21,7 @@ def light_of(deck):
 
 def shown(source, times=1, vary=None, **rest):
     """So many showings of one source."""
-    deck = setup_of({"classes": {"A": source}, "vary": vary or {}}, **rest).jobs[0].deck
+    deck = setup_of({"classes": {"A": source}, "vary": vary or {}}, **rest).plans[0].deck
     retina = deck.camera.retina
     return deck.light(np.zeros(times, int), 0, 0).reshape(-1, retina.rows, retina.columns)
 

@@ -71,7 +71,7 @@ def test_what_is_no_card_is_refused(trained, given):
 
 
 def test_a_picture_is_made_as_large_as_the_cards_that_were_learned(trained, tmp_path):
-    picture = drawn("R", pen=0.2)
+    picture = drawn("R", (410, 300), pen=0.2)
     picture.save(tmp_path / "r.png")
     readings = trained.classify([tmp_path / "r.png", picture, np.asarray(picture), np.asarray(picture.convert("RGB"))])
     assert [each.answer for each in readings] == ["R"] * 4 and readings[0].lit.any(axis=1).sum() == 14

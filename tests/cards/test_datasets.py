@@ -25,7 +25,7 @@ def cards(tmp_path):
 
 
 def decks(cards, **rest):
-    return [job.deck for job in setup_of(cards, STEPS, **rest).jobs.values()]
+    return [plan.deck for plan in setup_of(cards, STEPS, **rest).plans.values()]
 
 
 def test_pixels_are_used_as_they_are_in_the_files_order(cards):
@@ -60,7 +60,7 @@ def test_other_usual_layouts_give_the_same_cards(cards, changes):
         ({"y_train": LABELS[:5]}, "one label for each of its 32"),
         ({"y_train": LABELS[:32] / 3}, "whole numbers or text"),
         ({"y_test": LABELS[32:] + 1}, "which y_train lacks"),
-        ({"x_train": PIXELS[:32] - 0.5}, "runs from -0.5"),
+        ({"y_train": LABELS[:32] * 0}, "only the one class"),
         ({"x_train": PIXELS[:32] * np.nan}, "runs from nan"),
         ({"x_train": np.zeros((32, 28, 28, 3))}, "grey pictures"),
         ({"x_train": PIXELS[:0]}, "is empty"),
@@ -71,11 +71,6 @@ def test_other_usual_layouts_give_the_same_cards(cards, changes):
 def test_a_bad_data_set_is_refused_with_its_cause(cards, changes, said):
     with pytest.raises(InputError, match=said):
         setup_of(cards(**changes))
-
-
-def test_pictures_are_never_cropped_unasked(cards):
-    with pytest.raises(InputError, match=r"28×28 would be cut off.*crop: 20"):
-        setup_of(cards() | {"crop": None})
 
 
 def test_a_missing_mnist_says_where_to_get_it(tmp_path):
@@ -94,7 +89,7 @@ def test_without_a_test_part_the_summary_says_so(cards):
 
 
 def test_a_deck_can_keep_some_classes(cards):
-    deck = setup_of(cards(), [{"test": {"deck": "d"}}], decks={"d": {"only": 10}}).jobs[0].deck
+    deck = setup_of(cards(), [{"test": {"deck": "d"}}], decks={"d": {"only": 10}}).plans[0].deck
     assert (light_of(deck) == PIXELS[32::2, 4:24, 4:24]).all()
 
 

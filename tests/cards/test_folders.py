@@ -11,8 +11,8 @@ from PIL import Image, ImageOps
 import mark1
 from mark1 import InputError
 from mark1.api.entry import prepare
-from mark1.cards import page as pages
 from mark1.cards.deck import Deck
+from mark1.cards.photos import picture as pictures
 from tests.cards.drawing import drawn, saved, seen
 from tests.cards.showing import light_of, patterns, scenario, setup_of
 
@@ -22,7 +22,7 @@ TRAIN_AND_TEST = [{"train": {"passes": 3}}, "test"]
 
 
 def cards_of(cards):
-    return light_of(setup_of(cards).jobs[0].deck)
+    return light_of(setup_of(cards).plans[0].deck)
 
 
 def test_subfolders_are_the_classes_in_sorted_order(initials):
@@ -76,7 +76,8 @@ def test_paths_start_at_the_scenarios_own_folder(initials, monkeypatch):
         (lambda cards: (cards / "R/scan.pdf").write_bytes(b"%PDF-1.4"), r"scan\.pdf .* Save it as PNG"),
         (lambda cards: cards.rename("card"), r'no folder "cards"\. Did you mean "card"'),
         (lambda cards: [shutil.rmtree(cards / name) for name in "FR"], "has no subfolders"),
-        (lambda cards: [shutil.move(cards / a, cards / b / a) for a, b in (("F", "train"), ("R", "test"))], "split"),
+        (lambda cards: shutil.rmtree(cards / "R"), "one class"),
+        (lambda cards: [(cards / a).rename(cards / b) for a, b in (("F", "train"), ("R", "test"))], "not classes"),
     ],
 )
 def test_a_bad_folder_is_refused_by_name(initials, spoil, said):
@@ -89,7 +90,7 @@ def test_loose_blank_and_retested_pictures_are_noted(initials):
     drawn().save(initials / "stray.png")
     Image.new("L", (50, 50), 255).save(initials / "R/empty.png")
     notes = " ".join(mark1.run(scenario(FOLDER, TRAIN_AND_TEST)).summary["notes"])
-    assert 'subfolder: "stray.png"' in notes and 'found in "empty.png"' in notes and "give hold_out" in notes
+    assert 'subfolder: "stray.png"' in notes and 'found in "cards/R/empty.png"' in notes and "give hold_out" in notes
 
 
 def test_pictures_go_through_the_same_camera(initials):
@@ -98,15 +99,15 @@ def test_pictures_go_through_the_same_camera(initials):
 
 
 def test_one_picture_is_in_memory_at_a_time_and_progress_is_told(initials, monkeypatch):
-    opened, told, open_page = [], [], pages.open_page
+    opened, told, open_picture = [], [], pictures.open_picture
 
     def watched(*arguments):
         assert not any(reference() for reference in opened)
-        page = open_page(*arguments)
+        page = open_picture(*arguments)
         opened.append(weakref.ref(page.grey))
         return page
 
-    monkeypatch.setattr(pages, "open_page", watched)
+    monkeypatch.setattr(pictures, "open_picture", watched)
     gc.disable()
     try:
         prepare(scenario(HOLDING, TRAIN_AND_TEST), progress=lambda *report: told.append(report))
@@ -116,13 +117,13 @@ def test_one_picture_is_in_memory_at_a_time_and_progress_is_told(initials, monke
 
 
 def split(cards=HOLDING, **rest):
-    return [patterns(job.deck) for job in setup_of(cards, TRAIN_AND_TEST, **rest).jobs.values()]
+    return [patterns(plan.deck) for plan in setup_of(cards, TRAIN_AND_TEST, **rest).plans.values()]
 
 
 def test_a_seeded_share_of_each_class_is_held_out(initials):
     trained, tested = split()
     assert (len(trained), len(tested), len(trained | tested)) == (12, 4, 16)
-    assert setup_of(HOLDING).jobs[0].deck.classes.tolist() == [0, 0, 1, 1]
+    assert setup_of(HOLDING).plans[0].deck.classes.tolist() == [0, 0, 1, 1]
     assert split() == [trained, tested] != split(seed=1)
     assert mark1.run(scenario(HOLDING, TRAIN_AND_TEST)).summary["steps"][1]["cards"] == "held-out"
 
@@ -138,7 +139,7 @@ def test_copies_of_a_held_out_picture_are_held_out_too(initials):
 def test_no_deck_trains_on_a_held_out_picture(initials):
     decks = {"named again": {"classes": {"F": {"images": "cards/F/*.png"}}}, "smaller": {"size": 10, "only": "R"}}
     steps = [{kind: {"deck": deck, "passes": 1}} for deck in decks for kind in ("train", "test")]
-    again, again_tested, smaller, smaller_tested = setup_of(HOLDING, steps, decks=decks).jobs.values()
+    again, again_tested, smaller, smaller_tested = setup_of(HOLDING, steps, decks=decks).plans.values()
     assert [patterns(again.deck), patterns(again_tested.deck)] == split()
     assert (len(smaller.deck), len(smaller_tested.deck)) == (6, 2)
     assert patterns(smaller_tested.deck) < split(HOLDING | {"size": 10})[1]
@@ -160,7 +161,7 @@ def test_a_continued_machine_is_never_tested_on_what_it_once_learned(initials):
     for seed in (1, 2):
         later = mark1.run(scenario(HOLDING, TRAIN_AND_TEST, machine={"from": str(seed - 1)}, seed=seed))
         later.save(str(seed), report=False)
-        assert patterns(mark1.load(str(seed)).setup.plans[1].deck) == patterns(first.setup.jobs[1].deck)
+        assert patterns(mark1.load(str(seed)).setup.plans[1].deck) == patterns(first.setup.plans[1].deck)
 
 
 def test_a_class_of_one_picture_is_trained_on_and_left_out_of_the_test(initials):

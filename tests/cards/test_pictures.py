@@ -10,9 +10,7 @@ from PIL import Image, ImageDraw, ImageOps
 from scipy import ndimage
 
 from mark1 import InputError
-from mark1.cards.picture import card_from_bytes
-from mark1.scenario.machine import Retina
-from tests.cards.drawing import cover, drawn, overlap, photo, saved, seen
+from tests.cards.drawing import cards_of, cover, drawn, overlap, photo, saved, seen
 
 CLEAN = drawn()
 PAGE = (1200, 900)
@@ -84,7 +82,7 @@ def test_a_photo_is_turned_upright(kind, orientation, stored):
 
 
 def test_grey_paper_is_dark_and_its_ink_full_light():
-    light = card_from_bytes(saved(photo(cover(pen=0.15), paper=0.55, pen=0.4), "JPEG"), Retina())
+    light = cards_of(saved(photo(cover(pen=0.15), paper=0.55, pen=0.4), "JPEG"))[0].light
     assert light.max() == 255 and not light[12:, 10:].any()
 
 
@@ -174,7 +172,7 @@ def test_a_pale_pen_is_not_lost_beside_a_black_one():
     for image, second in ((both, "orange"), (black, "black")):
         image.paste(CLEAN)
         image.paste(in_colours(second, "white"), (400, 0))
-    assert overlap(seen(both), seen(black)) >= 0.9
+    assert overlap(seen(both, fit="figure"), seen(black, fit="figure")) >= 0.9
 
 
 def test_chalk_on_an_unevenly_lit_board():
@@ -213,7 +211,7 @@ def test_odd_sizes_give_a_card(size):
 def test_a_truncated_picture_is_refused_by_name(kind):
     data = saved(photo(cover()), kind)
     with pytest.raises(InputError, match=r"half\.x is damaged"):
-        card_from_bytes(data[: len(data) // 2], Retina(), name="half.x")
+        cards_of(data[: len(data) // 2], name="half.x")
 
 
 @pytest.mark.parametrize("data", [b"", b"just text", b"%!PS-Adobe-3.0 EPSF-3.0\n%%BoundingBox: 0 0 9 9\n"])

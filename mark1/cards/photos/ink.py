@@ -9,8 +9,8 @@ from typing import Literal
 import numpy as np
 from scipy import ndimage
 
-from mark1.arrays import Array
-from mark1.cards import clutter
+from mark1.arrays import Array, Bools
+from mark1.cards.photos import clutter
 
 Ink = Literal["auto", "dark", "light"]
 SMALL = 64  # pixels: a picture with a shorter side is taken for a drawing, with even paper and no clutter
@@ -57,11 +57,12 @@ def find(grey: Array, ink: Ink) -> Array:
     contrast -= min(np.quantile(contrast[::4, ::4], 0.4), 0.15) * (not drawn)  # grain makes all paper seem a bit dark
     floor = max(FAINTEST, 6 * _grain(contrast))
     contrast[paper < paper.max() / 3] = 0  # too dark to be paper in shade
+    contrast[_rims(grey, paper)] = 0
     contrast = clutter.without_ruling(contrast, floor)
     if not (pen := _pen_contrast(contrast, floor)):
         return np.zeros_like(grey)
     edge = max(EDGE * pen, floor)
-    kept = clutter.figure(contrast >= edge, photograph=not drawn)
+    kept = clutter.without_specks(_by_the_pen(contrast, edge, pen), photograph=not drawn)
     strength: Array = (contrast / (2 * edge)).clip(0, 1) * ndimage.maximum_filter(kept, 3)
     return strength
 
@@ -116,6 +117,21 @@ def _paper(grey: Array) -> Array:
     pools = ndimage.maximum_filter(np.where(level - coarse > 0.05, level, 0), 3)
     np.maximum(paper, pools.repeat(step, 0).repeat(step, 1)[: len(paper), : paper.shape[1]], out=paper)
     return paper
+
+
+def _rims(grey: Array, paper: Array) -> Bools:
+    """Where a broad dark thing, such as a thumb, curves too sharply for `_paper` to follow it."""
+    beside = ndimage.minimum_filter(paper, max(grey.shape) // 40 | 1)
+    rims: Bools = abs(grey - beside) < (paper - beside) / 4
+    return rims
+
+
+def _by_the_pen(contrast: Array, edge: float, pen: float) -> Bools:
+    """The marks that are somewhere nearly as strong as the pen. A crease, or the shadow of a sheet's edge, is not."""
+    marks, count = clutter.marks(contrast >= edge)
+    strong = np.bincount(marks[contrast >= max(edge, pen / 2)], minlength=count + 1) > 0
+    kept: Bools = strong[marks] & (marks > 0)
+    return kept
 
 
 def _pen_contrast(contrast: Array, floor: float) -> float:

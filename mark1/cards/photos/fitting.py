@@ -7,7 +7,6 @@ from PIL import Image
 from scipy import ndimage
 
 from mark1.arrays import Array, Light
-from mark1.cards.images import centres_of_mass
 from mark1.errors import InputError
 from mark1.scenario.machine import Retina
 
@@ -15,6 +14,7 @@ USUAL_SIZE = 0.8  # of the retina, which leaves room for `vary`
 DETAIL = 8  # pixels to a cell while strokes are thickened
 STROKE = 0.1  # of the retina's side: the least width of a stroke
 THINNEST = 1.5  # cells: a narrower stroke can pass between cells and light none
+Box = tuple[slice, slice]  # rows and columns
 
 
 def light_of(strength: Array) -> Light:
@@ -22,7 +22,7 @@ def light_of(strength: Array) -> Light:
     return light
 
 
-def box(ink: Array) -> tuple[slice, slice]:
+def box(ink: Array) -> Box:
     """The rows and columns that hold all of some ink."""
     rows, columns = (np.flatnonzero(ink.any(axis=axis)) for axis in (1, 0))
     return slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
@@ -46,11 +46,6 @@ def page(strength: Array, retina: Retina) -> Light:
     """The whole page, so that the figure keeps its place and size on it."""
     scale = _scale(strength, retina.rows, retina.columns)
     return _cells(strength, scale, _growth(strength, scale, min(retina.rows, retina.columns)), retina)
-
-
-def balanced(card: Light, centre: Array) -> Light:
-    """The card, moved so that its centre of mass is at that (row, column)."""
-    return light_of(ndimage.shift(card / 255, centre - centres_of_mass(card[None])[0], order=1, mode="grid-constant"))
 
 
 def _scale(ink: Array, rows: float, columns: float) -> float:

@@ -3,6 +3,8 @@
 import io
 import math
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from pathlib import Path
@@ -11,17 +13,17 @@ import numpy as np
 from PIL import ExifTags, Image, ImageChops, ImageOps, UnidentifiedImageError
 
 from mark1.arrays import Array
-from mark1.cards import ink
+from mark1.cards.photos import ink
 from mark1.errors import InputError, plain
 from mark1.scenario import limits
 
 FORMATS = ["PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "AVIF", "PPM"]  # none of their readers starts another program
 HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"mif1", b"msf1")
-WORKING_SIDE = 640  # pixels at which a page is searched for its figure
+WORKING_SIDE = 640  # pixels at which a picture is searched for its figure
 
 
 @dataclass(frozen=True)
-class Page:
+class Picture:
     """A picture, upright and in grey."""
 
     grey: Image.Image
@@ -36,8 +38,22 @@ class Page:
         """No larger than WORKING_SIDE, with greys from 0 to 1."""
         return np.asarray(self.grey.reduce(self.reduction), np.float32) / 255
 
+    def part(self, box: tuple[slice, slice]) -> Image.Image:
+        """All the pixels that some rows and columns of `small` stand for."""
+        (rows, columns), (width, height) = box, self.grey.size
+        left, top, right, bottom = (at * self.reduction for at in (columns.start, rows.start, columns.stop, rows.stop))
+        return self.grey.crop((left, top, min(right, width), min(bottom, height)))
 
-def open_page(source: Path | bytes, name: str) -> Page:
+
+def open_picture(source: Path | bytes, name: str) -> Picture:
+    with opened(source, name) as image:
+        image.draft(None, (2 * WORKING_SIDE, 2 * WORKING_SIDE))  # a JPEG can be decoded smaller, and faster
+        return from_image(image)
+
+
+@contextmanager
+def opened(source: Path | bytes, name: str) -> Iterator[Image.Image]:
+    """A picture file. Any failure to read it, here or in the body, becomes a message that calls it `name`."""
     try:
         with warnings.catch_warnings(), io.BytesIO(source) if isinstance(source, bytes) else source.open("rb") as file:
             warnings.simplefilter("ignore")  # of large pictures, which are judged below, and of odd EXIF data
@@ -46,8 +62,7 @@ def open_page(source: Path | bytes, name: str) -> Page:
             with Image.open(file, formats=_with_heif(name) if heif else FORMATS) as image:
                 if image.width * image.height > limits.PICTURE_PIXELS:
                     raise Image.DecompressionBombError
-                image.draft(None, (2 * WORKING_SIDE, 2 * WORKING_SIDE))  # a JPEG can be decoded smaller, and faster
-                return page_of(image)
+                yield image
     except InputError:
         raise
     except Image.DecompressionBombError:
@@ -71,13 +86,13 @@ def _with_heif(name: str) -> list[str]:
     return [*FORMATS, "HEIF"]
 
 
-def page_of(image: Image.Image) -> Page:
+def from_image(image: Image.Image) -> Picture:
     grey, colour = _in_grey(image)
     turn = Image.Exif()
     turn[ExifTags.Base.Orientation] = image.getexif().get(ExifTags.Base.Orientation, 1)
     grey.info = {"exif": turn.tobytes()}  # turning it now is cheaper than turning it in colour
     ImageOps.exif_transpose(grey, in_place=True)
-    return Page(grey, colour)
+    return Picture(grey, colour)
 
 
 def _greyed(image: Image.Image) -> Image.Image:

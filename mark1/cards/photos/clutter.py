@@ -4,7 +4,7 @@ import numpy as np
 from scipy import ndimage
 
 from mark1.arrays import Array, Bools, Floats
-from mark1.cards.fitting import box
+from mark1.cards.photos.fitting import box
 
 TOUCHING = np.ones((3, 3))
 SPECK = 0.12  # of the largest mark's length
@@ -57,15 +57,24 @@ def _opened(mask: Bools, size: tuple[int, int]) -> Bools:
     return opened
 
 
-def figure(marked: Bools, photograph: bool) -> Bools:
+def marks(marked: Bools) -> tuple[Array, int]:
+    """The marks numbered from 1, and how many there are. Strokes that all but touch are one mark."""
+    numbered, count = ndimage.label(ndimage.maximum_filter(marked, max(marked.shape) // 80 | 1), TOUCHING)
+    return numbered * marked, count
+
+
+def extents(numbered: Array) -> Array:
+    """Four rows: each mark's top, bottom, left and right."""
+    return np.array([(y.start, y.stop, x.start, x.stop) for y, x in ndimage.find_objects(numbered)]).T
+
+
+def without_specks(marked: Bools, photograph: bool) -> Bools:
     """The marks less specks, and less what only pokes in at the edge, as a thumb or a scanner's lid does."""
     height, width = marked.shape
-    groups, count = ndimage.label(ndimage.maximum_filter(marked, max(height, width) // 80 | 1), TOUCHING)
+    groups, count = marks(marked)
     if count < 2:
         return marked
-    groups *= marked
-    edges = np.array([(y.start, y.stop, x.start, x.stop) for y, x in ndimage.find_objects(groups)])
-    top, bottom, left, right = edges.T
+    top, bottom, left, right = extents(groups)
     length = np.maximum(bottom - top, right - left)
     at_edge = (top <= 1) | (left <= 1) | (bottom >= height - 1) | (right >= width - 1)
     central, whole = (np.bincount(part.ravel(), minlength=count + 1)[1:] for part in (groups[middle(groups)], groups))
