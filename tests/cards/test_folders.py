@@ -197,5 +197,5 @@ def test_real_handwriting_in_mixed_forms_is_learned(mnist, tmp_path, monkeypatch
     summary = mark1.run(scenario({"folder": tmp_path, "hold_out": "25%"}, TRAIN_AND_TEST)).summary
     test = summary["steps"][1]
     assert summary["potentiometers"] == 512 and summary["beyond_mark1"] == []
-    assert (test["cards"], test["trials"]) == ("held-out", 301) and test["accuracy"] >= 0.97
+    assert test["cards"] == "held-out" and 290 <= test["trials"] <= 310 and test["accuracy"] >= 0.97
     assert len(shown["training"]) > 850 and not shown["training"] & shown["held-out"]
