@@ -2,8 +2,8 @@
 
 import atexit
 import gc
-import importlib
 import os
+import pkgutil
 import sys
 
 import typer
@@ -13,7 +13,6 @@ from mark1.cli.streams import Stream
 from mark1.errors import InputError
 from mark1.version import __version__
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 # Each command's module and function, in the order that --help lists them.
 COMMANDS = {
     "run": "run:run",
@@ -30,9 +29,15 @@ COMMANDS = {
     "lecture": "lecture:lecture",
     "schema": "schema:schema",
 }
-for _name, _home in COMMANDS.items():
-    _module, _function = f"mark1.cli.{_home}".split(":")
-    app.command(_name)(getattr(importlib.import_module(_module), _function))
+
+
+def build_app(wanted: str = "") -> typer.Typer:
+    """The program with just the command that is wanted, or with all of them if that is not a command."""
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.callback()(_mark1)
+    for name in [wanted] if wanted in COMMANDS else COMMANDS:
+        app.command(name)(pkgutil.resolve_name(f"mark1.cli.{COMMANDS[name]}"))
+    return app
 
 
 def _print_version(asked: bool) -> None:
@@ -41,7 +46,6 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _mark1(
     version: bool = typer.Option(False, "--version", callback=_print_version, help="Print the version."),
 ) -> None:
@@ -50,6 +54,7 @@ def _mark1(
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the products here are too small to gain from threads
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # looking for them reads every installed package's list
     gc.set_threshold(200_000)  # imports make many objects and little garbage,
     atexit.register(gc.freeze)  # and there is no need to look for it at the exit
     treat_termination_as_ctrl_c()
@@ -57,7 +62,7 @@ def main() -> None:
     sys.stderr = Stream(sys.stderr)
     try:
         try:
-            app(prog_name="mark1")
+            build_app("".join(sys.argv[1:2]))(prog_name="mark1")
         finally:
             output.check()
     except InputError as error:

@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from pydantic_core import to_json
 
 from mark1.arrays import Array
 from mark1.results.folder import new_file
 
 Table = Mapping[str, Array | Sequence[Any]]  # columns of equal length
-ROWS_AT_ONCE = 50_000
+ROWS_AT_ONCE = 20_000
 _FORMULA = re.compile(r"(?![+-][\d.]+\Z)\s*[=+\-@]|[\t\r]")  # as a spreadsheet sees it; a signed number is none
 
 
@@ -45,10 +46,17 @@ def _cells(column: Array | Sequence[Any]) -> list[str]:
         worded = {value: _cell(value) for value in set(column) if isinstance(value, str)}
         return [worded.get(value) or _cell(value) for value in column]
     values, places = np.unique(column, return_inverse=True)
-    words = np.array(list(map(str, values if values.dtype == np.float32 else values.tolist())), object)
+    words = np.array(_numbers(values), object)
     words[values != values] = ""
     cells: list[str] = words[places].tolist()
     return cells
+
+
+def _numbers(values: Array) -> list[str]:
+    """The shortest text that reads back exactly. For doubles, a JSON writer is several times as fast as `str`."""
+    if values.dtype == np.float64:
+        return to_json(values.tolist())[1:-1].decode().split(",")
+    return list(map(str, values if values.dtype == np.float32 else values.tolist()))
 
 
 def _cell(value: object) -> str:

@@ -5,13 +5,15 @@ import signal
 
 from typer.testing import CliRunner
 
-from mark1.cli import app
+from mark1.cli import build_app
 
 
 def called(folder, *arguments, status=0):
     """Run `mark1 ARGUMENTS` in a folder. A refusal is raised, as an InputError."""
     with contextlib.chdir(folder):
-        done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False, env={"COLUMNS": "120"})
+        done = CliRunner().invoke(
+            build_app(arguments[0]), list(map(str, arguments)), catch_exceptions=False, env={"COLUMNS": "120"}
+        )
     assert done.exit_code == status, done.output
     return done
 
