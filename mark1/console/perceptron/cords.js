@@ -23,7 +23,8 @@ export function drawCords() {
   const [cells, dials, unit] = [cellGrid($("retina")), dialGrid(), rem()];
   const [x, y] = on($("rack"), dials.centre(chosen.dial));
   const radius = Math.max(dials.radius, 1.15 * unit);
-  const wires = wiresOf(chosen.dial).slice(0, MOST);
+  const beside = $("rack").offsetTop < $("retina").offsetTop + $("retina").offsetHeight; // on a phone it is far below
+  const wires = beside ? wiresOf(chosen.dial).slice(0, MOST) : [];
   for (const wire of wires) {
     const [fromX, fromY] = on($("retina"), cells.centre(wire.cell));
     const lit = frame.cells[wire.cell] & LIT;

@@ -1,6 +1,6 @@
 // The inspector: the arithmetic of the chosen A-unit or R-unit, for the card that is up.
 
-import { $, make, span, write } from "../web/dom.js";
+import { $, isCompact, make, span, write } from "../web/dom.js";
 import { state } from "../web/state.js";
 import { count, signed } from "../web/words.js";
 import { DOWN, FIRING, LIT, PULLED, REVERSED, STUCK, UP } from "./decode.js";
@@ -17,6 +17,8 @@ const row = (...content) => make("p", {}, ...content);
 const sum = (...content) => make("p", { className: "sum" }, ...content);
 const term = (weight, digits) => span(weight < 0 ? "down" : weight > 0 ? "up" : "", signed(weight, digits));
 
+let inView = null; // the choice that has been scrolled to
+
 export function drawInspector() {
   const { chosen } = looking;
   $("inspector").hidden = !chosen;
@@ -26,6 +28,8 @@ export function drawInspector() {
   for (const button of $("inspector").querySelectorAll("[data-live]")) button.hidden = !ofDial;
   write($("inspected"), ofDial ? `A-unit ${state.layout.aUnit[chosen.dial]}` : `R-unit ${chosen.rUnit}`);
   write($("working"), ...(ofDial ? aUnit(chosen.dial) : rUnit(chosen.rUnit)));
+  if (inView !== chosen && isCompact()) $("inspector").scrollIntoView({ block: "nearest" });
+  inView = chosen;
 }
 
 function aUnit(dial) {

@@ -33,6 +33,9 @@ export function write(element, ...content) {
 /** @type {(button: Element, pressed: boolean) => void} */
 export const setPressed = (button, pressed) => button.setAttribute("aria-pressed", String(Boolean(pressed)));
 
+/** Whether the page has its layout for phones and tablets. */
+export const isCompact = () => document.documentElement.classList.contains("compact");
+
 export const rem = () => parseFloat(getComputedStyle(document.documentElement).fontSize);
 
 /**
