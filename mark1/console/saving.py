@@ -1,4 +1,4 @@
-"""What can be taken away from a demonstration: its scenario, its run with the figures, and its replay."""
+"""What can be taken away from a demonstration: its scenario, its run with the figures, its replay and its weights."""
 
 import io
 import json
@@ -7,11 +7,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import yaml
 
 from mark1.console.panel import Data, Panel
+from mark1.results.export import write_csv
+from mark1.results.folder import file_name
 
 NOTE = "# mark1 console: "  # begins the comment that holds what a scenario cannot say
 SUFFIX = "-demonstration"
@@ -44,10 +47,15 @@ def _are_rows(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(row, str) for row in value)
 
 
+def yaml_text(data: Data) -> str:
+    stated = _with_bitmaps_as_text(data)
+    text: str = yaml.dump(stated, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=None)
+    return text
+
+
 def text_of(panel: Panel, whole: bool) -> str:
     """YAML that `mark1 run` takes to the same weights, and that the console opens where it was."""
-    stated = _with_bitmaps_as_text(panel.scenario(whole))
-    text = yaml.dump(stated, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=None)
+    text = yaml_text(panel.scenario(whole))
     return f"{text}{NOTE}{json.dumps(panel.note() | {'name': panel.name, 'whole': whole})}\n"
 
 
@@ -75,9 +83,6 @@ def _scenario_file(panel: Panel, whole: bool) -> bytes:
 def _run_archive(panel: Panel, whole: bool) -> bytes:
     """The folder that `mark1 run` would write, zipped."""
     import zipfile
-    from tempfile import TemporaryDirectory
-
-    from mark1.results.folder import file_name
 
     ready, archive = panel.ready(whole), io.BytesIO()
     ready.name = stem(panel.name)
@@ -92,6 +97,11 @@ def _replay_file(panel: Panel, whole: bool) -> bytes:
     from mark1.console.replay import replay_html
 
     return replay_html(panel.ready(whole)).encode()
+
+
+def _weights_file(panel: Panel, whole: bool) -> bytes:
+    with TemporaryDirectory() as scratch:
+        return write_csv(Path(scratch, "weights.csv"), panel.weights()).read_bytes()
 
 
 @dataclass(frozen=True)
@@ -115,4 +125,5 @@ HANDOUTS = {
     "replay": Handout(
         "Replay", "One HTML file with this panel. It needs no Python and no network.", ".html", _replay_file
     ),
+    "weights": Handout("Weights", "A CSV table of the weights at the moment shown.", ".csv", _weights_file),
 }

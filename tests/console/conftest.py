@@ -74,10 +74,14 @@ def chromium_path():
 
 
 @pytest.fixture(scope="module")
-def browser():
-    path = chromium_path()
+def browser(tmp_path_factory):
+    """Chromium, whose camera is the file at `browser.video`."""
+    path, video = chromium_path(), tmp_path_factory.mktemp("camera") / "camera.y4m"
+    camera = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={video}"]
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        launched = playwright.chromium.launch(executable_path=path, args=camera)
+        launched.video = video
+        yield launched
 
 
 @pytest.fixture
@@ -85,7 +89,7 @@ def open_panel(browser):
     """Open a page. It must log nothing, and ask for nothing from anywhere else."""
     panels = []
 
-    def opened(address, browser=browser, **options):
+    def opened(address, **options):
         panels.append(Panel(browser.new_context(**{"viewport": {"width": 1280, "height": 720}} | options), address))
         return panels[-1]
 

@@ -132,9 +132,7 @@ def test_cards_come_from_the_list_a_dropped_picture_or_a_finger(serve, open_pane
     for ends in ((60, 40, 240, 260), (240, 40, 60, 260)):
         ImageDraw.Draw(picture).line(ends, "navy", 45)
     picture.save(file, "PNG")
-    holding = (
-        "b => { const d = new DataTransfer(); d.items.add(new File([new Uint8Array(b)], 'x.png')); return d }"
-    )
+    holding = "b => { const d = new DataTransfer(); d.items.add(new File([new Uint8Array(b)], 'x.png')); return d }"
     panel.page.dispatch_event("body", "drop", {"dataTransfer": panel.page.evaluate_handle(holding, [*file.getvalue()])})
     expect(panel.text("answer")).to_have_text("X")
     panel.press("x")

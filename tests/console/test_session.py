@@ -5,16 +5,14 @@ import random
 
 import numpy as np
 import pytest
-import yaml
 
 import mark1
-from mark1.api.entry import prepare
 from mark1.console import saving
 from mark1.console.perceptron import lookahead as lookahead_module
 from mark1.console.perceptron.panel import DEEDS
 from mark1.console.perceptron.playback import SPEEDS
-from mark1.console.session import Session
 from mark1.errors import InputError
+from tests.console.sessions import do, frame, opened, saved_run, settle, weights
 
 TROUBLED = {
     "seed": 5,
@@ -34,33 +32,6 @@ TROUBLED = {
         {"kind": "dim-lamp", "at": "2.2 s", "lasts": "1 min", "share": "20%"},
     ],
 }
-CONTROLS = ("furthest", "moving", "racing")
-
-
-def do(session, action, **arguments):
-    return session.obey({"do": action, **arguments})
-
-
-def settle(session):
-    while session.tick(0.25):
-        pass
-    return session
-
-
-def opened(source):
-    return settle(Session(prepare(source)))
-
-
-def frame(session):
-    return {key: value for key, value in session.panel.view()["frame"].items() if key not in CONTROLS}
-
-
-def weights(session):
-    return session.panel.weights()["weight"]
-
-
-def saved_run(session, whole=False):
-    return mark1.run(yaml.safe_load(saving.text_of(session.panel, whole)))
 
 
 @pytest.mark.parametrize("speed", range(2, len(SPEEDS)))

@@ -4,6 +4,7 @@ import base64
 import bisect
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -21,6 +22,7 @@ from mark1.console.perceptron.playhead import Moment, Playhead
 from mark1.console.perceptron.scene import Scene, look
 from mark1.console.perceptron.script import Cut, Script, rehearses
 from mark1.console.saving import SUFFIX
+from mark1.console.untrusted import files_named
 from mark1.errors import InputError, quoted
 from mark1.machine.clock import seconds
 from mark1.scenario import limits
@@ -234,9 +236,9 @@ class PerceptronPanel(Panel):
     @action
     def picture(self, data: str) -> str:
         """A picture's file, in base64."""
-        from mark1.cards.picture import card_from_bytes
+        from mark1.api.classify_input import ClassifyInput
 
-        light = card_from_bytes(_decoded(data), self.setup.scenario.machine.retina, self.setup.library.look())
+        light = ClassifyInput(self.setup).one(_decoded(data))
         self._hold_up(Card.of(light.ravel(), self.setup))
         return "showing a picture"
 
@@ -391,11 +393,15 @@ class PerceptronPanel(Panel):
     # What is saved
 
     def scenario(self, whole: bool) -> Data:
-        setup = self._saved(whole).setup
-        stated = setup.scenario.resolved()
-        if setup.library.file_cache.arrays or setup.scenario.machine.from_:  # it names files, and may be saved anywhere
-            stated["relative_to"] = Path(setup.scenario.relative_to).resolve().as_posix()
+        scenario = self._saved(whole).setup.scenario
+        stated = scenario.resolved()
+        if self._names_files:  # it may be saved anywhere
+            stated["relative_to"] = Path(scenario.relative_to).resolve().as_posix()
         return stated
+
+    @cached_property
+    def _names_files(self) -> bool:
+        return any(files_named(self.setup.scenario))
 
     def ready(self, whole: bool) -> Ready:
         return ReadyPerceptron(self.name, self._saved(whole).setup)

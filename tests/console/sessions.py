@@ -1,0 +1,57 @@
+"""Working a session with no browser."""
+
+import yaml
+
+import mark1
+from mark1.api.entry import prepare
+from mark1.console import catalogue, saving
+from mark1.console.session import Session
+from tests.console import drawings
+
+CONTROLS = ("furthest", "moving", "racing")
+
+
+def do(session, action, **arguments):
+    return session.obey({"do": action, **arguments})
+
+
+def settle(session):
+    while session.tick(0.25):
+        pass
+    return session
+
+
+def opened(source):
+    return settle(Session(prepare(source)))
+
+
+def frame(session):
+    return {key: value for key, value in session.panel.view()["frame"].items() if key not in CONTROLS}
+
+
+def weights(session):
+    return session.panel.weights()["weight"]
+
+
+def saved_run(session, whole=False):
+    return mark1.run(yaml.safe_load(saving.text_of(session.panel, whole)))
+
+
+def taught(names, each, chance, how="rehearse"):
+    """A blank machine that has been taught so many drawings of each class, one class after another."""
+    session = Session(catalogue.blank(names))
+    for number, name in enumerate(names):
+        for _ in range(each):
+            do(session, "draw", cells=drawings.cells(name, chance))
+            do(session, "press", number=number, how=how)
+    do(session, "clear")
+    return session
+
+
+def accuracy(session, names, chance, each=20):
+    right = 0
+    for number, name in [*enumerate(names)] * each:
+        do(session, "clear")
+        do(session, "draw", cells=drawings.cells(name, chance))
+        right += frame(session)["answer"] == number
+    return right / each / len(names)
