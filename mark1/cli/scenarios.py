@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from mark1.cli import options
-from mark1.errors import InputError, plain, quoted
+from mark1.errors import InputError, plain
 
 
 def list_scenarios(as_json: options.Json = False) -> None:
@@ -61,12 +61,10 @@ def _for_pictures(path: Path, pictures: Path) -> str:
     from mark1.scenario import starter
 
     typed = pictures.as_posix()
-    counts = {name: len(listing.pictures(Path(), f"{typed}/{name}")) for name in listing.classes(Path(), typed)}
-    if len(counts) < 2:
-        raise InputError(
-            f"{quoted(typed)} has one subfolder, and so one class. Make a subfolder for each of two or more."
-        )
+    train, test = listing.split(Path(), typed)
+    inner = f"{typed}/{train}" if train else typed
+    counts = {name: len(listing.pictures(Path(), f"{inner}/{name}")) for name in listing.classes(Path(), inner)}
     folder = listing.locate(Path(), typed)
-    if not folder.is_absolute() or folder.is_relative_to(path.parent.resolve()):  # so that the two can move together
-        return starter.for_pictures(path.stem, starter.route(path.parent, folder), counts)
-    return starter.for_pictures(path.stem, folder.as_posix(), counts)
+    moves_with_file = not folder.is_absolute() or folder.is_relative_to(path.parent.resolve())
+    written = starter.route(path.parent, folder) if moves_with_file else folder.as_posix()
+    return starter.for_pictures(path.stem, written, counts, has_tests=bool(test))

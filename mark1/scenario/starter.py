@@ -15,12 +15,13 @@ from mark1.scenario.values import spelling
 SCENARIO = """\
 title: {title}
 seed: 0
-
+{machine}
 cards:
   folder: {folder}    # a subfolder of pictures for each class: {classes}
   {hold_out}
   # ink: dark         # or light, if `mark1 check` shows the paper lit in place of the figure
   # fit: page         # keep each figure's place and size on its page
+  # fit: each         # a card for each figure, where a picture is a page of many
 
 steps:
   - train:
@@ -28,17 +29,23 @@ steps:
       vary: {{shift: 1, rotate: 8}}    # each showing is placed a little differently
   - test: {{}}
 """
+MANY_CLASSES = """
+# The Mark I writes each class as a code on a few lamps, which suits many classes badly.
+# For a lamp to each class and perfect parts, which is beyond the Mark I, take the # off this line:
+# machine: {preset: modern}
+"""
 
 
-def for_pictures(title: str, folder: str, counts: dict[str, int]) -> str:
-    """`counts` gives each class's number of pictures."""
+def for_pictures(title: str, folder: str, counts: dict[str, int], has_tests: bool) -> str:
+    """`counts` gives each class's number of pictures. A folder that `has_tests` has a part of its own for them."""
     holding = "hold_out: 25%       # of each class's pictures are never trained on, and make the test"
     names = " ".join("".join(filter(str.isprintable, name)) for name in list(counts)[:8])
     return SCENARIO.format(
         title=_scalar(title),
+        machine=MANY_CLASSES if len(counts) > 2 else "",
         folder=_scalar(folder),
         classes=names + " ..." * (len(counts) > 8),
-        hold_out=holding if min(counts.values()) > 1 else f"# {holding}",
+        hold_out=holding if min(counts.values()) > 1 and not has_tests else f"# {holding}",
         trials=min(200_000, max(1000 * len(counts), 10 * sum(counts.values()))),
     )
 

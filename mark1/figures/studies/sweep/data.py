@@ -111,6 +111,11 @@ def is_median(row: Row) -> bool:
     return "outlasted" in row
 
 
+def is_beyond_wait(row: Row) -> bool:
+    """Whether too many runs outlasted their wait for the median to be known."""
+    return is_median(row) and row["median"] is None
+
+
 def centre(row: Row) -> float:
     """The mean, or the least that the median can be."""
     return float(row["median_at_least"] if is_median(row) else row["mean"])

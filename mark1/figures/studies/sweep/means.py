@@ -12,13 +12,14 @@ from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
 from mark1.errors import InputError
 from mark1.figures.palette import GREY, PAPER, SERIES, colour, dashes
-from mark1.figures.studies.sweep.data import Row, Scale, SweepData, centre, is_median
+from mark1.figures.studies.sweep.data import Row, Scale, SweepData, centre, is_beyond_wait, is_median
+from mark1.figures.studies.sweep.over_time import guide_look
 from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.text import literal
 from mark1.scenario.values import duration, rate, ratio
 
 MOST_PANELS, MOST_LINES, MOST_DOTS = 6, 14, 3000
-MOST_COUNTS = 12  # points in a panel that have room to say how many of their runs outlasted the wait
+COUNTED_VALUES, COUNTED_LINES = 9, 4  # the most with room to say at each point how many runs outlasted the wait
 
 
 def draw(fig: StyledFigure, data: SweepData, measures: Sequence[str]) -> None:
@@ -28,8 +29,8 @@ def draw(fig: StyledFigure, data: SweepData, measures: Sequence[str]) -> None:
     layout = _Layout(data)
     fig.heading(data.title, _subtitle(data, measures) + layout.left_out)
     legend = [(name, Line2D([], [], **_look(number))) for number, name in enumerate(layout.lines.values()) if name]
-    if any(row.get("outlasted") for row in data.means if row["measure"] in measures):
-        legend.append(("outlasted the wait", Line2D([], [], color=GREY, ls="", marker="^", mfc=PAPER)))
+    if any(is_beyond_wait(row) for row in data.means if row["measure"] in measures):
+        legend.append(("median beyond the wait", Line2D([], [], color=GREY, ls="", marker="^", mfc=PAPER)))
     fig.key(legend)
 
     rows = 1 if len(measures) <= 2 else 2
@@ -127,10 +128,14 @@ def _panel(axes: Axes, layout: _Layout, data: SweepData, measure: str, scale: Sc
             axes.scatter(x[outlasted], y[outlasted], marker="^", s=rcParams["lines.markersize"] ** 2 / 2, **faint)
     if is_median(means[0]):
         _scale_times(axes, heights)
+        waits = _numbers([row[waited] for row in runs], scale)
+        if np.allclose(waits, heights.max(), rtol=1e-3):  # all are alike, and were outlasted
+            axes.axhline(heights.max(), **guide_look(), zorder=1)
+        _mark_outlasted(axes, layout, means, heights.max())
     else:
         _keep_to_the_possible(axes, heights, scale)
     if data.good_enough and measure in ("worst_accuracy", "mean_accuracy"):
-        axes.axhline(100 * data.good_enough, color=GREY, ls=(0, (4, 3)), lw=0.5 * rcParams["lines.linewidth"])
+        axes.axhline(100 * data.good_enough, **guide_look())
 
 
 def _drawn(run: Row, measure: str, waited: str) -> Any:
@@ -148,17 +153,35 @@ def _draw_centres(axes: Axes, layout: _Layout, means: Sequence[Row], line: int, 
     y = _numbers([centre(row) for row in rows], scale)
     low, high = (_numbers([row[end] for row in rows], scale) for end in ("low", "high"))
     axes.vlines(x, low, np.nan_to_num(high, nan=ceiling), color=colour(line), zorder=3)
-    beyond = np.array([is_median(row) and row["median"] is None for row in rows], bool)
+    beyond = np.array(list(map(is_beyond_wait, rows)), bool)
     size = rcParams["lines.markersize"] * (1 if len(layout.places) <= 12 else 0.5)
     axes.plot(x, np.where(beyond, np.nan, y), **_look(line, joined=layout.to_scale), ms=size, zorder=4)
     if beyond.any():
+        axes.plot(x, y, color=colour(line), ls=":" if layout.to_scale else "", lw=size / 6, zorder=2)
         axes.plot(x[beyond], y[beyond], color=colour(line), ls="", marker="^", mfc=PAPER, ms=1.3 * size, zorder=4)
-    for row, place in zip(rows, x, strict=True):
-        if row.get("outlasted") and len(means) <= MOST_COUNTS:
-            lift = (0, (0.7 + 0.8 * line) * rcParams["font.size"])
-            words = {"textcoords": "offset points", "ha": "center", "size": "x-small", "color": colour(line)}
-            axes.annotate(f"{row['outlasted']} of {row['count']}", (place, ceiling), lift, **words)
-            axes.set_ymargin(max(axes.get_ymargin(), 0.1 + 0.05 * line))
+
+
+def _mark_outlasted(axes: Axes, layout: _Layout, means: Sequence[Row], ceiling: float) -> None:
+    """Say above each point how many of its runs outlasted the wait, with a row for each line."""
+    lines = [layout.on_line(means, number) for number in range(len(layout.lines))]
+    lines_outlasted = [number for number, (rows, _) in enumerate(lines) if any(row["outlasted"] for row in rows)]
+    if not lines_outlasted:
+        return
+    if len(layout.places) > COUNTED_VALUES or len(lines_outlasted) > COUNTED_LINES:
+        return
+    em, look = rcParams["font.size"], {"textcoords": "offset points", "size": "x-small"}
+    for level, number in enumerate(lines_outlasted):
+        for row, x in zip(*lines[number], strict=True):
+            if row["outlasted"]:
+                text, lift = f"{row['outlasted']} of {row['count']}", (0.6 + 0.85 * level) * em
+                axes.annotate(text, (x, ceiling), (0, lift), ha="center", color=colour(number), **look)
+    lift = (0.6 + 0.85 * len(lines_outlasted)) * em
+    corner = ("axes fraction", "data")
+    axes.annotate("runs that outlasted the wait:", (1, ceiling), (0, lift), corner, ha="right", color=GREY, **look)
+    room = (lift + em) * axes.figure.dpi / 72 / axes.bbox.height  # as a share of the panel
+    scale = axes.yaxis.get_transform()
+    bottom, top = scale.transform(np.array([axes.get_ylim()[0], ceiling]))
+    axes.set_ylim(top=scale.inverted().transform(np.array([bottom + (top - bottom) / (1 - room)]))[0])
 
 
 def _scale_times(axes: Axes, times: Any) -> None:

@@ -1,6 +1,7 @@
 """Accuracy against time: a mean and a band for each combination of a sweep."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib import rcParams
@@ -43,7 +44,7 @@ def draw(fig: StyledFigure, data: SweepData, bands: Sequence[Band], log_time: bo
     fig.heading(data.title, what + left_out)
     legend = [(line, Line2D([], [], color=colour(n), ls=dashes(n))) for n, line in enumerate(lines) if line]
     if data.good_enough:
-        legend.append((f"good enough: {percent(data.good_enough)}", _threshold(data.good_enough)))
+        legend.append((f"good enough: {percent(data.good_enough)}", Line2D([], [], **guide_look())))
     fig.key(legend)
 
     across = 1 if len(titles) == 1 else 2 if len(titles) in (2, 4) else 3
@@ -62,7 +63,7 @@ def draw(fig: StyledFigure, data: SweepData, bands: Sequence[Band], log_time: bo
         axes.set_ylim(min(100 * lowest, 85) - 2, 102)
         axes.grid(axis="y")
         if data.good_enough:
-            axes.add_line(_threshold(data.good_enough)).set_transform(axes.get_yaxis_transform())
+            axes.axhline(100 * data.good_enough, **guide_look())
         unit = _time_axis(axes, longest, logarithmic, 9 // across + 1)
         if place + across >= len(titles):
             axes.set_xlabel(f"{'time since first trained' if since_trained else 'machine time'} ({unit})")
@@ -81,8 +82,9 @@ def _draw_band(axes: Axes, band: Band, line: int) -> None:
     axes.plot(times, 100 * band.mean, color=colour(line), ls=dashes(line), lw=width)
 
 
-def _threshold(accuracy: float) -> Line2D:
-    return Line2D([0, 1], [100 * accuracy] * 2, color=GREY, ls=(0, (4, 3)), lw=0.5 * rcParams["lines.linewidth"])
+def guide_look() -> dict[str, Any]:
+    """Of a line that marks a level."""
+    return {"color": GREY, "ls": (0, (4, 3)), "lw": 0.5 * rcParams["lines.linewidth"]}
 
 
 def _time_axis(axes: Axes, longest: float, logarithmic: bool, most_ticks: int) -> str:

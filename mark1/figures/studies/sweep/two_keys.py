@@ -10,7 +10,7 @@ from matplotlib.colors import LogNorm, Normalize
 
 from mark1.errors import InputError
 from mark1.figures.palette import AMOUNT, INK, PAPER
-from mark1.figures.studies.sweep.data import Row, SweepData, centre, is_median
+from mark1.figures.studies.sweep.data import Row, SweepData, centre, is_beyond_wait, is_median
 from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.text import literal
 from mark1.wording import amount, counted
@@ -39,7 +39,7 @@ def draw(fig: StyledFigure, data: SweepData, measures: Sequence[str]) -> None:
     colours = LogNorm() if wide_range else Normalize()
     picture = axes.imshow(grid, cmap=AMOUNT, norm=colours, origin="lower", aspect="auto")
     picture.set_clim(np.nanmin(grid), np.nanmax(grid))
-    fig.scale_beside(axes, picture, literal(scale.label.unit))
+    fig.scale_beside(axes, picture, "")
     axes.set_title(literal(scale.label, 90), loc="left")
     axes.set_xticks(*_ticks(columns, 8, 80 // min(8, len(columns))))
     axes.set_yticks(*_ticks(rows, 16, 20))
@@ -56,8 +56,8 @@ def _subtitle(rows: Sequence[Row], numbered: bool) -> str:
     text = f"{kind} over {seeds:,} seeds" if seeds > 1 else "One run in each cell"
     if numbered and any(row["low"] is not None for row in rows):
         text += ", with 95% intervals"
-    if any(row.get("outlasted") for row in rows):
-        text += ". A > means that runs outlasted the wait" if numbered else ". Colours stop at the length of the wait"
+    if any(map(is_beyond_wait, rows)):
+        text += ". Under each > is how many runs outlasted the wait" if numbered else ". Colours stop at the wait's end"
     return f"{text}."
 
 
@@ -67,15 +67,15 @@ def _ticks(values: Sequence[Any], most: int, letters: int) -> tuple[range, list[
 
 
 def _write(axes: Axes, x: int, y: int, row: Row, factor: float, colour: str) -> None:
-    beyond = is_median(row) and row["median"] is None
+    beyond = is_beyond_wait(row)
     text = f"{'> ' if beyond else ''}{amount(centre(row) * factor)}"
     if beyond:
         small = f"{row['outlasted']} of {row['count']}"
     elif row["low"] is None or row["low"] == row["high"]:
         small = ""
     elif is_median(row):
-        high = "…" if row["high"] is None else amount(row["high"] * factor)
-        small = f"{amount(row['low'] * factor)} to {high}"
+        upper = "or more" if row["high"] is None else f"to {amount(row['high'] * factor)}"
+        small = f"{amount(row['low'] * factor)} {upper}"
     else:
         reach = (row["high"] - row["mean"]) * factor
         small = f"± {reach:,.0f}" if reach >= 10 else f"± {reach:.2g}"
