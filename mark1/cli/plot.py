@@ -1,6 +1,5 @@
 """`mark1 plot`."""
 
-import re
 import textwrap
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,11 +7,9 @@ from typing import Annotated, Any
 import typer
 
 from mark1.cli import options
-from mark1.errors import InputError, plain, quoted
+from mark1.errors import InputError, plain
 from mark1.figures.perceptron import FIGURES
 from mark1.figures.textbook import CATALOGUES
-
-MOST_UNITS = 10_000
 
 
 def _text(metavar: str, about: str, *names: str) -> Any:
@@ -34,6 +31,7 @@ def plot(
     step: Annotated[str | None, _text("STEP", "The step to show, by its name or its number from 1.")] = None,
     trial: Annotated[int | None, _text("N", "The trial of that step, from 1.")] = None,
     deck: Annotated[str | None, _text("NAME", "The deck to show.")] = None,
+    card: Annotated[str | None, _text("CLASS", "The class whose card is shown to the wiring.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace FILE if it exists.")] = False,
 ) -> None:
     from mark1.api.entry import load
@@ -50,7 +48,7 @@ def plot(
     elif out.is_file() and not force:
         raise InputError(f"{plain(str(out))} already exists. Choose a new name, or give --force to replace it.")
     offered: dict[str, Any] = {
-        "units": None if units is None else _numbers(units),
+        "units": units,
         "since": since,
         "until": until,
         "log_time": log_time or None,
@@ -58,21 +56,11 @@ def plot(
         "step": step,
         "trial": trial,
         "deck": deck,
+        "card": card,
     }
     given = {option: value for option, value in offered.items() if value is not None}
     first.plot(out, name, beside=others, style=style.lower(), replace=force, **given)
     print(plain(f"Wrote {out}"))
-
-
-def _numbers(text: str) -> list[int]:
-    numbers: list[int] = []
-    for part in re.split(r"[,\s]+", text.strip(", ")):
-        match = re.fullmatch(r"w?(\d{1,9})(?:-w?(\d{1,9}))?", part)
-        run = range(int(match[1]), int(match[2] or match[1]) + 1) if match else range(0)
-        if not run or len(numbers) + len(run) > MOST_UNITS:
-            raise InputError(f"--units: {quoted(text)} is not a list such as 3,17,40-45, of at most {MOST_UNITS:,}.")
-        numbers += run
-    return numbers
 
 
 def _help() -> str:

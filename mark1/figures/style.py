@@ -1,15 +1,38 @@
 """The two styles. Both are about 55 ems wide, so a layout that is measured in ems suits either."""
 
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
+import matplotlib
 from cycler import cycler
 
 from mark1.errors import check_known
 from mark1.figures.palette import FAINT, GREY, INK, PAPER, SERIES
-from mark1.figures.text import families
+from mark1.figures.text import FAMILY
 
 # Inches, dots an inch, and the size of type in points.
 STYLES = {"slide": ((12.8, 7.2), 150, 17.0), "paper": ((6.5, 4.0), 300, 8.5)}
+
+
+@contextmanager
+def applied(style: str) -> Iterator[None]:
+    """Matplotlib's defaults with a style over them. A user's own settings could flip a card or reverse a scale."""
+    log = logging.getLogger("matplotlib.font_manager")
+
+    def is_news(record: logging.LogRecord) -> bool:
+        """A font that supplies another script often has no bold, and its one weight will do."""
+        return "font weight" not in str(record.msg)
+
+    log.addFilter(is_news)
+    try:
+        with matplotlib.rc_context():
+            matplotlib.rcdefaults()
+            matplotlib.rcParams.update(settings(style))
+            yield
+    finally:
+        log.removeFilter(is_news)
 
 
 def settings(style: str) -> dict[str, Any]:
@@ -22,13 +45,9 @@ def settings(style: str) -> dict[str, Any]:
         "figure.figsize": inches,
         "figure.dpi": dpi,
         "figure.facecolor": PAPER,
-        "figure.autolayout": False,
-        "figure.constrained_layout.use": False,
-        "font.family": families(),
+        "font.family": FAMILY,
         "font.size": em,
         "text.color": INK,
-        "text.usetex": False,
-        "text.parse_math": True,
         "axes.facecolor": "none",
         "axes.edgecolor": GREY,
         "axes.labelcolor": INK,
@@ -55,8 +74,6 @@ def settings(style: str) -> dict[str, Any]:
         "legend.handletextpad": 0.5,
         "legend.columnspacing": 1.3,
         "image.interpolation": "nearest",
-        "savefig.dpi": "figure",
-        "savefig.bbox": "standard",
         "pdf.fonttype": 42,  # real text, which journals ask for
         "svg.hashsalt": "mark1",  # the same figure gives the same file
     }

@@ -1,11 +1,10 @@
-"""A sheet: a Matplotlib figure with a style, a heading, a key, and a stamp in its corner."""
+"""A Matplotlib figure with a style, a heading, a key, and a stamp in its corner."""
 
 import io
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
-import matplotlib
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -13,11 +12,13 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.cm import ScalarMappable
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from PIL import Image
 
 from mark1.figures.palette import GREY
-from mark1.figures.style import settings
-from mark1.figures.text import literal, shortened
+from mark1.figures.style import applied, settings
+from mark1.figures.text import families, literal, shortened
+from mark1.wording import isolated
 
 MARGIN, HEADING, STAMP = 1.0, 4.0, 1.4  # ems: at each side, at the top, and at the foot
 KEY_ROW = 1.25
@@ -27,20 +28,25 @@ class StyledFigure(Figure):
     """It keeps its style whenever it is drawn, and leaves Matplotlib's own settings alone."""
 
     def __init__(self, style: str = "slide") -> None:
-        self._settings = settings(style)
-        self.em: float = self._settings["font.size"]  # in points
+        self._style = style
+        self.em: float = settings(style)["font.size"]  # in points
         self._top = HEADING
         with self.styled():
             super().__init__()
         self.agg = FigureCanvasAgg(self)
 
     def styled(self) -> AbstractContextManager[None]:
-        """Whatever is added inside takes the sheet's style."""
-        return matplotlib.rc_context(self._settings)  # type: ignore[arg-type]
+        """Whatever is added inside takes the figure's style."""
+        return applied(self._style)
 
     def draw(self, renderer: RendererBase) -> None:
         with self.styled():
+            _choose_fonts(self)
             super().draw(renderer)
+
+    def draw_artist(self, a: Artist) -> None:
+        _choose_fonts(a)
+        super().draw_artist(a)
 
     def savefig(self, *args: Any, **options: Any) -> None:
         with self.styled():
@@ -67,7 +73,7 @@ class StyledFigure(Figure):
         """Both are taken literally. A long one is set smaller, and then cut, but keeps a short ending after a colon."""
         name, colon, ending = title.rpartition(": ")
         if colon and len(ending) < 40:
-            title = f"{shortened(name, 80 - len(ending))}: {ending}"
+            title = f"{isolated(shortened(name, 78 - len(ending)))}: {ending}"
         width, height = self.ems
         for text, drop, size, letters, look in (
             (title, 1.9, 1.25, 62, {"weight": "bold"}),
@@ -82,19 +88,19 @@ class StyledFigure(Figure):
         width, height = self.ems
         self.text(1 - MARGIN / width, 0.5 / height, literal(text, 150), size=0.6 * self.em, color=GREY, ha="right")
 
-    def key(self, entries: Mapping[str, Artist] | Sequence[tuple[str, Artist]]) -> None:
-        """A legend under the heading, in as many rows as it needs. Call it before `panels`."""
+    def key(self, entries: Mapping[str, Artist] | Sequence[tuple[str, Artist]], letters: int = 64) -> None:
+        """A legend under the heading, with its labels cut to so many letters. Call it before `panels`."""
         pairs = list(entries.items() if isinstance(entries, Mapping) else entries)
         if not pairs:
             return
         width, height = self.ems
-        labels = [literal(label, 48) for label, _ in pairs]
+        labels = [literal(label, letters) for label, _ in pairs]
         for rows in range(1, len(pairs) + 1):  # Matplotlib fills column after column
             columns = -(-len(pairs) // rows)
             short, longer = divmod(len(pairs), columns)
             starts = [n * short + min(n, longer) for n in range(columns + 1)]
-            letters = sum(max(map(len, labels[starts[n] : starts[n + 1]])) for n in range(columns))
-            if 0.8 * (0.53 * letters + 3.3 * columns) < width - MARGIN:
+            across = sum(max(map(len, labels[starts[n] : starts[n + 1]])) for n in range(columns))
+            if 0.8 * (0.53 * across + 3.3 * columns) < width - MARGIN:
                 break
         place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (MARGIN / width, 1 - self._top / height)}
         place |= {"borderpad": 0, "borderaxespad": 0, "labelspacing": 0.35}
@@ -134,6 +140,12 @@ class StyledFigure(Figure):
         bar.ax.spines[:].set_visible(False)
 
 
+def _choose_fonts(artist: Artist) -> None:
+    for text in artist.findobj(Text):
+        if len(needed := families(text.get_text())) > 1:
+            text.set_fontfamily(needed)
+
+
 def label_side(axes: Axes, text: str) -> None:
     """Name the vertical axis, with its unit on a second line if the panel is too short for one."""
     em = axes.yaxis.label.get_fontproperties().get_size_in_points() * axes.figure.dpi / 72
@@ -142,7 +154,7 @@ def label_side(axes: Axes, text: str) -> None:
 
 @contextmanager
 def new_sheet(style: str = "slide", stamp: str = "") -> Iterator[StyledFigure]:
-    """A sheet to draw on, inside the `with`."""
+    """A figure to draw on, inside the `with`."""
     fig = StyledFigure(style)
     with fig.styled():
         fig.stamp(stamp)

@@ -1,41 +1,67 @@
-"""Users' text in a figure: never read as mathematics, and never a row of empty boxes."""
+"""Users' text in a figure: never read as mathematics, and drawn in whichever installed font has its characters."""
 
+import re
+from contextlib import suppress
 from functools import cache
+from pathlib import Path
 
+import matplotlib
 from matplotlib import font_manager
+from matplotlib.ft2font import FT2Font
 
 from mark1.errors import plain
 
-# Matplotlib brings the first. The others, where installed, supply the scripts that it lacks.
-_FAMILIES = (
-    "DejaVu Sans",
-    "Noto Sans CJK JP",
-    "Arial Unicode MS",
-    "Microsoft YaHei",
-    "Malgun Gothic",
-    "Nirmala UI",
-    "WenQuanYi Zen Hei",
-)
-
-
-@cache
-def families() -> list[str]:
-    installed = set(font_manager.get_font_names())
-    return [family for family in _FAMILIES if family in installed]
-
-
-@cache
-def _drawable(character: str) -> bool:
-    fonts = (font_manager.get_font(font_manager.findfont(family)) for family in families())
-    return character.isascii() or any(font.get_char_index(ord(character)) for font in fonts)
+FAMILY = "DejaVu Sans"  # Matplotlib brings it
+INVISIBLE = "\u200c\u200d\u200e\u200f\u2068\u2069"  # marks that only join letters or set their order
 
 
 def shortened(text: object, most: int) -> str:
     """One line of at most so many characters. A character that no font has is written as its number."""
-    line = "".join(c if _drawable(c) else ascii(c)[1:-1] for c in plain(" ".join(str(text).split())[: most + 1]))
+    line = "".join(map(_drawable, " ".join(str(text).split())[: most + 1]))
     return line if len(line) <= most else line[: most - 1].rstrip() + "…"
 
 
 def literal(text: object, most: int = 40) -> str:
     """A title or a name, fit to hand to Matplotlib."""
     return shortened(text, most).replace("$", r"\$")
+
+
+def families(text: str) -> list[str]:
+    """The font families that draw the text between them."""
+    return list(dict.fromkeys([FAMILY, *filter(None, map(_family_with, text))]))
+
+
+def _drawable(character: str) -> str:
+    if character in INVISIBLE:
+        return character
+    return plain(character) if _family_with(character) else ascii(character)[1:-1]
+
+
+@cache
+def _family_with(character: str) -> str | None:
+    if not character.isprintable() or character.isascii() or ord(character) in _characters(FAMILY):
+        return FAMILY
+    return next((family for family in _other_families() if ord(character) in _characters(family)), None)
+
+
+@cache
+def _other_families() -> list[str]:
+    """Those that the user has installed, with the sans-serif ones first."""
+    manager = font_manager.fontManager
+    known = {font.fname for font in manager.ttflist}
+    for path in set(font_manager.findSystemFonts()) - known:  # Matplotlib's own list dates from its first use
+        with suppress(OSError, RuntimeError, NotImplementedError):
+            manager.addfont(path)
+    own = Path(matplotlib.get_data_path())
+    names = {font.name for font in manager.ttflist if own not in Path(font.fname).parents}
+    usable = [name for name in names if not re.search(r"^\.|Last ?Resort|Color Emoji", name)]
+    return sorted(usable, key=lambda name: (not re.search("Sans|Hei|Gothic|UI|Arial|PingFang", name), name))
+
+
+@cache
+def _characters(family: str) -> frozenset[int]:
+    fonts = [font for font in font_manager.fontManager.ttflist if font.name == family]
+    upright = min(fonts, key=lambda font: (font.style != "normal", font.stretch != "normal", font.weight != 400))
+    with suppress(OSError, RuntimeError):  # it may have been removed
+        return frozenset(FT2Font(upright.fname, face_index=upright.index).get_charmap())
+    return frozenset()

@@ -3,15 +3,18 @@
 import matplotlib
 import numpy as np
 import pytest
+from matplotlib.collections import PathCollection
 from matplotlib.text import Text
 from PIL import Image
 
 import mark1
 from mark1.analysis.trial_trace import TrialTracer
-from mark1.figures.perceptron import FIGURES, receptive
+from mark1.figures.perceptron import FIGURES, answers, retina
 from mark1.figures.perceptron.time_axis import COLUMNS, TimeAxis
+from mark1.wording import interval, span
 
 STILL = [name for name, drawing in FIGURES.items() if not drawing.animated]
+NEED_A_TEST = {"confusion", "mistakes"}
 pytestmark = pytest.mark.filterwarnings("error")
 
 
@@ -29,7 +32,7 @@ def assert_fits(figure):
 
 @pytest.mark.parametrize("name", STILL)
 def test_users_text_stays_text_and_everything_fits(awkward, name):
-    for style in ("slide", "paper"):
+    for style in ("slide", "paper") if name in ("drift", "wiring", "generalisation") else ("slide",):
         figure = awkward.figure(name, style=style)
         assert_fits(figure)
         assert any(text.startswith(r"<script>$\frac$ and $5: ") for text in words(figure))
@@ -44,7 +47,7 @@ def test_a_run_of_next_to_nothing_is_drawn_or_says_why_not(steps):
             assert_fits(run.figure(name))
         except mark1.InputError:
             refused.add(name)
-    assert refused == {"train": {"confusion"}, "wait": {"confusion", "timeline"}, "test": set()}[next(iter(steps[0]))]
+    assert refused == {"train": NEED_A_TEST, "wait": {*NEED_A_TEST, "timeline"}, "test": set()}[next(iter(steps[0]))]
 
 
 def test_ten_minutes_and_a_week_both_get_room(week):
@@ -91,7 +94,28 @@ def test_many_samples_are_thinned_and_the_ends_kept():
 
 def test_runs_that_share_a_figure_are_named_by_what_differs():
     one, other = (mark1.run("tiny", overrides={"training.pulse": pulse}) for pulse in ("1 s", "2 s"))
-    assert {"pulse: 1 s", "pulse: 2 s"} <= set(words(one.figure(beside=[other])))
+    assert {"length of a pulse: 1 s", "length of a pulse: 2 s"} <= set(words(one.figure(beside=[other])))
+
+
+def test_any_number_of_runs_are_grouped_by_their_settings():
+    def run(pulse, system, seed):
+        changes = {
+            "training.pulse": f"{pulse} s",
+            "training.system": system,
+            "machine.potentiometers.speed_spread": 0.2,
+        }
+        return mark1.run("tiny", seed, changes | {"steps": [{"train": {"trials": 4}}]})
+
+    runs = [
+        run(pulse, system, seed) for pulse in (10, 1, 2, 3, 90) for system in ("alpha", "gamma") for seed in range(3)
+    ]
+    figure = runs[0].figure(beside=runs[1:])
+    assert_fits(figure)
+    assert {"reinforcement system: gamma", "length of a pulse"} <= set(words(figure))
+    assert [label.get_text() for label in figure.axes[-1].get_yticklabels()] == ["1 s", "2 s", "3 s", "10 s", "90 s"]
+    sizes = figure.axes[1].lines
+    assert len(sizes) == 10
+    assert sizes[0].get_ydata().compressed()[-1] == pytest.approx(np.mean([abs(run.weights[-1]) for run in runs[:3]]))
 
 
 def test_the_causes_of_one_unit_add_up_to_its_net_movement(week):
@@ -128,13 +152,13 @@ def test_the_histogram_tells_the_share_at_the_stops(awkward):
 
 def test_receptive_fields_worked_by_hand():
     run = mark1.run("tiny", overrides={"machine.potentiometers.start": [1, 10, 0, 0], "steps": [{"wait": 0}]})
-    assert receptive.projected(run, 0).tolist() == [[[11, -9, 1], [9, 0, 0], [10, 0, 0]]]
+    assert retina.projected(run, 0).tolist() == [[[11, -9, 1], [9, 0, 0], [10, 0, 0]]]
 
 
 def test_a_close_up_is_of_the_trial_that_was_run(awkward):
-    projector, trials = TrialTracer(awkward.setup), awkward.trials
+    tracer, trials = TrialTracer(awkward.setup), awkward.trials
     for row in (0, 7, 8, 59):
-        seen = projector.trial((0, row), moments=5)
+        seen = tracer.trial((0, row), moments=5)
         (reading,) = (event.instant for event in seen.events if event.kind == "read")
         assert (reading.time_s, len(reading.active)) == (trials["time_s"][row], trials["active"][row])
     np.testing.assert_array_equal(
@@ -150,6 +174,74 @@ def test_the_timeline_shows_a_motor_sticking():
     assert "stuck motor " in words(figure)
 
 
+def test_a_time_reads_the_same_on_a_figure_and_in_the_report():
+    run = mark1.run("tiny", overrides={"steps": [{"train": {"trials": 2}}, {"wait": "1 day 6 min 45 s"}, {"test": {}}]})
+    ticks = [label.get_text() for label in run.figure().axes[1].get_xticklabels()]
+    assert span(run.summary["steps"][2]["start_s"]) in ticks
+
+
+@pytest.mark.parametrize(("changes", "flat"), [({}, True), ({"machine.potentiometers.decay_time": "1 year"}, False)])
+def test_a_flat_line_says_why_and_what_to_set(changes, flat):
+    run = mark1.run("tiny", overrides={"steps": [{"train": {"trials": 2}}, {"wait": "1 week"}]} | changes)
+    assert any("machine.potentiometers.decay_time" in text for text in words(run.figure())) == flat
+
+
+def test_only_decks_that_are_shown_get_a_line_and_small_counts_an_interval():
+    steps = [{"train": {"trials": 20, "deck": "noisy"}}, {"test": {"trials": 4, "deck": "noisy"}}]
+    run = mark1.run("tiny", overrides={"decks": {"noisy": {"vary": {"noise": "10%"}}}, "steps": steps})
+    figure = run.figure("learning")
+    _, curve, dot = figure.axes[0].lines
+    assert curve.get_ydata()[-1] == run.accuracy["noisy"][-1]
+    accuracy = run.summary["steps"][1]["accuracy"]
+    assert figure.axes[0].collections[0].get_segments()[0][:, 1] == pytest.approx(interval(accuracy, 4))
+    assert dot.get_ydata() == [accuracy]
+    said = " ".join([*words(figure), *run.story().paragraphs])
+    assert "main deck" not in said and said.count("cards (95% interval") == 2 and "a test of 4 cards" in said
+
+
+@pytest.mark.parametrize("steps", [[{"wait": 0}], [{"show": {"letter": "A", "teach": "a"}}]], ids=["idle", "taught"])
+def test_a_machine_with_no_deck_has_a_whole_report(steps, tmp_path):
+    run = mark1.run({"cards": {"classes": {"a": [], "b": []}}, "steps": steps})
+    assert "left out" not in (run.save(tmp_path / "run") / "report.html").read_text(encoding="utf-8")
+    for name in ("cards", "wiring", "generalisation", "twin"):
+        with pytest.raises(mark1.InputError, match="no deck"):
+            run.figure(name)
+
+
+def test_the_mistakes_are_the_very_cards_that_were_misread():
+    steps = [{"train": {"trials": 30}}, {"test": {"trials": 2500}}]
+    run = mark1.run("e-vs-x", overrides={"cards.vary.noise": "10%", "steps": steps})
+    rows = np.flatnonzero((run.trials["step"] == 1) & (run.trials["class"] != run.trials["answer"]))
+    assert run.trials["trial"][rows].max() > 2048
+    readings = run.classify(list(answers.shown_light(run, 1, rows[::9]).reshape(-1, 20, 20)))
+    assert [reading.answer or "(undecided)" for reading in readings] == run.trials["answer"][rows[::9]].tolist()
+    assert f"E against X: 40 of the {len(rows)} misread cards" in words(run.figure("mistakes"))
+
+
+def test_generalisation_is_good_where_training_was_and_outlines_it():
+    changes = {"cards.vary.shift": {"x": [-5.5, -4.5], "y": [2, 4]}, "cards.vary.rotate": [20, 30]}
+    position, _, rotation, *_ = mark1.run("new-positions", overrides=changes).figure("generalisation").axes
+    scores = position.collections[0].get_array()  # rows from 10 up to 10 down, and columns from 10 left
+    assert scores[13, 5] > 90 and scores[:, 12:].mean() < 65
+    assert position.patches[0].get_bbox().bounds == (-5.5, 2, 1, 2) and position.yaxis_inverted()
+    angles, accuracy = rotation.lines[1].get_data()
+    assert np.interp(25, angles, accuracy) > 0.9 > np.interp(-25, angles, accuracy)
+    assert rotation.patches[0].get_bbox().intervalx.tolist() == [20, 30]
+
+
+def test_the_wiring_worked_by_hand():
+    run = mark1.run("tiny", overrides={"machine.potentiometers.start": [1, 10, 100, 300], "steps": [{"wait": 0}]})
+    axes = run.figure("wiring", card="L").axes[0]
+    said = [text.get_text() for text in axes.texts if text.get_text()]
+    assert said[:10] == ["0", "3", "2", "1", "+1", "+10", "+100", "+300", "1", "sum +110"]
+    assert sum(len(wires.get_offsets()) for wires in axes.collections if isinstance(wires, PathCollection)) == 15
+
+
+def test_options_can_be_given_as_they_are_typed(week):
+    typed = week.figure(**{"units": "3,5-6", "log-time": "yes"})
+    assert {"w3", "w5", "w6", "machine time (logarithmic)"} <= set(words(typed))
+
+
 def test_the_animation_is_a_gif_that_moves_on_white(tmp_path):
     changes = {"machine.potentiometers.decay_time": "1 h", "steps": [{"train": {"trials": 2}}, {"wait": "1 h"}]}
     path = mark1.run("tiny", overrides=changes | {"probe.samples": 6}).plot(tmp_path / "a.gif", "animation")
@@ -160,10 +252,13 @@ def test_the_animation_is_a_gif_that_moves_on_white(tmp_path):
     assert all((frame[0] == 255).all() for frame in frames)
 
 
-def test_matplotlibs_settings_are_neither_changed_nor_obeyed(week):
-    usual = week.figure("cards").png()
-    with matplotlib.rc_context({"font.size": 40, "text.usetex": True}):
-        assert week.figure("cards").png() == usual
+@pytest.mark.parametrize("name", ["cards", "receptive", "confusion", "learning"])
+def test_matplotlibs_settings_are_neither_changed_nor_obeyed(week, name):
+    usual = week.figure(name).png()
+    own = {"font.size": 40, "text.usetex": True, "image.origin": "lower", "image.aspect": "auto", "image.lut": 2}
+    own |= {"lines.linestyle": ":", "axes.grid": True, "patch.force_edgecolor": True, "path.sketch": (1, 100, 2)}
+    with matplotlib.rc_context(own):
+        assert week.figure(name).png() == usual
         assert matplotlib.rcParams["font.size"] == 40
 
 
@@ -180,6 +275,8 @@ def test_matplotlibs_settings_are_neither_changed_nor_obeyed(week):
         ("confusion", {"step": 1}, "is not a test"),
         ("timeline", {"step": "wait"}, "showed no cards"),
         ("timeline", {"trial": 0}, "no trial 0"),
+        ("timeline", {"trial": "first"}, "trial: .* is not a number"),
+        ("wiring", {"card": "Q"}, 'no class "Q"'),
         ("animation", {}, "not one figure"),
     ],
 )

@@ -6,13 +6,13 @@ from matplotlib.ticker import MaxNLocator
 
 from mark1.analysis.accuracy import is_matched
 from mark1.analysis.outcome import Outcome
-from mark1.analysis.step_words import CARDS
 from mark1.arrays import Bools, Floats
 from mark1.figures.palette import BLUE, FAINT
-from mark1.figures.perceptron import accuracy
+from mark1.figures.perceptron import accuracy_panel
+from mark1.figures.perceptron.scores import test_numbers, test_score
 from mark1.figures.perceptron.time_axis import is_early, thinned
 from mark1.figures.styled_figure import StyledFigure, label_side
-from mark1.wording import counted, percent
+from mark1.wording import counted
 
 STRETCHES, SHORTEST = 40, 10  # in which the operator's own score is counted, and the fewest trials in one
 OWN_SCORE = "#9CC7E4"
@@ -30,7 +30,7 @@ def draw(fig: StyledFigure, run: Outcome) -> None:
 
     fig.heading(f"{run.title}: learning", _result(run, total))
     taught_key = [("on the cards being taught", Line2D([], [], color=OWN_SCORE))] * own_score
-    fig.key([*accuracy.deck_key(run), *taught_key, *accuracy.test_key(run)])
+    fig.key([*accuracy_panel.deck_key(run), *taught_key, *accuracy_panel.test_key(run)])
     above, below = fig.panels((3, 1), right=2.2)
     for axes in (above, below):
         if log:
@@ -38,11 +38,11 @@ def draw(fig: StyledFigure, run: Outcome) -> None:
         axes.set_xlim(-0.012 * (10 if log else max(total, 1)), 1.012 * max(total, 1))
         axes.yaxis.set_label_coords(-0.06, 0.5)
     above.set_xticks([])
-    accuracy.scale(above, run, (0, 25, 50, 75, 100))
+    accuracy_panel.scale(above, run, (0, 25, 50, 75, 100))
     samples = np.flatnonzero(~places["pressing"])  # a pulse belongs to no whole number of trials
     samples = samples[thinned((np.arcsinh(along) / np.arcsinh(total) if log else along / max(total, 1))[samples])]
-    accuracy.curves(above, run, along[samples], samples)
-    accuracy.tests(above, run, taught[:-1])
+    accuracy_panel.curves(above, run, along[samples], samples)
+    accuracy_panel.tests(above, run, taught[:-1])
     if own_score:
         evenly = np.linspace(0, total, min(STRETCHES, total // SHORTEST) + 1)
         edges = np.unique(np.append(0, np.geomspace(SHORTEST, total, STRETCHES // 2) if log else evenly).round())
@@ -75,8 +75,5 @@ def _result(run: Outcome, total: int) -> str:
     steps = run.record.summary["steps"]
     corrections = sum(step.get("corrections", 0) for step in steps)
     words = f"{counted(corrections, 'correction')} in {counted(total, 'trial')}" if total else "No training"
-    if not (tests := [step for step in steps if "accuracy" in step]):
-        return words
-    if "matched_accuracy" in tests[-1]:
-        return f"{words}; the last test, under the best relabelling: {percent(tests[-1]['matched_accuracy'])}"
-    return f"{words}; the last test: {percent(tests[-1]['accuracy'])} right on {CARDS[tests[-1]['cards']]}"
+    tests = test_numbers(run)
+    return f"{words}; the last test: {test_score(run, tests[-1])}" if tests else words

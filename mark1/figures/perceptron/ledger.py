@@ -1,52 +1,67 @@
 """The ledger: how far each cause has moved the weights, over time and in all."""
 
+from itertools import cycle
 from typing import Unpack
 
 import numpy as np
-from matplotlib.lines import Line2D
 
 from mark1.analysis.outcome import Outcome
-from mark1.analysis.step_words import CAUSE_NAMES
 from mark1.figures.palette import BLUE, GREEN, GREY, INK, ORANGE, PINK, RED, SKY
-from mark1.figures.perceptron.choices import Units, shafts
-from mark1.figures.perceptron.lanes import timed_panels
+from mark1.figures.perceptron.options import Units, shafts
+from mark1.figures.perceptron.scores import cause_name
+from mark1.figures.perceptron.step_strip import explain_stillness, timed_panels
 from mark1.figures.perceptron.time_axis import TimeAxis, TimeOptions
 from mark1.figures.styled_figure import StyledFigure, label_side
-from mark1.wording import amount
+from mark1.figures.text import literal
+from mark1.wording import amount, isolated
 
-COLOURS = dict(zip(CAUSE_NAMES, (BLUE, SKY, PINK, ORANGE, GREEN, RED, GREY), strict=True))
+COLOURS = {
+    "commanded": BLUE,
+    "motor_error": SKY,
+    "stops": PINK,
+    "decay": ORANGE,
+    "creep": GREEN,
+    "faults": RED,
+    "reset": GREY,
+}
+OTHER_COLOURS = ("#7B3294", "#8C6D31", "#7F9A00", "#00868B")  # for the terms that a law names for itself
 
 
 def draw(fig: StyledFigure, run: Outcome, *, units: Units = None, **time: Unpack[TimeOptions]) -> None:
     time_axis, chosen = TimeAxis([run], **time), shafts(run, units)
     samples, signed = time_axis.visible(run.times), len(chosen) == 1
     which = chosen if len(chosen) else slice(None)
-    moved = {cause: over_time[samples][:, which] for cause, over_time in run.record.group("ledger_over_time").items()}
-    moved["net"] = (run.weights[samples] - run.weights[0])[:, which]
-    curves = {cause: each[:, 0] if signed else abs(each).mean(axis=1) for cause, each in moved.items()}
+    causes = run.record.group("ledger_over_time")
+    moved = [over_time[samples][:, which] for over_time in causes.values()]
+    moved.append((run.weights[samples] - run.weights[0])[:, which])
+    curves = [each[:, 0] if signed else abs(each).mean(axis=1) for each in moved]
+    names = [*map(cause_name, causes), "net movement"]
     about = (
         f"Potentiometer {chosen[0]}: its causes add up to its net movement"
         if signed
-        else f"Each cause's mean size over {moved['net'].shape[1]:,} weights. Causes can cancel, so sizes do not add up"
+        else f"Each cause's mean size over {moved[-1].shape[1]:,} weights. Causes can cancel, so sizes do not add up"
     )
     fig.heading(f"{run.title}: why the weights moved", about)
-    (axes,) = timed_panels(fig, time_axis, run, (1,), right=11.5)
+    (axes,) = timed_panels(fig, time_axis, run, (1,), right=12.5)
+    explain_stillness(axes, time_axis, run)
     axes.grid(axis="y")
-    label_side(axes, "movement so far (s of travel)")
-    lines: dict[str, Line2D] = {}
-    for cause, curve in curves.items():
-        (lines[cause],) = axes.plot(run.times[samples], curve, color=COLOURS.get(cause, INK))
-    lines["net"].set(dashes=(2, 1.5), linewidth=0.11 * fig.em)
+    label_side(axes, "movement so far (seconds of turning)")
+    others = cycle(OTHER_COLOURS)
+    colours = [*(COLOURS.get(cause) or next(others) for cause in causes), INK]
+    for curve, colour in zip(curves, colours, strict=True):
+        axes.plot(run.times[samples], curve, color=colour)
+    axes.lines[-1].set(dashes=(2, 1.5), linewidth=0.11 * fig.em)
 
-    ends = {cause: float(np.interp(time_axis.end, run.times[samples], curve)) for cause, curve in curves.items()}
+    ends = [float(np.interp(time_axis.end, run.times[samples], curve)) for curve in curves]
     low, high = axes.get_ylim()
-    room = 1.15 * (high - low) / (axes.get_position().height * fig.ems[1])
-    order = sorted(ends, key=lambda cause: ends[cause])
-    for cause, height in zip(order, _apart([ends[cause] for cause in order], room, high - room / 2), strict=True):
-        words = f"{CAUSE_NAMES.get(cause, 'net movement')}  {amount(ends[cause], signed)}"
-        leader = {"arrowstyle": "-", "color": lines[cause].get_color(), "linewidth": 0.1 * fig.em, "relpos": (0, 0.5)}
-        where = axes.get_yaxis_transform()
-        axes.annotate(words, (1, ends[cause]), (1.04, height), where, where, leader, size="small", va="center")
+    spacing = min(1.15, axes.get_position().height * fig.ems[1] / len(ends))  # in ems
+    room = spacing * (high - low) / (axes.get_position().height * fig.ems[1])
+    order = np.argsort(ends, kind="stable").tolist()
+    where, size = axes.get_yaxis_transform(), 0.72 * spacing * fig.em
+    for line, height in zip(order, _apart([ends[line] for line in order], room, high - room / 2), strict=True):
+        words = f"{isolated(literal(names[line], 17))}  {amount(ends[line], signed)}"
+        leader = {"arrowstyle": "-", "color": colours[line], "linewidth": 0.1 * fig.em, "relpos": (0, 0.5)}
+        axes.annotate(words, (1, ends[line]), (1.04, height), where, where, leader, size=size, va="center")
 
 
 def _apart(heights: list[float], room: float, top: float) -> list[float]:

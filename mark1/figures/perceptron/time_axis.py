@@ -111,7 +111,7 @@ class TimeAxis:
     def _ticks(self) -> tuple[list[float], list[str], str]:
         if self.log and self.end / self.start > 30:
             ticks = self._spaced([time for time in DECADES if self.start <= time <= self.end])
-            return ticks, list(map(_label, ticks)), "machine time (logarithmic)"
+            return ticks, list(map(span, ticks)), "machine time (logarithmic)"
         if self.squeeze == 1:
             ticks = _round_times(self.start, self.end, 8)
             unit = next((name for name, size in SECONDS.items() if ticks[1] - ticks[0] >= size), "s")
@@ -126,7 +126,7 @@ class TimeAxis:
         ticks = self._spaced([*wanted, self.end])
         return (
             ticks,
-            list(map(_label, ticks)),
+            list(map(span, ticks)),
             f"machine time (the shaded waits are squeezed {self.squeeze:,.10g} times)",
         )
 
@@ -134,7 +134,7 @@ class TimeAxis:
         """As many of the times, the first preferred, as have room for their labels and differ in them."""
         kept: dict[str, tuple[float, float]] = {}
         for time, place in zip(wanted, self.place(np.array(wanted)), strict=True):
-            label = _label(time)
+            label = span(time)
             if all(abs(place - at) > 0.006 * (len(label) + len(other)) + 0.015 for other, (_, at) in kept.items()):
                 kept.setdefault(label, (time, place))
         return sorted(time for time, _ in kept.values())
@@ -164,10 +164,6 @@ def _settles_at_once(run: Outcome) -> bool:
     some = run.weights[:, :: -(-run.weights.shape[1] // 32)]
     sampled = len(run.times) > 1 and run.times[1] < run.times[-1] / 1000  # or there would be nothing more to see
     return sampled and is_early(run.times, abs(np.diff(some, axis=0, prepend=some[:1])).sum(axis=1).cumsum())
-
-
-def _label(time: float) -> str:
-    return span(round(time / 60) * 60 if time > 600 else time)
 
 
 def _seconds(time: Time, option: str, default: float) -> float:

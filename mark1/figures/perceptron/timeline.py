@@ -10,13 +10,13 @@ from mark1.analysis.trial_trace import TrialTrace, TrialTracer
 from mark1.arrays import Floats
 from mark1.errors import InputError
 from mark1.figures.palette import BLUE, FAINT, GREY, ORANGE, RED, colour
-from mark1.figures.perceptron.choices import Step, evenly, step_number
-from mark1.figures.perceptron.lanes import TINTS
+from mark1.figures.perceptron.options import Step, evenly, step_number
+from mark1.figures.perceptron.step_strip import TINTS
 from mark1.figures.perceptron.time_axis import shade
 from mark1.figures.styled_figure import StyledFigure
 from mark1.simulation.events import answer_name
 from mark1.simulation.state import Place
-from mark1.wording import counted, span
+from mark1.wording import counted, isolated, span
 
 PHASES = {
     "change": ("card goes up", TINTS["wait"]),
@@ -33,8 +33,10 @@ def draw(fig: StyledFigure, run: Outcome, *, step: Step = None, trial: int | Non
     times = np.array([instant.time_s for instant in seen.instants]) - began
     reading = next(event.instant for event in seen.events if event.kind == "read")
     assert reading.answer is not None and reading.sums is not None and reading.active is not None
-    card = "a card" if reading.shown is None else run.classes[reading.shown]
-    mistaken = "" if reading.told in (None, reading.shown) else f", taken for {run.classes[reading.told or 0]}"
+    card = "a card" if reading.shown is None else isolated(run.classes[reading.shown])
+    mistaken = (
+        "" if reading.told in (None, reading.shown) else f", taken for {isolated(run.classes[reading.told or 0])}"
+    )
     about = (
         f"Step {place[0] + 1}, trial {place[1] + 1:,}: shown {card}{mistaken}; "
         f"{counted(len(reading.active), 'A-unit')} fired; the answer: {answer_name(reading.answer, run.classes)}"
@@ -69,14 +71,14 @@ def draw(fig: StyledFigure, run: Outcome, *, step: Step = None, trial: int | Non
     motors.axhline(0, color=GREY, linewidth=0.04 * fig.em)
     reach = 1.15 * float(abs(moved[:, driven]).max(initial=0)) or 1
     motors.set(
-        ylabel="travel (s)", ylim=(-reach, reach), xlabel=f"seconds into the trial, which began at {span(began)}"
+        ylabel="turned (s)", ylim=(-reach, reach), xlabel=f"seconds into the trial, which began at {span(began)}"
     )
 
 
 def _place(run: Outcome, step: Step, trial: int | None) -> Place:
     """The trial that was asked for. By default, an early one that was answered wrongly and corrected."""
     steps, rows = run.record.summary["steps"], run.record.group("trials")
-    showing = [number for number, entry in enumerate(steps) if "trials" in entry]
+    showing = [number for number, entry in enumerate(steps) if entry.get("trials")]
     if not showing:
         raise InputError("no card was shown in this run, so it has no trial to draw.")
     number = showing[0] if step is None else step_number(run, step)
@@ -132,7 +134,7 @@ def _sums(fig: StyledFigure, axes: Axes, times: Floats, totals: Floats, dead_zon
     axes.legend(loc="upper left", ncols=9, fontsize="x-small", borderpad=0, columnspacing=0.8, handlelength=1)
     axes.axhline(0, color=GREY, linewidth=0.04 * fig.em)
     reach = 1.2 * max(float(np.nanmax(abs(totals))), dead_zone, 0.5)
-    axes.set(ylabel="sum (s)", ylim=(-reach, reach))
+    axes.set(ylabel="sum", ylim=(-reach, reach))
 
 
 def _note(axes: Axes, height: float, words: str) -> None:

@@ -7,9 +7,10 @@ from matplotlib.lines import Line2D
 
 from mark1.analysis.outcome import Outcome
 from mark1.figures.palette import BLUE, GREEN, INK
-from mark1.figures.perceptron import accuracy
-from mark1.figures.perceptron.choices import deck_name
-from mark1.figures.perceptron.lanes import timed_panels
+from mark1.figures.perceptron import accuracy_panel
+from mark1.figures.perceptron.options import deck_name
+from mark1.figures.perceptron.scores import cards_scored
+from mark1.figures.perceptron.step_strip import timed_panels
 from mark1.figures.perceptron.time_axis import TimeAxis, TimeOptions
 from mark1.figures.styled_figure import StyledFigure, label_side
 
@@ -21,17 +22,17 @@ def draw(fig: StyledFigure, run: Outcome, *, deck: str | None = None, **time: Un
     times = twin["times"][rows]
     about = "The twin has the same wiring, cards and trials, with perfect parts and no faults"
     fig.heading(f"{run.title}: against an ideal twin", about)
-    on = f" on {'the main deck' if name == 'cards' else name}" * (len(run.decks) > 1)
+    on = f", on {cards_scored(run, name)}"
     ideal = Line2D([], [], color=GREEN, dashes=(2.5, 1.5))
     fig.key(
         {
             "between their weights": Line2D([], [], color=BLUE),
-            f"this machine{on}": Line2D([], [], color=INK),
-            "its twin": ideal,
+            "this machine": Line2D([], [], color=INK),
+            f"its twin{on}": ideal,
         }
     )
     distance, angle, scores = timed_panels(fig, time_axis, run, (1, 1, 1.25))
-    for axes, measure, label in ((distance, "distance", "distance (s)"), (angle, "angle_deg", "angle (°)")):
+    for axes, measure, label in ((distance, "distance", "distance"), (angle, "angle_deg", "angle (°)")):
         values = twin[measure][rows]
         axes.plot(times, values, color=BLUE, marker="o" if np.isfinite(values).sum() == 1 else "")
         top = float(np.nan_to_num(values).max()) or 1
@@ -39,6 +40,6 @@ def draw(fig: StyledFigure, run: Outcome, *, deck: str | None = None, **time: Un
         label_side(axes, label)
         axes.locator_params("y", nbins=3)
         axes.grid(axis="y")
-    accuracy.scale(scores, run)
+    accuracy_panel.scale(scores, run)
     scores.plot(times, run.accuracy_at(twin["sample"][rows])[name], color=INK)
     scores.plot(times, twin["accuracy"][name][rows], color=GREEN, dashes=(2.5, 1.5))

@@ -4,14 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from mark1.analysis import accuracy
 from mark1.analysis.outcome import Outcome
 from mark1.arrays import Floats, Ints
 from mark1.errors import InputError, check_known, quoted, suggest
-from mark1.wording import span
+from mark1.machine.perceptron import Perceptron
+from mark1.wording import isolated, span
 
 Step = int | str | None  # a number, or a name
 Units = Sequence[int] | int | None
-WEIGHT = "weight (s of travel)"
+WEIGHT = "weight (seconds of turning)"
 
 
 def step_number(run: Outcome, step: int | str) -> int:
@@ -34,10 +36,17 @@ def sample_after(run: Outcome, step: Step) -> int:
     return int(np.searchsorted(run.record.arrays["samples/step"], step_number(run, step) + 1))
 
 
+def machine_at(run: Outcome, sample: int) -> Perceptron:
+    """The machine with the settings, and the faults of sight, that it had at a sample."""
+    places = run.record.group("samples")
+    (machine,) = accuracy.machines(run.setup, places["step"][[sample]], places["changes"][[sample]], run.fault_log)
+    return machine
+
+
 def moment(run: Outcome, sample: int) -> str:
     """A sample at the end of a step, in words."""
     done = int(run.record.arrays["samples/step"][sample])
-    after = f"after step {done}, {run.setup.tasks[done - 1].label}" if done else "at the start"
+    after = f"after step {done}, {isolated(run.setup.tasks[done - 1].label)}" if done else "at the start"
     return f"{after}, at {span(run.times[sample])}"
 
 
@@ -64,7 +73,15 @@ def evenly(items: Ints, most: int) -> Ints:
 
 
 def deck_name(run: Outcome, deck: str | None) -> str:
-    """The deck that was asked for, or the first."""
+    """The deck that was asked for, or the first that a step shows."""
     if deck is not None:
         check_known("deck", deck, run.decks)
-    return deck or next(iter(run.decks))
+        return deck
+    if not (used := used_decks(run)):
+        raise InputError("this run has no deck: its cards were shown one by one.")
+    return used[0]
+
+
+def used_decks(run: Outcome) -> list[str]:
+    shown = {showing.deck for task in run.setup.tasks if (showing := task.step.train or task.step.test)}
+    return [name for name, own in run.decks.items() if own in shown] or list(run.decks)[:1]

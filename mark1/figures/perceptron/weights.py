@@ -1,22 +1,62 @@
-"""How the weights are spread at the moments that matter, and how many sit at the stops."""
+"""Figures of all the weights at once: each as a colour over time, and their spread at chosen moments."""
+
+from typing import Unpack
 
 import numpy as np
+from matplotlib.image import AxesImage
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from mark1.analysis.outcome import Outcome
 from mark1.arrays import Floats
-from mark1.figures.palette import BLUE, INK, RED
-from mark1.figures.perceptron.choices import WEIGHT, Step, moment, sample_after
-from mark1.figures.perceptron.stops import NEAR
+from mark1.figures.palette import BLUE, INK, RED, SIGNED
+from mark1.figures.perceptron.end_stops import NEAR
+from mark1.figures.perceptron.options import WEIGHT, Step, Units, evenly, moment, sample_after, shafts, widest
+from mark1.figures.perceptron.step_strip import RESETS, explain_stillness, timed_panels
+from mark1.figures.perceptron.time_axis import COLUMNS, TimeAxis, TimeOptions
 from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.text import literal
 from mark1.wording import amount, percent
 
-BINS, MOST = 60, 3
+ROWS, NAMED_ROWS = 512, 20
+BINS, MOST_PANELS = 60, 3
 
 
-def draw(fig: StyledFigure, run: Outcome, *, step: Step = None) -> None:
+def heatmap(fig: StyledFigure, run: Outcome, *, units: Units = None, **time: Unpack[TimeOptions]) -> None:
+    time_axis, rows = TimeAxis([run], **time), shafts(run, units)
+    count, about = run.weights.shape[1], "A row for each chosen potentiometer"
+    if not len(rows) and count <= NAMED_ROWS:
+        rows, about = np.arange(count), "A row for each potentiometer"
+    elif not len(rows):
+        rows = evenly(np.lexsort((-widest(run.weights[time_axis.visible(run.times)]), run.r_unit)), ROWS)
+        which = f"each of the {count:,}" if len(rows) == count else f"{len(rows)} of the {count:,}"
+        about = f"A row for {which} potentiometers, sorted within each R-unit by its weight when they were largest"
+    fig.heading(f"{run.title}: every weight", about)
+    (axes,) = timed_panels(fig, time_axis, run, (1,), right=5.5)
+    explain_stillness(axes, time_axis, run)
+
+    times = time_axis.time((np.arange(2 * COLUMNS) + 0.5) / (2 * COLUMNS))
+    nearest = np.interp(times, run.times, np.arange(len(run.times))).round().astype(int)
+    table = run.weights[np.ix_(nearest, rows)].T
+    peaks = abs(table).max(axis=1)
+    reach = float(np.quantile(peaks, 0.98, method="higher") or peaks.max() or 1)  # a few giants would pale the rest
+    image = AxesImage(axes, cmap=SIGNED, origin="upper", extent=(0, 1, 0, 1), transform=axes.transAxes)
+    image.set(data=table, clim=(-reach, reach))
+    axes.add_image(image)
+    axes.set(xlim=(time_axis.start, time_axis.end), ylim=(len(rows), 0))
+    if len(rows) <= NAMED_ROWS or units is not None:
+        named = evenly(np.arange(len(rows)), NAMED_ROWS)
+        axes.set_yticks(named + 0.5, [f"w{row}" for row in rows[named]])
+    else:
+        r_units, starts, sizes = np.unique(run.r_unit[rows], return_index=True, return_counts=True)
+        named = evenly(np.arange(len(r_units)), 13)
+        axes.set_yticks((starts + sizes / 2)[named], [f"R{unit}" for unit in r_units[named]])
+        axes.hlines(starts[1:], time_axis.start, time_axis.end, color=INK, linewidth=0.05 * fig.em)
+        axes.set_ylabel("potentiometers, by R-unit")
+    fig.scale_beside(axes, image, WEIGHT, cut=bool(peaks.max() > reach))
+
+
+def histogram(fig: StyledFigure, run: Outcome, *, step: Step = None) -> None:
     samples = _moments(run) if step is None else [sample_after(run, step)]
     done = run.record.arrays["samples/step"]
     stops = [run.setup.settings_at(done[sample]).potentiometers.stops for sample in samples]
@@ -52,13 +92,13 @@ def _moments(run: Outcome) -> list[int]:
     """The end of each training that a reset follows, of the last training, and of the run if that differs."""
     chosen, trained = [], None
     for number, step in enumerate(run.record.summary["steps"], 1):
-        if step["kind"] == "reset" and trained:
+        if step["kind"] in RESETS and trained:
             chosen.append(sample_after(run, trained))
-        trained = number if "corrections" in step else None if step["kind"] == "reset" else trained
+        trained = number if "corrections" in step else None if step["kind"] in RESETS else trained
     chosen += [sample_after(run, trained)] if trained else []
     if not chosen or not np.array_equal(run.weights[chosen[-1]], run.weights[-1]):
         chosen.append(sample_after(run, None))
-    return chosen[-MOST:]
+    return chosen[-MOST_PANELS:]
 
 
 def _edges(values: Floats) -> Floats:

@@ -11,10 +11,11 @@ from mark1.figures.palette import FAINT, GREY, INK, PAPER, RED
 from mark1.figures.perceptron.time_axis import COLUMNS, TimeAxis, shade
 from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.text import literal
-from mark1.wording import span
+from mark1.wording import isolated, span
 
-TINTS = {"train": "#C6DEF0", "test": "#FBE3AE", "show": "#C3E8DB", "wait": FAINT}
+TINTS = {"train": "#C6DEF0", "by_hand": "#C6DEF0", "test": "#FBE3AE", "show": "#C3E8DB", "wait": FAINT}
 LASTING = "#F0C3A0"  # from a fault to its repair
+RESETS = ("reset", "weights")  # the kinds of step that put the weights somewhere new
 STEP_LANE, FAULT_LANE = 1.4, 0.85  # ems
 
 
@@ -36,12 +37,47 @@ def timed_panels(
         _steps(fig, strip, time_axis, run, 1 - STEP_LANE / tall)
         for number, (name, spans) in enumerate(lanes.items()):
             middle = 1 - (STEP_LANE + FAULT_LANE * (number + 0.6)) / tall
-            colour, half = INK if name in ("set", "reset") else RED, 0.22 / tall
+            colour, half = INK if name in ("set", *RESETS) else RED, 0.22 / tall
             places = time_axis.place(spans)
             shade(strip, _merged(places), LASTING, middle - half, middle + half)
             shade(strip, _merged(places[:, [0, 0]]), colour, middle - half, middle + half, 0.1 * fig.em)
             strip.text(-0.008, middle, name, size=0.65 * fig.em, color=GREY, ha="right", va="center")
     return panels
+
+
+def explain_stillness(axes: Axes, time_axis: TimeAxis, run: Outcome) -> None:
+    """Where a long stretch of a panel of weights is flat, say why, and what to set to see them move."""
+    words, middle = _stillness(time_axis, run)
+    if words:
+        box = {"facecolor": PAPER, "edgecolor": FAINT, "alpha": 0.92, "boxstyle": "round,pad=0.5"}
+        place = min(max(middle, 0.3), 0.7), 0.72
+        axes.text(*place, words, transform=axes.transAxes, size="x-small", ha="center", va="center", bbox=box, zorder=5)
+
+
+def _stillness(time_axis: TimeAxis, run: Outcome) -> tuple[str, float]:
+    """The words, if any are needed, and their place along the axis."""
+    steps = run.record.summary["steps"]
+    if not run.weights.any():
+        trained = any("corrections" in step for step in steps)
+        return "No weight moved: " + ("no correction was made." if trained else "add a step that trains."), 0.5
+    waits = [(number, step) for number, step in enumerate(steps) if step["kind"] == "wait"]
+    if not waits:
+        return "", 0
+    spans = time_axis.place(np.array([(step["start_s"], step["end_s"]) for _, step in waits])).clip(0, 1)
+    if np.diff(spans).sum() < 0.25:
+        return "", 0
+    for number, _ in waits:
+        first, last = np.searchsorted(run.record.arrays["samples/step"], [number, number + 1])
+        if _drifts(run, number) or (run.weights[first : last + 1] != run.weights[first]).any():
+            return "", 0
+    words = "The lines are flat because nothing is set to move an idle weight.\n"
+    longest = spans[np.diff(spans).argmax()]
+    return f"{words}Set machine.potentiometers.decay_time, or .creep.", float(longest.mean())
+
+
+def _drifts(run: Outcome, step: int) -> bool:
+    settings = run.setup.settings_at(step + 1).potentiometers
+    return bool(settings.decay_time or settings.creep or settings.creep_spread)
 
 
 def _steps(fig: StyledFigure, strip: Axes, time_axis: TimeAxis, run: Outcome, low: float) -> None:
@@ -58,9 +94,11 @@ def _steps(fig: StyledFigure, strip: Axes, time_axis: TimeAxis, run: Outcome, lo
         shade(strip, _merged(spans[[step["kind"] == kind for step in steps]]), tint, low)
     letters = np.diff(spans)[:, 0] * strip.get_position().width * fig.ems[0] / 0.45
     for number in np.flatnonzero(letters >= 3.2):
-        step, kind = steps[number], steps[number]["kind"]
-        detail = span(step["end_s"] - step["start_s"]) if kind == "wait" else step["name"]
-        choices = [kind] if detail == kind else [f"{kind}{' ' if kind == 'wait' else ': '}{detail}", detail, kind]
+        step, kind = steps[number], steps[number]["kind"].replace("_", " ")
+        detail = span(step["end_s"] - step["start_s"]) if kind == "wait" else isolated(step["name"])
+        choices = (
+            [kind] if detail == step["kind"] else [f"{kind}{' ' if kind == 'wait' else ': '}{detail}", detail, kind]
+        )
         label = next((choice for choice in choices if _letters(choice, kind) <= letters[number]), "")
         middle = float(spans[number].mean()), (low + 1) / 2
         strip.text(*middle, literal(label, 100), size=0.72 * fig.em, ha="center", va="center_baseline")
@@ -78,7 +116,7 @@ def _happenings(run: Outcome) -> dict[str, Floats]:
     ends = np.where(faults["kind"] == "jolt", faults["time_s"], np.nan_to_num(faults["repaired_s"], nan=run.times[-1]))
     for kind in dict.fromkeys(faults["kind"]):
         lanes[kind.replace("-", " ")] = np.column_stack([faults["time_s"], ends])[faults["kind"] == kind]
-    for kind in ("set", "reset"):
+    for kind in ("set", *RESETS):
         if times := [[step["start_s"]] * 2 for step in run.record.summary["steps"] if step["kind"] == kind]:
             lanes[kind] = np.array(times)
     return lanes

@@ -1,0 +1,104 @@
+"""What every panel of accuracy has: a scale in per cent, the chance line, each deck's curve, and the tests."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib import rcParams
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from mark1.analysis.accuracy import is_matched
+from mark1.analysis.outcome import Outcome
+from mark1.arrays import Array, Ints
+from mark1.figures.palette import DASHES, GREEN, GREY, INK, ORANGE, PAPER, PINK, SKY
+from mark1.figures.perceptron.options import used_decks
+from mark1.figures.perceptron.scores import cards_scored, curve_cards, test_accuracy, test_cards, test_numbers
+from mark1.figures.styled_figure import label_side
+from mark1.wording import SMALL_COUNT, counted, interval, isolated
+
+Key = list[tuple[str, Artist]]
+DECK_COLOURS = (INK, GREEN, ORANGE, SKY, PINK)  # blue and red are for weights
+MOST_DECKS, MOST_TESTS = 10, 150
+
+
+def deck_look(number: int) -> dict[str, Any]:
+    round_, place = divmod(number, len(DECK_COLOURS))
+    return {"color": DECK_COLOURS[place], "linestyle": DASHES[round_ % len(DASHES)]}
+
+
+def deck_key(run: Outcome) -> Key:
+    names = used_decks(run)[:MOST_DECKS]
+    labels = [
+        f"{'main deck' if name == 'cards' else isolated(name)} ({curve_cards(run, name)[0]:,} cards)" for name in names
+    ]
+    if len(names) == 1:
+        labels = [f"accuracy on {cards_scored(run, names[0])}"]
+    key: Key = [(label, Line2D([], [], **deck_look(number))) for number, label in enumerate(labels)]
+    if any(_is_uncertain(*curve_cards(run, name)) for name in names):
+        key.append(("95% interval", Patch(color=INK, alpha=0.15, linewidth=0)))
+    return key
+
+
+def _is_uncertain(count: int, sampled: bool) -> bool:
+    return sampled and count < SMALL_COUNT
+
+
+def scale(axes: Axes, run: Outcome | None, ticks: tuple[int, ...] = (0, 50, 100), chance_named: bool = True) -> None:
+    """With a run, the chance line too: what guessing evenly among its classes would score."""
+    axes.set_ylim(-0.04, 1.06)
+    axes.set_yticks([tick / 100 for tick in ticks], [str(tick) for tick in ticks])
+    axes.grid(axis="y")
+    label_side(axes, "matched (%)" if run and is_matched(run.setup) else "right (%)")
+    if run and (count := len(run.classes)) > 1:
+        axes.axhline(1 / count, color=GREY, linestyle=(0, (4, 3)), linewidth=0.5 * rcParams["lines.linewidth"])
+        words = f"chance,\n1 in {count}" if chance_named else ""
+        where = axes.get_yaxis_transform()
+        axes.annotate(
+            words, (1, 1 / count), (0.5, 0), where, "offset fontsize", size="xx-small", color=GREY, va="center"
+        )
+
+
+def curves(axes: Axes, run: Outcome, along: Array, samples: Ints) -> None:
+    """Each deck's accuracy at some samples, which stand at `along` on the axis."""
+    if not (names := used_decks(run)[:MOST_DECKS]):
+        return
+    scores = run.accuracy_at(samples)
+    for number, name in enumerate(names):
+        look, (count, sampled) = deck_look(number), curve_cards(run, name)
+        axes.plot(along, scores[name], **look)
+        if _is_uncertain(count, sampled):
+            low, high = np.array([interval(score, count) for score in scores[name]]).T
+            axes.fill_between(along, low, high, color=look["color"], alpha=0.15, linewidth=0)
+
+
+def tests(axes: Axes, run: Outcome, along: Array) -> None:
+    """A dot for each test, in its deck's colour, unless there are too many. `along` places each step on the axis."""
+    low, high = axes.get_xlim()
+    steps, seen = run.record.summary["steps"], [test for test in test_numbers(run) if low <= along[test] <= high]
+    for number, name in enumerate(used_decks(run)[:MOST_DECKS] if len(seen) <= MOST_TESTS else ()):
+        own = [test for test in seen if (steps[test]["deck"] or "") == run.decks[name]]
+        if own:
+            dots = axes.add_line(test_dots(number, len(seen) > 40))
+            dots.set_data(along[own], [test_accuracy(run, test) for test in own])
+        for test in own:
+            count, sampled = test_cards(run, test)
+            if _is_uncertain(count, sampled):
+                ends = interval(test_accuracy(run, test), count)
+                axes.vlines(along[test], *ends, color=dots.get_color(), linewidth=0.5 * rcParams["lines.linewidth"])
+
+
+def test_dots(deck: int = 0, small: bool = False) -> Line2D:
+    dots = Line2D([], [], marker="o", linestyle="", color=deck_look(deck)["color"], clip_on=False, zorder=4)
+    dots.set(markerfacecolor=PAPER, markersize=dots.get_markersize() / (1 + small))
+    dots.set_markeredgewidth(dots.get_markersize() / 4.5)
+    return dots
+
+
+def test_key(run: Outcome) -> Key:
+    counts = [test_cards(run, test)[0] for test in test_numbers(run)]
+    if not 0 < len(counts) <= MOST_TESTS:
+        return []
+    fewest = f"{min(counts):,} to " if min(counts) < max(counts) else ""
+    return [(f"a test of {fewest}{counted(max(counts), 'card')}", test_dots())]

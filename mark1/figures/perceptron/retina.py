@@ -1,0 +1,124 @@
+"""Figures that are pictures of the retina: the cards, and what each R-unit looks for."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import Normalize, to_rgb
+from matplotlib.patches import Patch
+
+from mark1.analysis import accuracy
+from mark1.analysis.outcome import Outcome
+from mark1.analysis.preview import untrained
+from mark1.arrays import Bools, Floats, Light
+from mark1.figures.palette import INK, SIGNED
+from mark1.figures.perceptron.options import WEIGHT, Step, deck_name, evenly, machine_at, moment, sample_after
+from mark1.figures.styled_figure import StyledFigure
+from mark1.figures.text import literal
+from mark1.machine.plugboard import NO_WIRE
+from mark1.scenario import limits
+from mark1.wording import isolated
+
+LIT, DARK, DIM = "#FFC845", INK, "#8B949E"
+IN_ROWS = 4  # up to so many classes, each has a row of showings
+MOST_CLASSES, MOST_R_UNITS = 128, 64
+
+
+def cards(fig: StyledFigure, run: Outcome, *, deck: str | None = None) -> None:
+    setup, name = run.setup, deck_name(run, deck)
+    pack = setup.library.named(run.decks[name], testing=False)
+    classes = np.unique(pack.classes)
+    members = [np.flatnonzero(pack.classes == number) for number in evenly(classes, MOST_CLASSES)]
+    room = 2 * len(classes) + 2 if len(classes) <= IN_ROWS else 1
+    each = min(room, *map(len, members)) if pack.finite else room
+    shown = np.concatenate([np.resize(evenly(own, each), each) for own in members])
+    light = pack.light(shown, limits.STEPS, 0)
+    machine, gain = untrained(setup)
+    lit = machine.photocells.lit(light, gain)
+
+    retina = setup.scenario.machine.retina
+    which = "Some cards of" if each > 1 else "A card of"
+    which += " each class" if len(classes) <= MOST_CLASSES else " some classes"
+    coded = setup.parts.sets.r_units <= 8 and len(classes) <= 40
+    placed = "" if pack.finite else ", placed at random as in a trial"
+    about = f"{which}{', with its code,' * coded} on {retina.rows}×{retina.columns} photocells{placed}"
+    fig.heading(f"{run.title}: {'the cards' if name == 'cards' else f'the deck {isolated(name)}'}", about)
+    fig.key({"photocell (S-unit) on": Patch(color=LIT), "light below the threshold": Patch(color="#5C646D")})
+    (axes,) = fig.panels(left=0, right=0, top=0.3, bottom=0.3)
+    labels = [
+        "" if place % each else isolated(run.classes[number]) + f" = {setup.parts.codes[number]}" * coded
+        for place, number in enumerate(pack.classes[shown])
+    ]
+    pictures = colours(light, lit).reshape(len(shown), retina.rows, retina.columns, 3)
+    lay_out(fig, axes, pictures, labels, each if each > 1 else None)
+
+
+def projected(run: Outcome, sample: int) -> Floats:
+    """For each R-unit and cell, the weights of the live A-units that the cell excites, less those it inhibits."""
+    machine, board = machine_at(run, sample), run.setup.parts.plugboard
+    table = accuracy.live_weights(machine, run.weights[sample])
+    retina = machine.settings.retina
+    fields = np.zeros((retina.cells, table.shape[1]))
+    for origins, sign in ((board.excitatory, 1), (board.inhibitory, -1)):
+        units, wires = np.nonzero(origins != NO_WIRE)
+        np.add.at(fields, origins[units, wires], sign * table[units])
+    return fields.T.reshape(-1, retina.rows, retina.columns)
+
+
+def receptive(fig: StyledFigure, run: Outcome, *, step: Step = None) -> None:
+    sample = sample_after(run, step)
+    fields = projected(run, sample)[:MOST_R_UNITS]
+    exact = run.setup.scenario.machine.association.wiring == "direct"
+    caveat = "" if exact else ". A rough guide: it leaves out the A-units' thresholds"
+    fig.heading(f"{run.title}: what the R-units look for", f"Weights {moment(run, sample)}{caveat}")
+    reach = float(abs(fields).max()) or 1
+    scale = ScalarMappable(Normalize(-reach, reach), SIGNED)
+    ends = scale.to_rgba(np.array([0.7, -0.7]) * reach)
+    fig.key({"light here counts for the classes named": Patch(color=ends[0]), "against them": Patch(color=ends[1])})
+    (axes,) = fig.panels(left=0, right=6, top=0.3, bottom=0.8)
+    pictures = scale.to_rgba(fields.ravel())[:, :3].reshape(*fields.shape, 3)
+    lay_out(fig, axes, pictures, [r_unit_label(run, unit) for unit in range(len(fields))])
+    fig.scale_beside(axes, scale, f"net {WEIGHT}")
+
+
+def r_unit_label(run: Outcome, unit: int) -> str:
+    """The R-unit, and the classes for which it should read 1."""
+    codes = run.record.summary["classes"]
+    names = [name for name, code in codes.items() if code[unit] == "1"]
+    joint = "" if all(len(name) == 1 for name in names) and len(names) > 4 else ", "
+    return f"R{unit}: {joint.join(map(isolated, names))}" if names else f"R{unit}"
+
+
+def colours(light: Light, lit: Bools) -> Floats:
+    """Colours for cells: amber where the S-unit is on, and elsewhere as grey as the light on it."""
+    dark, dim = np.array(to_rgb(DARK)), np.array(to_rgb(DIM))
+    return np.where(lit[..., None], to_rgb(LIT), dark + (dim - dark) * (light[..., None] / 255) ** 0.7)
+
+
+def lay_out(fig: StyledFigure, axes: Axes, tiles: Floats, labels: Sequence[str], columns: int | None = None) -> None:
+    """Tiles × rows × cells × colours, each under its label. Unless told, as many across as makes them largest."""
+    count, rows, cells, _ = tiles.shape
+    box, (width, height) = axes.get_position(), fig.ems
+    lines = 1 + max(label.count("\n") for label in labels)
+    type_size = 0.55 if count > 40 else 0.65 if lines > 1 and count > 12 else 0.8
+    caption = (0.65 + 1.2 * lines) * type_size
+
+    def cell_size(across: int) -> float:
+        """In ems."""
+        down = -(-count // across)
+        return float(min(box.width * width / across / (cells * 1.08), (box.height * height / down - caption) / rows))
+
+    columns = columns or max(range(1, count + 1), key=cell_size)
+    cell = max(cell_size(columns), 0.2 / rows)
+    pitch = np.array([cells * 1.08, rows + caption / cell])
+    letters = int(pitch[0] * cell / (0.62 * type_size))
+    for number, (tile, label) in enumerate(zip(tiles, labels, strict=True)):
+        x, y = pitch * divmod(number, columns)[::-1]
+        axes.imshow(tile, extent=(x, x + cells, y + rows, y))
+        most = letters if number + 1 == count or labels[number + 1] else letters * columns
+        words = "\n".join(literal(line, max(3, most)) for line in label.split("\n")[:lines])
+        axes.text(x, y - 0.3 * type_size / cell, words, size=type_size * fig.em, va="bottom")
+    bottom = pitch[1] * -(-count // columns) - caption / cell
+    axes.set(xlim=(0, pitch[0] * (columns - 1) + cells), ylim=(bottom, -caption / cell))
+    axes.set_axis_off()

@@ -1,0 +1,248 @@
+"""The machine as it is wired, with one card's way through it: photocells, A-units, potentiometers and R-units."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.lines import Line2D
+from matplotlib.patches import Circle, Patch
+
+from mark1.analysis import accuracy
+from mark1.analysis.outcome import Outcome
+from mark1.arrays import Bools, Floats, Ints, Light
+from mark1.errors import InputError, check_known
+from mark1.figures.palette import FAINT, GREEN, GREY, INK, PAPER, PINK, SIGNED
+from mark1.figures.perceptron import retina
+from mark1.figures.perceptron.options import Step, Units, deck_name, evenly, machine_at, moment, sample_after, shafts
+from mark1.figures.styled_figure import StyledFigure
+from mark1.figures.text import literal
+from mark1.machine.perceptron import Perceptron
+from mark1.machine.plugboard import NO_WIRE
+from mark1.machine.response import INVALID, UNDECIDED
+from mark1.wording import amount, counted, isolated
+
+A_UNITS, WIRES, MOST_A_UNITS, R_UNITS = 8, 48, 12, 8  # how many are drawn
+SHOWN_WIRES = 24  # of each kind, for one A-unit
+A_X, DIAL_X, R_X = 27.0, 34.0, 44.0  # the columns, in ems from the left
+
+
+@dataclass(frozen=True)
+class Response:
+    """What a machine makes of one card."""
+
+    machine: Perceptron
+    light: Light
+    lit: Bools
+    net: Ints  # each wired A-unit's lit excitatory wires less its lit inhibitory ones
+    firing: Bools
+    sums: Floats
+
+
+def draw(
+    fig: StyledFigure,
+    run: Outcome,
+    *,
+    step: Step = None,
+    deck: str | None = None,
+    card: str | None = None,
+    units: Units = None,
+) -> None:
+    sample, sets = sample_after(run, step), run.setup.parts.sets
+    name, light = _card(run, deck, card)
+    seen = _response(run, sample, light)
+    a_units = _a_units(run, seen, shafts(run, units))
+    r_units = np.arange(sets.r_units) if sets.shared or sets.r_units <= R_UNITS else sets.r_unit[a_units]
+    r_units = evenly(np.unique(r_units), R_UNITS if sets.shared else MOST_A_UNITS)
+
+    number = int(seen.machine.r_units.answers(seen.sums[None])[0])
+    answer = {UNDECIDED: "is undecided", INVALID: "names no class"}.get(
+        number
+    ) or f"answers {isolated(run.classes[number])}"
+    about = f"Shown {isolated(name)}, the machine {answer}. Its weights are those {moment(run, sample)}"
+    fig.heading(f"{run.title}: the wiring", about)
+    fig.key(
+        {
+            "on": Patch(color=retina.LIT),
+            "excitatory wire: +1 if its cell is on": Line2D([], [], color=GREEN),
+            "inhibitory: −1": Line2D([], [], color=PINK, dashes=(2.5, 1.2)),
+        }
+    )
+    (axes,) = fig.panels(left=0, right=0, top=3, bottom=0.2)
+    width, height = np.multiply(axes.get_position().size, fig.ems)
+    axes.set(xlim=(0, width), ylim=(height, 0))  # in ems
+    axes.set_axis_off()
+
+    a_heights, r_heights = _spread(a_units, height), _spread(r_units, height)
+    radius = min(1.1, 0.4 * height / len(a_units))
+    cells = _retina(axes, seen, height)
+    _plugboard(fig, axes, seen, cells, a_heights, radius)
+    for unit, y in a_heights.items():
+        count = amount(seen.net[unit]) if unit < len(seen.net) else "on"
+        _disc(fig, axes, (A_X, y), radius, retina.LIT if seen.firing[unit] else PAPER, count)
+    _potentiometers(fig, axes, run, run.weights[sample], seen, a_heights, r_heights, radius)
+    _lamps(fig, axes, seen, r_heights, min(1.5, 0.4 * height / len(r_units)))
+    _captions(axes, run, seen, a_units, r_units)
+
+
+def _card(run: Outcome, deck: str | None, card: str | None) -> tuple[str, Light]:
+    """A card of the class that was asked for, or of the first, in the middle of its ranges."""
+    pack = run.setup.library.named(run.decks[deck_name(run, deck)], testing=False)
+    names = [run.classes[number] for number in np.unique(pack.classes)]
+    name = names[0] if card is None else str(card)
+    check_known("class", name, names)
+    return name, pack.typical()[np.argmax(pack.classes == run.classes.index(name))]
+
+
+def _response(run: Outcome, sample: int, light: Light) -> Response:
+    machine = machine_at(run, sample)
+    gain = accuracy.steady_gain(run.setup, machine, int(run.record.arrays["samples/step"][sample]))
+    lit = machine.photocells.lit(light[None], gain)
+    net = machine.a_units.plugboard.net(lit)[:, 0]
+    firing = np.append(net >= machine.a_units.thresholds, np.ones(machine.sets.always_on, bool))
+    return Response(machine, light, lit[0], net, firing, firing @ accuracy.live_weights(machine, run.weights[sample]))
+
+
+def _a_units(run: Outcome, seen: Response, chosen: Ints) -> Ints:
+    """Those of the chosen potentiometers; or all, if they are few; or some that fire and some that do not."""
+    if len(chosen):
+        if len(units := np.unique(run.a_unit[chosen])) > MOST_A_UNITS:
+            raise InputError(f"the wiring figure has room for {MOST_A_UNITS} A-units. Give fewer.")
+        return units
+    if len(seen.firing) <= MOST_A_UNITS:
+        return np.arange(len(seen.firing))
+    board = run.setup.parts.plugboard
+    wires = board.excitatory.shape[1] + board.inhibitory.shape[1]
+    count = min(A_UNITS, max(4, WIRES // max(1, wires)))
+    parts = np.array_split(np.arange(len(seen.firing)), count)
+    return np.array([part[np.argmax(seen.firing[part] == (place % 2 == 0))] for place, part in enumerate(parts)])
+
+
+def _spread(units: Ints, height: float) -> dict[int, float]:
+    return {unit: height * (place + 0.5) / len(units) for place, unit in enumerate(units.tolist())}
+
+
+def _retina(axes: Axes, seen: Response, height: float) -> Floats:
+    """Draw the card. The result is the middle of each cell."""
+    rows, columns = seen.machine.settings.retina.rows, seen.machine.settings.retina.columns
+    side = min(17 / columns, height / rows, 4)
+    left, top = 8.5 - columns * side / 2, (height - rows * side) / 2
+    picture = retina.colours(seen.light, seen.lit).reshape(rows, columns, 3)
+    axes.imshow(picture, extent=(left, left + columns * side, top + rows * side, top), aspect="auto")
+    xs, ys = left + side * np.arange(columns + 1), top + side * np.arange(rows + 1)
+    if max(rows, columns) <= 40:
+        axes.vlines(xs, ys[0], ys[-1], GREY, linewidth=0.3, zorder=1)
+        axes.hlines(ys, xs[0], xs[-1], GREY, linewidth=0.3, zorder=1)
+    down, across = np.divmod(np.arange(rows * columns), columns)
+    return np.column_stack([xs[across] + side / 2, ys[down] + side / 2])
+
+
+def _plugboard(
+    fig: StyledFigure, axes: Axes, seen: Response, cells: Floats, heights: dict[int, float], radius: float
+) -> None:
+    """A wire from a cell that is on is drawn boldly. Wires that share a cell start from different points."""
+    board = seen.machine.a_units.plugboard
+    side = float(np.ptp(cells[:2], axis=0).max()) or 4
+    for origins, look in (
+        (board.excitatory, {"color": GREEN}),
+        (board.inhibitory, {"color": PINK, "linestyle": (0, (2.5, 1.2))}),
+    ):
+        for place, (unit, y) in enumerate(heights.items()):
+            own = origins[unit][origins[unit] != NO_WIRE][:SHOWN_WIRES] if unit < len(origins) else origins[:0, 0]
+            starts = cells[own] + (0, 0.6 * side * ((place + 0.5) / len(heights) - 0.5))
+            wires = [_cord(start, (A_X - radius, y)) for start in starts]
+            widths = fig.em * np.where(seen.lit[own], 0.13, 0.045)
+            axes.add_collection(LineCollection(wires, linewidths=widths, zorder=2, **look), autolim=False)
+            axes.scatter(
+                starts[:, 0],
+                starts[:, 1],
+                s=(0.33 * fig.em) ** 2,
+                color=look["color"],
+                edgecolors=PAPER,
+                linewidths=0.03 * fig.em,
+                zorder=3,
+            )
+
+
+def _cord(start: Floats | tuple[float, float], end: tuple[float, float]) -> Floats:
+    """A curve that leaves and arrives level."""
+    along = np.linspace(0, 1, 24)
+    return np.column_stack(
+        [start[0] + (end[0] - start[0]) * along, start[1] + (end[1] - start[1]) * along**2 * (3 - 2 * along)]
+    )
+
+
+def _potentiometers(
+    fig: StyledFigure,
+    axes: Axes,
+    run: Outcome,
+    weights: Floats,
+    seen: Response,
+    a_heights: dict[int, float],
+    r_heights: dict[int, float],
+    radius: float,
+) -> None:
+    """A dial between each A-unit and each R-unit that it feeds: with its weight, or in a row of small ones."""
+    drawn = np.flatnonzero(np.isin(run.a_unit, list(a_heights)) & np.isin(run.r_unit, list(r_heights)))
+    reach = float(abs(weights[drawn]).max(initial=0)) or 1
+    in_rows = len(drawn) > len(a_heights)
+    size = min(radius, 3.6 / len(r_heights)) if in_rows else radius
+    for shaft in drawn:
+        a_unit, r_unit, turned = int(run.a_unit[shaft]), int(run.r_unit[shaft]), weights[shaft] / reach
+        column = list(r_heights).index(r_unit) - (len(r_heights) - 1) / 2 if in_rows else 0
+        x, y = DIAL_X + 2.3 * size * column, a_heights[a_unit]
+        on = bool(seen.firing[a_unit])
+        wire = np.vstack([(A_X, y), _cord((DIAL_X + 4.2, y), (R_X, r_heights[r_unit]))])
+        axes.plot(
+            *wire.T,
+            color=INK if on else "#C9CED4",
+            linewidth=fig.em * (0.06 if in_rows or not on else 0.13),
+            zorder=1 + on,
+        )
+        _disc(fig, axes, (x, y), size, matplotlib.colormaps[SIGNED](0.5 + 0.32 * turned), "")
+        angle = np.radians(140) * turned
+        tip = x + 0.85 * size * np.sin(angle), y - 0.85 * size * np.cos(angle)
+        axes.plot([x, tip[0]], [y, tip[1]], color=INK, linewidth=0.1 * fig.em * size, zorder=5)
+        if not in_rows:
+            words = amount(round(weights[shaft], 2), signed=True)
+            axes.text(x + size + 0.3, y - 0.2, words, size="small", color=INK if on else GREY, va="bottom")
+
+
+def _lamps(fig: StyledFigure, axes: Axes, seen: Response, heights: dict[int, float], radius: float) -> None:
+    lamps = seen.machine.r_units.lamps(seen.sums[None])[0].astype(int)
+    for unit, y in heights.items():
+        _disc(fig, axes, (R_X, y), radius, (FAINT, retina.LIT, PAPER)[lamps[unit]], "?10"[lamps[unit]])
+        axes.text(
+            R_X + radius + 0.5, y, f"sum {amount(round(seen.sums[unit], 2), signed=True)}", size="small", va="center"
+        )
+
+
+def _disc(fig: StyledFigure, axes: Axes, middle: tuple[float, float], radius: float, colour: Any, words: str) -> None:
+    axes.add_patch(Circle(middle, radius, facecolor=colour, edgecolor=INK, linewidth=0.06 * fig.em, zorder=4))
+    axes.text(*middle, words, size=0.9 * radius * fig.em, ha="center", va="center_baseline", zorder=5)
+
+
+def _captions(axes: Axes, run: Outcome, seen: Response, a_units: Ints, r_units: Ints) -> None:
+    def some(drawn: int, count: int, noun: str) -> str:
+        return counted(count, noun) if drawn == count else f"{drawn} of {counted(count, noun)}"
+
+    thresholds = np.unique(seen.machine.a_units.thresholds)
+    rule = f"on at {amount(thresholds[0])} or more" if len(thresholds) == 1 else "on at their thresholds"
+    board = run.setup.parts.plugboard
+    cut = max(board.excitatory.shape[1], board.inhibitory.shape[1]) > SHOWN_WIRES
+    largest = seen.machine.settings.response.decision == "largest"
+    captions = (
+        (8.5, counted(len(seen.lit), "photocell"), "only some wires are drawn" if cut else "the retina's S-units"),
+        (A_X - 2, some(len(a_units), len(seen.firing), "A-unit"), rule),
+        (DIAL_X + 1.5, "weights", "potentiometers"),
+        (
+            R_X + 2.5,
+            some(len(r_units), len(seen.sums), "R-unit"),
+            "the largest sum wins" if largest else f"from all {seen.firing.sum():,} that are on",
+        ),
+    )
+    for x, name, detail in captions:
+        axes.text(x, -1.7, literal(name), weight="bold", size="small", ha="center")
+        axes.text(x, -0.7, detail, color=GREY, size="x-small", ha="center")
