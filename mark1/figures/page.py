@@ -1,6 +1,7 @@
 """A report: one HTML file that needs nothing else. All text is escaped."""
 
 import base64
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +10,8 @@ from mark1.results.folder import new_file
 from mark1.version import __version__
 
 REPORT = "report.html"
+_LETTERS = r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u200c]+"  # Hebrew, Arabic and their neighbours
+RIGHT_TO_LEFT = re.compile(rf"{_LETTERS}(?: {_LETTERS})*")
 
 
 @dataclass(frozen=True)
@@ -47,9 +50,21 @@ def page(title: str, subtitle: str, parts: Sequence[Part], *, whole: bool = True
     import jinja2
 
     source = Path(__file__).with_suffix(".html").read_text(encoding="utf-8")
-    template = jinja2.Template(source, autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    environment.filters["text"] = _text
+    template = environment.from_string(source)
     html: str = template.render(title=title, subtitle=subtitle, parts=parts, whole=whole, version=__version__)
     return html
+
+
+def _text(value: object) -> str:
+    """Escaped text, in which a name written from right to left cannot swap places with the numbers beside it."""
+    from markupsafe import Markup, escape
+
+    text = str(value)
+    if RIGHT_TO_LEFT.search(text) and not re.search("[A-Za-z]", text):
+        return Markup("<bdi>{}</bdi>").format(text)
+    return Markup(RIGHT_TO_LEFT.sub(r"<bdi>\g<0></bdi>", str(escape(text))))
 
 
 def write_page(path: Path, title: str, subtitle: str, parts: Sequence[Part], *, replace: bool = False) -> Path:

@@ -80,4 +80,4 @@ def _value(value: Any) -> str:
 
 
 def scenario_text(scenario: Scenario) -> str:
-    return yaml.safe_dump(scenario.resolved(), sort_keys=False, allow_unicode=True, default_flow_style=None, width=100)
+    return yaml.safe_dump(scenario.resolved(), sort_keys=False, allow_unicode=True, default_flow_style=None, width=80)

@@ -13,8 +13,8 @@ from mark1.studies.sweep.files import worded
     ("lasted", "expected", "words"),
     [
         # Of ten, the interval runs from the second shortest to the second longest.
-        ([*range(10, 0, -1)], (10, 2, 9, 5.5, 5.5, 0), "5.5 s (2 s to 9 s)"),
-        ([*range(1, 10), None], (10, 2, 9, 5.5, 5.5, 1), "5.5 s (2 s to 9 s); 1 of 10 outlasted the wait"),
+        ([*range(10, 0, -1)], (10, 2, 9, 5.5, 5.5, 0), "5.5 s (2 to 9 s)"),
+        ([*range(1, 10), None], (10, 2, 9, 5.5, 5.5, 1), "5.5 s (2 to 9 s); 1 of 10 outlasted the wait"),
         ([*range(1, 7), *[None] * 4], (10, 2, None, 5.5, 5.5, 4), "5.5 s (2 s or more); 4 of 10 outlasted the wait"),
         ([1, 2, *[None] * 8], (10, 2, None, None, 20, 8), "over 20 s (2 s or more); 8 of 10 outlasted the wait"),
         ([None] * 6, (6, 20, None, None, 20, 6), "over 20 s; 6 of 6 outlasted the wait"),

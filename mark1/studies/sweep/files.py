@@ -1,7 +1,7 @@
 """The tables, figures and report in a sweep's folder."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from mark1.figures.studies.sweep.data import time_unit
 from mark1.results.export import write_csv
 from mark1.results.folder import new_file, writing
 from mark1.studies.estimate import Estimate, Lifetime
-from mark1.studies.sweep.grid import label
+from mark1.studies.sweep.grid import cell, label
 from mark1.studies.sweep.sweep import Sweep
 from mark1.wording import SECONDS, amount, counted, joined
 
@@ -105,18 +105,20 @@ def _results(done: Sweep) -> TextTable:
     return TextTable([*map(done.data.axis_label, done.grid.keys), *names], rows, means)
 
 
-def _how_to_repeat(done: Sweep) -> Sequence[str]:
+def _how_to_repeat(done: Sweep) -> list[str]:
     grid = done.grid
-    over = [f'--over "{key}={",".join(map(str, done.data.values(key)))}"' for key in grid.keys]
+    options = [f'--over "{key}={",".join(map(str, done.data.values(key)))}"' for key in grid.keys]
     first, count = grid.scenario.seed, len(grid.seeds)
     in_a_row = grid.seeds == list(range(first, first + count))
-    seeds = f"--seeds {count}" if in_a_row else f"--over seed={','.join(map(str, grid.seeds))}"
-    shown = [f'--measure "{name}"' for name in grid.measures if name not in grid.code.measures]
-    text = [
-        "Save the text below as scenario.yaml, beside any files that it names, and give this command:",
-        " ".join(["mark1 sweep scenario.yaml", *over, seeds, *shown]),
+    options.append(f"--seeds {count}" if in_a_row else f'--over "seed={",".join(map(str, grid.seeds))}"')
+    options += [f'--set "{key}={cell(value)}"' for key, value in grid.fixed.items()]
+    options += [f'--measure "{name}"' for name in grid.measures if name not in grid.code.measures]
+    own = " It also needs the user's own functions, which only mark1.sweep in Python can take." if grid.code else ""
+    return [
+        f"Give this command, with the scenario's name or file.{own}",
+        " ".join(["mark1 sweep SCENARIO", *options]),
+        "With the first value of each key, the scenario was:",
     ]
-    return [*text, "The user's own functions are not stored. Give them to mark1.sweep."] if grid.code else text
 
 
 def worded(found: Estimate | Lifetime | None, factor: float = 1) -> str:
@@ -134,13 +136,11 @@ def worded(found: Estimate | Lifetime | None, factor: float = 1) -> str:
 
 
 def _median_time(found: Lifetime) -> str:
-    text = f"over {_time(found.median_at_least)}" if found.median is None else _time(found.median)
+    """As `4.2 h (3.1 to 6 h); 1 of 10 outlasted the wait`."""
+    unit = time_unit(found.median_at_least)
+    size = SECONDS[unit]
+    text = f"{'over ' if found.median is None else ''}{amount(found.median_at_least / size)} {unit}"
     if found.low is not None and found.outlasted < found.count:
-        upper = "or more" if found.high is None else f"to {_time(found.high)}"
-        text += f" ({_time(found.low)} {upper})"
+        upper = f"{unit} or more" if found.high is None else f"to {amount(found.high / size)} {unit}"
+        text += f" ({amount(found.low / size)} {upper})"
     return f"{text}; {found.outlasted:,} of {found.count:,} outlasted the wait" if found.outlasted else text
-
-
-def _time(seconds: float) -> str:
-    unit = time_unit(seconds)
-    return f"{amount(seconds / SECONDS[unit])} {unit}"

@@ -89,7 +89,7 @@ def checked_grid(
     for number, picked in enumerate(itertools.product(*values.values())):
         progress("checking", number, combinations)
         own = dict(zip(values, picked, strict=True))
-        cells = {key: _cell(value) for key, value in own.items()}
+        cells = {key: cell(value) for key, value in own.items()}
         try:  # at the scenario's own seed, so that any seeds give one fingerprint
             ready = prepare(scenario, overrides=fixed | own, **code.parts)
         except InputError as error:
@@ -176,12 +176,12 @@ def _frozen(scenario: ScenarioSource) -> dict[str, Any] | Path:
     return tree
 
 
-def _cell(value: Any) -> Any:
+def cell(value: Any) -> Any:
     """A value for the table: a number if it is plainly one, and otherwise its text."""
     if isinstance(value, list):
-        return f"[{', '.join(str(_cell(item)) for item in value)}]"
+        return f"[{', '.join(str(cell(item)) for item in value)}]"
     if isinstance(value, dict):
-        return f"{{{', '.join(f'{key}: {_cell(item)}' for key, item in value.items())}}}"
+        return f"{{{', '.join(f'{key}: {cell(item)}' for key, item in value.items())}}}"
     if re.fullmatch(r"-?(0|[1-9]\d{0,15})(\.\d+)?([eE][+-]?\d\d?)?", value):  # "011" is a code
         return json.loads(value)
     return value.lower() if value in ("True", "False") else value
