@@ -60,7 +60,8 @@ def copied(source: str, destination: Path) -> str:
     if not names_files or Path(stated).is_absolute() or document.folder.resolve() == destination.resolve():
         return text
 
-    root, back = yaml.compose(text, yaml.BaseLoader), _scalar(route(destination, home))
+    root: Any = yaml.compose(text, yaml.BaseLoader)
+    back = _scalar(route(destination, home))
     for key, value in root.value:
         if spelling(key.value) == "relative_to":
             return f"{text[: key.start_mark.index]}relative_to: {back}{text[value.end_mark.index :]}"

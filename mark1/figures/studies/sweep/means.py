@@ -123,7 +123,7 @@ def _panel(axes: Axes, layout: _Layout, data: SweepData, measure: str, scale: Sc
             x = x + layout.apart * (np.arange(len(x)) * 0.618 % 1 - 0.5) / 1.5  # so that ties show
             y = _numbers([_drawn(row, measure, waited) for row in own], scale)
             outlasted = np.array([row.get(measure) is None for row in own], bool)
-            faint = {"color": colour(number), "alpha": 0.4, "linewidths": 0}
+            faint: dict[str, Any] = {"color": colour(number), "alpha": 0.4, "linewidths": 0}
             axes.scatter(x[~outlasted], y[~outlasted], marker=".", **faint)
             axes.scatter(x[outlasted], y[outlasted], marker="^", s=rcParams["lines.markersize"] ** 2 / 2, **faint)
     if is_median(means[0]):
@@ -169,7 +169,8 @@ def _mark_outlasted(axes: Axes, layout: _Layout, means: Sequence[Row], ceiling: 
         return
     if len(layout.places) > COUNTED_VALUES or len(lines_outlasted) > COUNTED_LINES:
         return
-    em, look = rcParams["font.size"], {"textcoords": "offset points", "size": "x-small"}
+    em = rcParams["font.size"]
+    look: dict[str, Any] = {"textcoords": "offset points", "size": "x-small"}
     for level, number in enumerate(lines_outlasted):
         for row, x in zip(*lines[number], strict=True):
             if row["outlasted"]:

@@ -32,12 +32,8 @@ def draw(fig: StyledFigure, data: SweepData, bands: Sequence[Band], log_time: bo
     coloured, panelled = ([], keys) if apart else (keys[:1], keys[1:])
     lines = list(dict.fromkeys(data.describe(band.cells, coloured) for band in bands))[:MOST_LINES]
     titles = list(dict.fromkeys(data.describe(band.cells, panelled) for band in bands))[:MOST_PANELS]
-    shown = {
-        (titles.index(title), lines.index(line)): band
-        for band in bands
-        if (title := data.describe(band.cells, panelled)) in titles
-        and (line := data.describe(band.cells, coloured)) in lines
-    }
+    named = {(data.describe(band.cells, panelled), data.describe(band.cells, coloured)): band for band in bands}
+    shown = {(title, line): band for (title, line), band in named.items() if title in titles and line in lines}
     seeds = min(band.seeds for band in bands)
     what = f"Mean accuracy over {seeds:,} seeds, with 95% intervals." if seeds > 1 else "The accuracy of single runs."
     left_out = f" {len(shown)} of {len(bands):,} combinations." if len(shown) < len(bands) else ""
@@ -55,8 +51,8 @@ def draw(fig: StyledFigure, data: SweepData, bands: Sequence[Band], log_time: bo
     logarithmic = _changes_early(bands) if log_time is None else log_time
     since_trained = any(band.times[0] > 0 for band in bands)
     longest = max(band.times[-1] - band.times[0] for band in bands)
-    for (panel, line), band in shown.items():
-        _draw_band(panels[panel], band, line)
+    for (title, line), band in shown.items():
+        _draw_band(panels[titles.index(title)], band, lines.index(line))
     lowest = max(0.0, min(float(band.low.min()) for band in shown.values()))
     for place, (axes, title) in enumerate(zip(panels, titles, strict=False)):
         axes.set_title(literal(title, 110 // across), loc="left", size="small")
