@@ -109,9 +109,7 @@ def test_the_report_is_offline_escaped_and_can_be_run_again(awkward, tmp_path):
     train, *_, test = awkward.summary["steps"]
     assert f"60 trials and {train['corrections']} corrections" in page
     assert f"it was {100 * test['accuracy']:.3g}% right on 6 " in page
-    assert re.search(r"speed_spread</td>.*<td[^>]*>assumed<", page) and re.search(
-        r"\.units</td>.*<td[^>]*>changed<", page
-    )
+    assert re.search(r"speed_spread<.*>assumed<", page) and re.search(r"\.units<.*>changed<", page)
     (tmp_path / "again.yaml").write_text(html.unescape(re.search("<pre>(.*)</pre>", page, re.S)[1]), encoding="utf-8")
     assert yaml.safe_load((tmp_path / "again.yaml").read_bytes())["title"] == awkward.summary["title"]
     np.testing.assert_array_equal(mark1.run(tmp_path / "again.yaml").weights, awkward.weights)

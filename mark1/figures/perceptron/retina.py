@@ -111,7 +111,11 @@ def lay_out(fig: StyledFigure, axes: Axes, tiles: Floats, labels: Sequence[str],
 
     columns = columns or max(range(1, count + 1), key=cell_size)
     cell = max(cell_size(columns), 0.2 / rows)
-    pitch = np.array([cells * 1.08, rows + caption / cell])
+    longest = max(len(line) for label in labels for line in label.split("\n")) if all(labels) else 0
+    for_labels = min(
+        0.62 * type_size * (longest + 0.5), box.width * width / columns
+    )  # in ems, if there is room to spare
+    pitch = np.array([max(cells * 1.08, for_labels / cell), rows + caption / cell])
     letters = int(pitch[0] * cell / (0.62 * type_size))
     for number, (tile, label) in enumerate(zip(tiles, labels, strict=True)):
         x, y = pitch * divmod(number, columns)[::-1]
@@ -120,5 +124,5 @@ def lay_out(fig: StyledFigure, axes: Axes, tiles: Floats, labels: Sequence[str],
         words = "\n".join(literal(line, max(3, most)) for line in label.split("\n")[:lines])
         axes.text(x, y - 0.3 * type_size / cell, words, size=type_size * fig.em, va="bottom")
     bottom = pitch[1] * -(-count // columns) - caption / cell
-    axes.set(xlim=(0, pitch[0] * (columns - 1) + cells), ylim=(bottom, -caption / cell))
+    axes.set(xlim=(0, pitch[0] * columns - 0.08 * cells), ylim=(bottom, -caption / cell))
     axes.set_axis_off()

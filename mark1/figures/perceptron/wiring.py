@@ -16,7 +16,7 @@ from mark1.arrays import Bools, Floats, Ints, Light
 from mark1.errors import InputError, check_known
 from mark1.figures.palette import FAINT, GREEN, GREY, INK, PAPER, PINK, SIGNED
 from mark1.figures.perceptron import retina
-from mark1.figures.perceptron.options import Step, Units, deck_name, evenly, machine_at, moment, sample_after, shafts
+from mark1.figures.perceptron.options import Step, Units, deck_name, machine_at, moment, sample_after, shafts
 from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.text import literal
 from mark1.machine.perceptron import Perceptron
@@ -54,14 +54,14 @@ def draw(
     name, light = _card(run, deck, card)
     seen = _response(run, sample, light)
     a_units = _a_units(run, seen, shafts(run, units))
-    r_units = np.arange(sets.r_units) if sets.shared or sets.r_units <= R_UNITS else sets.r_unit[a_units]
-    r_units = evenly(np.unique(r_units), R_UNITS if sets.shared else MOST_A_UNITS)
+    largest = np.argsort(-seen.sums, kind="stable")[:R_UNITS]
+    r_units = np.unique(largest if sets.shared or sets.r_units <= R_UNITS else sets.r_unit[a_units])
 
     number = int(seen.machine.r_units.answers(seen.sums[None])[0])
     answer = {UNDECIDED: "is undecided", INVALID: "names no class"}.get(
         number
-    ) or f"answers {isolated(run.classes[number])}"
-    about = f"Shown {isolated(name)}, the machine {answer}. Its weights are those {moment(run, sample)}"
+    ) or f"answers “{isolated(run.classes[number])}”"
+    about = f"Shown “{isolated(name)}”, the machine {answer}. Its weights are those {moment(run, sample)}"
     fig.heading(f"{run.title}: the wiring", about)
     fig.key(
         {
