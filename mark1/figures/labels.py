@@ -59,7 +59,13 @@ class Label:
     def of(self, value: object) -> str:
         """As `rotation: 10 degrees`. Only a bare number needs the unit."""
         needs_unit = self.unit and isinstance(value, int | float) and value
-        return f"{self.words}: {value} {self.unit}" if needs_unit else f"{self.words}: {value}"
+        text = f"{self.words}: {rounded(value, 6)}"
+        return f"{text} {self.unit}" if needs_unit else text
+
+
+def rounded(value: object, digits: int = 4) -> str:
+    """A key's value, without the long tail that a computed number has."""
+    return f"{value:.{digits}g}" if isinstance(value, float) else str(value)
 
 
 def key_labels(keys: Iterable[str], scenario: Scenario) -> dict[str, Label]:

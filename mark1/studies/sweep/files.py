@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from mark1.errors import InputError, plain
+from mark1.figures.labels import rounded
 from mark1.figures.page import REPORT, Part, Picture, TextTable, write_page
 from mark1.figures.report import scenario_text
 from mark1.figures.studies.sweep.data import time_unit
@@ -20,7 +21,7 @@ TABLE, MEANS = "sweep.csv", "means.csv"
 FIGURES = {  # each kind's file and caption
     "means": ("sweep.png", "Each measure against the first swept key."),
     "time": ("over-time.png", "Accuracy over time, on a fixed sample of test cards, for each combination."),
-    "map": ("map.png", "The first measure over both swept keys."),
+    "map": ("map.png", "One measure over both swept keys."),
 }
 ROWS, NOTES = 500, 12  # in the report
 
@@ -79,7 +80,7 @@ def _what_was_run(done: Sweep) -> list[str]:
         text += f" The {joined(list(grid.code.parts))} came from the user's own code."
     if done.beyond_mark1:
         text += " Some or all of these machines are beyond the Mark I."
-    keys = [f"Swept: {data.axis_label(key)} = {', '.join(map(str, data.values(key)))}." for key in grid.keys]
+    keys = [f"Swept: {data.axis_label(key)} = {', '.join(map(rounded, data.values(key)))}." for key in grid.keys]
     return [text, *keys]
 
 
@@ -96,7 +97,7 @@ def _how_to_read(done: Sweep) -> list[str]:
 def _results(done: Sweep) -> TextTable:
     scales = {name: done.data.scale(name) for name in done.measures()}
     rows = [
-        [*cells.values(), *(worded(own.get(name), scale.factor) for name, scale in scales.items())]
+        [*map(rounded, cells.values()), *(worded(own.get(name), scale.factor) for name, scale in scales.items())]
         for cells, own in done.summaries[:ROWS]
     ]
     lifetimes = {name for _, own in done.summaries for name in scales if isinstance(own.get(name), Lifetime)}

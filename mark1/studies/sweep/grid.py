@@ -130,8 +130,8 @@ def _check_effect(key: str, values: Mapping[str, list[Any]], prepared: Callable[
         if any(effective_settings(prepared(start | {key: value})) != first for value in values[key][1:]):
             return
     raise InputError(
-        f"{plain(key)} would change nothing: no step uses it, or each step, deck or class has its own value for it. "
-        "Remove those values, or sweep the key that holds them."
+        f"{plain(key)} would change nothing that a sweep measures. Either the run does not use it, or each step, deck "
+        "or class has its own value for it: then remove those, or sweep the key that holds them."
     )
 
 

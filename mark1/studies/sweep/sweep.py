@@ -132,11 +132,18 @@ class Sweep:
             return list(dict.fromkeys(asked))
         shown: dict[tuple[float, ...], str] = {}  # a measure that repeats another adds nothing
         for name in self._summarised:
-            centres = tuple(centre(row) for row in self.data.means_of(name))
-            values = [value for value in self.table.get(name, centres) if _is_number(value)]
-            if not shown or (values and not math.isclose(min(values), max(values))):
-                shown.setdefault(centres, name)
+            if not shown or self._varies(name):
+                shown.setdefault(self._centres(name), name)
         return list(shown.values())[:USUAL_MEASURES]
+
+    def _centres(self, measure: str) -> tuple[float, ...]:
+        return tuple(centre(row) for row in self.data.means_of(measure))
+
+    def _varies(self, measure: str) -> bool:
+        """Between combinations, or between seeds if there is only one combination."""
+        own = self._centres(measure) if len(self._groups) > 1 else self.table.get(measure, ())
+        values = [value for value in own if _is_number(value)]
+        return bool(values) and not math.isclose(min(values), max(values))
 
     @cached_property
     def _summarised(self) -> list[str]:
@@ -164,7 +171,7 @@ class Sweep:
             elif kind == "time":
                 over_time.draw(fig, self.data, self.bands, log_time)
             else:
-                two_keys.draw(fig, self.data, shown if measures else shown[:1])
+                two_keys.draw(fig, self.data, shown if measures else [max(shown, key=self._varies)])
         return fig
 
     def _stamp(self) -> str:

@@ -23,7 +23,6 @@ SHARES = {
     "undecided": "answers undecided",
     "active_share": "A-units firing",
     "at_stops": "weights at an end stop",
-    "separable": "runs that were separable",
 }
 OTHERS = {
     "lasted_s": "time until accuracy falls below {}",
@@ -93,7 +92,7 @@ class SweepData:
         words = (SHARES | OTHERS).get(name, "").format(percent(self.good_enough) if self.good_enough else "good enough")
         words = words or name.removesuffix("_s").replace("_", " ")
         words += f" in “{test}”" if test else ""
-        if name in SHARES:
+        if name in SHARES or all(isinstance(run.get(measure, 0), bool) for run in self.runs):
             return Scale(Label(words, "%"), 100)
         if name.endswith("_s"):
             unit = time_unit(max(centre(row) for row in self.means_of(measure)))

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm, Normalize
 
 from mark1.errors import InputError
+from mark1.figures.labels import rounded
 from mark1.figures.palette import AMOUNT, INK, PAPER
 from mark1.figures.studies.sweep.data import Row, SweepData, centre, is_beyond_wait, is_median
 from mark1.figures.styled_figure import StyledFigure
@@ -33,12 +34,13 @@ def draw(fig: StyledFigure, data: SweepData, measures: Sequence[str]) -> None:
     numbered = len(columns) <= MOST_COLUMNS and len(rows) <= MOST_ROWS
     fig.heading(data.title, _subtitle(list(cells.values()), numbered))
 
-    longest = min(20, max(len(str(value)) for value in rows))
+    longest = min(20, max(len(rounded(value)) for value in rows))
     (axes,) = fig.panels(left=2.4 + 0.5 * longest, right=5.5, top=1.8)
     wide_range = scale.factor < 1 and 0 < 30 * np.nanmin(grid) < np.nanmax(grid)
     colours = LogNorm() if wide_range else Normalize()
     picture = axes.imshow(grid, cmap=AMOUNT, norm=colours, origin="lower", aspect="auto")
-    picture.set_clim(np.nanmin(grid), np.nanmax(grid))
+    least, most = np.nanmin(grid), np.nanmax(grid)
+    picture.set_clim(least if least < most else min(0, least), most or 1)
     fig.scale_beside(axes, picture, "")
     axes.set_title(literal(scale.label, 90), loc="left")
     axes.set_xticks(*_ticks(columns, 8, 80 // min(8, len(columns))))
@@ -63,7 +65,7 @@ def _subtitle(rows: Sequence[Row], numbered: bool) -> str:
 
 def _ticks(values: Sequence[Any], most: int, letters: int) -> tuple[range, list[str]]:
     places = range(0, len(values), math.ceil(len(values) / most))
-    return places, [literal(values[place], letters) for place in places]
+    return places, [literal(rounded(values[place]), letters) for place in places]
 
 
 def _write(axes: Axes, x: int, y: int, row: Row, factor: float, colour: str) -> None:
