@@ -2,7 +2,8 @@ title: Simplified aerial pictures
 about: >-
   The abstract of Murray's paper in Photogrammetric Engineering (1961) documents that the Mark I learned
   simplified aerial pictures from few examples. We have not seen its pictures. These outlines, their placing,
-  the ten examples of each and the wiring are our assumptions.
+  the ten examples of each and the wiring are our assumptions. For the wiring fitted to the record, add
+  --set machine.preset=fitted.
 seed: 1961
 
 cards:

@@ -1,17 +1,21 @@
-"""`mark1 reproduce`."""
+"""`mark1 reproduce` and `mark1 fit`."""
 
-from collections import Counter
+import sys
+from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from mark1.cli import options
+from mark1.errors import InputError, plain
 
 if TYPE_CHECKING:
     from mark1.studies.published.row import Finding
 
 COLOURS = {"agrees": "green", "disagrees": "yellow", "not comparable": "cyan"}
+NoReport = Annotated[bool, typer.Option("--no-report", help="Write no figures and no report.")]
 
 
 def reproduce(
@@ -22,48 +26,127 @@ def reproduce(
         Path | None, typer.Option(metavar="FILE", help="Your mnist.npz, to add Kussul's table. It takes minutes.")
     ] = None,
     out: options.Out = None,
-    no_report: Annotated[bool, typer.Option("--no-report", help="Draw no figures.")] = False,
+    no_report: NoReport = False,
     as_json: options.Json = False,
 ) -> None:
     """Compare the simulator with published results."""
     from mark1.cli.terminal import print_json, print_saved, progress_bar, say
-    from mark1.results.folder import check_result_folder, result_folder
-    from mark1.studies.published import comparisons
+    from mark1.results.export import columns, write_csv
+    from mark1.results.folder import check_result_folder
+    from mark1.studies.published import comparisons, report
 
     check_result_folder(out)
-    with progress_bar() as progress:
-        findings = comparisons.reproduce(names or (), mnist, progress)
-    with result_folder(out, "reproduce") as folder:
-        comparisons.write(findings, folder, figures=not no_report)
+    chosen = comparisons.choose(names or (), mnist)
+    finished: dict[str, Finding] = {}
+
+    def in_order() -> dict[str, "Finding"]:
+        return {name: finished[name] for name in chosen if name in finished}
+
+    def write_table(folder: Path) -> None:
+        write_csv(folder / "validation.csv", columns(report.as_data(in_order())))
+
+    try:
+        with progress_bar() as progress, closing(comparisons.compare(chosen, mnist, progress)) as results:
+            for name, finding in results:
+                finished[name] = finding
+    except BaseException:
+        if finished:
+            _say_stopped(_save(out, "reproduce", write_table))
+        raise
+    folder, findings = _save(out, "reproduce", write_table), in_order()
     if as_json:
-        print_json(comparisons.as_data(findings))
+        print_json(report.as_data(findings))
     else:
-        _print(findings)
+        _print_findings(findings)
         if not names and not mnist:
             say("Kussul's MNIST table was not run. Add it with --mnist mnist.npz")
+    if not no_report:
+        report.write_comparisons(findings, folder)
     print_saved(folder, as_json)
 
 
-def _print(findings: dict[str, "Finding"]) -> None:
+def fit(
+    candidates: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=100_000, help="How many machines to draw. [default: 700]")
+    ] = None,
+    stored: Annotated[
+        bool, typer.Option("--stored", help="Run nothing: report the search that gave the preset `fitted`.")
+    ] = False,
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Processes. [default: one for each core]")
+    ] = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
+    out: options.Out = None,
+    no_report: NoReport = False,
+    as_json: options.Json = False,
+) -> None:
+    """Search for machines that meet the Mark I's record. It takes minutes."""
+    from mark1.cli.terminal import print_json, print_saved, print_table, progress_bar, say
+    from mark1.results.folder import check_result_folder
+    from mark1.studies.published import report, search
+    from mark1.studies.published.fit import PARTS, as_data
+
+    if stored and candidates:
+        raise InputError("--stored reports a search that is finished, so it takes no --candidates. Give one.")
+    check_result_folder(out)
+    table = search.Table.read(search.STORED) if stored else search.Table(jobs=jobs, scheduler=scheduler)
+
+    def write_table(folder: Path) -> None:
+        table.write(folder / "search.csv")
+
+    try:
+        with progress_bar() as table.progress:
+            found = search.search(table, search.Plan(candidates) if candidates else search.Plan())
+    except BaseException:
+        if table.entries:
+            _say_stopped(_save(out, "fit", write_table))
+        raise
+    folder = _save(out, "fit", write_table)
+    if as_json:
+        print_json(as_data(found))
+    else:
+        for part in (describe(found) for describe in PARTS.values()):
+            say(part.heading, "bold")
+            say(" ".join(part.paragraphs))
+            if part.table:
+                print_table(part.table.headings, part.table.rows)
+            say()
+    if not no_report:
+        report.write_fit(found, folder)
+    print_saved(folder, as_json)
+
+
+def _save(out: Path | None, name: str, write: Callable[[Path], None]) -> Path:
+    """Fill a new result folder. A first Ctrl-C does not stop that."""
+    from mark1.api.interrupts import held_back
+    from mark1.results.folder import new_folder, result_folder
+
+    with held_back(), result_folder(out, name) as folder, new_folder(folder) as draft:
+        write(draft)
+    return folder
+
+
+def _say_stopped(folder: Path) -> None:
+    print(plain(f"Stopped early. The finished rows are kept in {folder}"), file=sys.stderr)
+
+
+def _print_findings(findings: dict[str, "Finding"]) -> None:
     """A table for each comparison, under its sources: all of the columns would not fit one line."""
     from rich.console import Group
     from rich.padding import Padding
     from rich.table import Table
 
     from mark1.cli.terminal import say, screen
+    from mark1.studies.published import report
 
     for name, finding in findings.items():
-        sources = dict.fromkeys(f"{row.source} [{row.standing}]" for row in finding.rows)
-        say(f"{name}: {'; '.join(sources)}", "bold")
+        say(f"{name}: {report.sources(finding)}", "bold")
         table = Table(box=None, pad_edge=False, header_style="dim", expand=True)
-        for heading, share in (("What", 7), ("Published", 4), ("Ours (95% interval)", 5)):
+        for heading, share in zip(report.HEADINGS[:-1], (7, 4, 5), strict=True):
             table.add_column(heading, ratio=share)
-        table.add_column("Verdict", width=max(map(len, COLOURS)))
-        for row in finding.rows:
-            verdict = screen().render_str(row.verdict, style=COLOURS[row.verdict])
-            table.add_row(row.what, row.published_text(), row.ours_text(), verdict)
-        notes = "\n".join(dict.fromkeys(row.note for row in finding.rows if row.note))
-        screen().print(Padding(Group(table, notes) if notes else table, (0, 0, 0, 2)), width=min(screen().width, 120))
+        table.add_column(report.HEADINGS[-1], width=max(map(len, COLOURS)))
+        for *cells, verdict in report.lines(finding):
+            table.add_row(*cells, screen().render_str(verdict, style=COLOURS[verdict]))
+        screen().print(Padding(Group(table, *report.notes(finding)), (0, 0, 0, 2)), width=min(screen().width, 120))
         say()
-    tally = Counter(row.verdict for finding in findings.values() for row in finding.rows)
-    say("Rows: " + ", ".join(f"{verdict} {tally[verdict]}" for verdict in COLOURS if tally[verdict]) + ".")
+    say(report.tally(findings))

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-Preset = Literal["mark1", "ideal", "modern"]
+Preset = Literal["mark1", "ideal", "modern", "fitted"]
 Changes = dict[str, dict[str, Any]]
 
 # Perfect parts, as a textbook assumes.
@@ -15,4 +15,7 @@ IDEAL: Changes = {
 # Today's multiclass perceptron, which the Mark I had too few potentiometers to be.
 MODERN: Changes = IDEAL | {"response": {"dead_zone": 0, "source_sets": "shared", "decision": "largest"}}
 
-PRESETS: dict[str, Changes] = {"mark1": {}, "ideal": IDEAL, "modern": MODERN}
+# Fitted to the results on record by `mark1 fit`. This is not history: quite different wirings fit about as well.
+FITTED: Changes = {"association": {"excitatory": 5, "inhibitory": 5, "threshold": 1, "window": 12}}
+
+PRESETS: dict[str, Changes] = {"mark1": {}, "ideal": IDEAL, "modern": MODERN, "fitted": FITTED}

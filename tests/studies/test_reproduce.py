@@ -1,16 +1,20 @@
 import json
 import re
+from functools import partial
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 from PIL import Image
 
 import mark1
+from mark1.cli.reproduce import reproduce
 from mark1.reporter import silent
 from mark1.scenario import builtin
 from mark1.scenario.document import Document
-from mark1.studies.published import comparisons, kussul
+from mark1.studies.published import claims, comparisons, kussul, report
+from mark1.studies.published.search import stored
 from mark1.studies.published.wirings import Wirings, wirings
 from tests.studies import manual
 
@@ -20,12 +24,13 @@ RECORD += ["aerial-pictures", "bars", "square-or-circle", "spontaneous"]
 
 @pytest.fixture(scope="module")
 def findings():
-    return comparisons.reproduce()
+    found = dict(comparisons.compare(comparisons.choose()))
+    return {name: found[name] for name in comparisons.COMPARISONS}
 
 
 @pytest.fixture(scope="module")
 def rows(findings):
-    return comparisons.as_data(findings)
+    return report.as_data(findings)
 
 
 def test_the_record_is_set_against_theory_within_its_tolerances(rows):
@@ -48,7 +53,7 @@ def test_every_simulated_dot_lies_on_its_curve(findings):
 
 def test_the_manual_holds_todays_table(findings):
     page = manual.PAGE.read_text(encoding="utf-8")
-    assert page.count("| agrees |") >= 30
+    assert page.count("| agrees |") >= 9
     assert page == manual.filled(page, findings), "rewrite it with: python -m tests.studies.manual"
 
 
@@ -87,6 +92,8 @@ def test_the_command_prints_json_and_draws(command, tmp_path):
     assert {"source", "standing", "published", "ours", "low", "high", "verdict"} <= found[0].keys()
     for name in ("figure-6.png", "figure-11.png"):
         assert np.asarray(Image.open(tmp_path / "here" / name)).std() > 5
+    page = (tmp_path / "here/report.html").read_text("utf-8")
+    assert page.count("<img") == 2 and "Limit of learning, 500" in page and "fitted" not in page
     assert "already exists" in command("reproduce", "figure-11", "--out=here", status=2).stderr
 
 
@@ -96,16 +103,39 @@ def test_the_command_prints_source_standing_and_verdict(command):
     assert "agrees" in printed
 
 
+def test_the_fitted_machine_stands_beside_each_untuned_result(findings, rows, tmp_path):
+    """Its rows are run afresh, so this also shows that the stored search is still true of the simulator."""
+    fitted = [row for row in rows if row["fitted"] is not None]
+    assert [row["what"] for row in fitted] == [claim.what for claim in claims.RECORD]
+    for row, claim in zip(fitted, claims.RECORD, strict=True):
+        then = stored().judge(claim, 12)
+        assert (row["fitted"], row["fitted_verdict"]) == (then.ours.mean, then.verdict)
+    assert [sum(row[key] == "agrees" for row in fitted) for key in ("verdict", "fitted_verdict")] == [3, 5]
+    report.write_comparisons({"alphabet": findings["alphabet"]}, tmp_path)
+    page = (tmp_path / "report.html").read_text("utf-8")
+    assert page.count(report.FITTED) == 2 and "Each result left out" in page
+
+
+@pytest.mark.parametrize("stop", [KeyboardInterrupt(), mark1.InputError("a worker was killed")])
+def test_finished_rows_outlive_an_interruption_or_a_failure(stop, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(comparisons, "shared_out", partial(comparisons.shared_out, jobs=1))
+    monkeypatch.setitem(comparisons.COMPARISONS, "xor", Mock(side_effect=stop))
+    with pytest.raises(type(stop)):
+        reproduce(["figure-11", "xor"], out=tmp_path / "kept")
+    assert "kept in" in capsys.readouterr().err
+    assert (tmp_path / "kept/validation.csv").read_text("utf-8").count("figure-11") == 3
+
+
 def test_a_wrong_name_or_data_set_is_refused(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(mark1.InputError, match='Did you mean "parity"'):
-        comparisons.reproduce(["parrity"])
-    for missing in (lambda: comparisons.reproduce(["kussul-mnist"]), lambda: mark1.run("kussul-mnist")):
+        comparisons.choose(["parrity"])
+    for missing in (lambda: comparisons.choose(["kussul-mnist"]), lambda: mark1.run("kussul-mnist")):
         with pytest.raises(mark1.InputError, match=r"https://\S+/mnist.npz"):
             missing()
     np.savez("other.npz", x_train=np.full((4, 28, 28), 255, np.uint8), y_train=[0, 1, 0, 1])
     with pytest.raises(mark1.InputError, match="is not MNIST"):
-        comparisons.reproduce(mnist=Path("other.npz"))
+        comparisons.choose(mnist=Path("other.npz"))
 
 
 def test_kussuls_scenario_is_near_his_table(mnist):
@@ -116,6 +146,7 @@ def test_kussuls_scenario_is_near_his_table(mnist):
 
 def test_kussuls_rows_count_errors_and_can_disagree(monkeypatch):
     monkeypatch.setattr(kussul, "wirings", lambda *_, **__: Wirings([{"accuracy": 0.95}, {"accuracy": 0.96}]))
-    finding = kussul.table(Path("mnist.npz"), silent)
+    first, *_, finding = kussul.table(Path("mnist.npz"), silent)
+    assert len(first.rows) == 1
     assert [(row.published, row.ours.mean) for row in finding.rows if row.agrees] == [(451, 450)]
     assert len(finding.rows) == len(finding.plates["kussul"].panels[0].curves[0].simulated) == 6

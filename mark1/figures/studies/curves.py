@@ -1,4 +1,4 @@
-"""Draws a plate."""
+"""Draws curves from a paper, with our simulated points and the paper's own values on them."""
 
 from pathlib import Path
 from typing import Any
@@ -13,9 +13,13 @@ from mark1.figures.styled_figure import StyledFigure, new_sheet
 
 
 def save_plate(published: PublishedCurves, path: Path) -> Path:
+    return save(draw_curves(published), path)
+
+
+def draw_curves(published: PublishedCurves) -> StyledFigure:
     with new_sheet(stamp="mark1") as fig:
         _draw(fig, published)
-    return save(fig, path)
+    return fig
 
 
 def _draw(fig: StyledFigure, published: PublishedCurves) -> None:
@@ -28,10 +32,10 @@ def _draw(fig: StyledFigure, published: PublishedCurves) -> None:
             key[words] = Line2D([], [], color=GREY, **look)
     fig.heading(published.title, published.subtitle)
     fig.key(key)
-    room = 1.5 + 0.45 * max(len(curve.label) * (curve.label_at is None) for curve in curves)
+    room = 1.5 + 0.45 * max((len(curve.label) for curve in curves if curve.label_at is None), default=0)
     made = fig.panels(widths=[1] * len(published.panels), right=room - 1, left=4.2, top=2, gap=(room + 3.5, 0))
     for axes, panel in zip(made, published.panels, strict=True):
-        axes.set(xlabel=panel.across, ylabel=panel.up, ylim=panel.limits, xmargin=0)
+        axes.set(xlabel=panel.x_label, ylabel=panel.y_label, ylim=panel.limits, xmargin=0)
         axes.set_title(panel.title, loc="left", pad=0.7 * fig.em)
         axes.grid(axis="y")
         if panel.logarithmic:

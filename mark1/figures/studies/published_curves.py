@@ -10,17 +10,17 @@ class Curve:
     line: Sequence[tuple[float, float]]
     simulated: Sequence[tuple[float, float]] = ()
     published: Sequence[tuple[float, float]] = ()
-    label_at: float | None = None  # where along the foot its label stands; by default at the curve's end
+    label_at: float | None = None  # the x at which its label stands; by default at the curve's end
 
 
 @dataclass(frozen=True)
 class Panel:
     title: str
-    across: str
-    up: str
+    x_label: str
+    y_label: str
     curves: Sequence[Curve]
-    limits: tuple[float, float] = (0, 1)
-    logarithmic: bool = False  # along the foot
+    limits: tuple[float, float] = (0, 1)  # of the y axis
+    logarithmic: bool = False  # the x axis
 
 
 @dataclass(frozen=True)

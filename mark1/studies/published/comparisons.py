@@ -1,6 +1,6 @@
-"""Every comparison by name, and what they give as data and as files."""
+"""Every comparison by name, and the running of them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Generator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,8 +8,6 @@ from mark1.api.entry import prepare
 from mark1.cards.dataset import MNIST
 from mark1.errors import InputError, check_known, quoted
 from mark1.reporter import Reporter, silent
-from mark1.results.export import columns, write_csv
-from mark1.results.folder import new_folder
 from mark1.scenario.values import hyphenated
 from mark1.studies.published import experiments, kussul, paper_1958, theorems
 from mark1.studies.published.row import Finding
@@ -38,25 +36,32 @@ COMPARISONS: dict[str, Callable[[], Finding]] = {
     "capacity": theorems.capacity,
 }
 WITH_MNIST = {"kussul-mnist": kussul.table, "kussul-128000": kussul.largest}
+USUAL_MNIST = Path("mnist.npz")
 
 
-def reproduce(names: Sequence[str] = (), mnist: Path | None = None, progress: Reporter = silent) -> dict[str, Finding]:
-    """With no names: all that need no MNIST, and with `mnist`, Kussul's table too."""
-    digits, known = mnist or Path("mnist.npz"), [*COMPARISONS, *WITH_MNIST]
+def choose(names: Sequence[str] = (), mnist: Path | None = None) -> list[str]:
+    """The names, checked. With none: all that need no MNIST, and with `mnist`, Kussul's table too."""
     chosen = list(dict.fromkeys(hyphenated(name) for name in names))
     chosen = chosen or [*COMPARISONS, *(["kussul-mnist"] if mnist else [])]
     for name in chosen:
-        check_known("comparison", name, known)
+        check_known("comparison", name, [*COMPARISONS, *WITH_MNIST])
     if WITH_MNIST.keys() & chosen:
-        _check_mnist(digits)
-    found = {}
-    with shared_out(_compare, [name for name in chosen if name in COMPARISONS]) as results:
-        for name, finding in results:
-            found[name] = finding
-            progress("comparing", len(found), len(chosen))
-    for name in (name for name in chosen if name in WITH_MNIST):  # these share out their own runs
-        found[name] = WITH_MNIST[name](digits, progress)
-    return {name: found[name] for name in chosen}
+        _check_mnist(mnist or USUAL_MNIST)
+    return chosen
+
+
+def compare(
+    names: Sequence[str], mnist: Path | None = None, progress: Reporter = silent
+) -> Generator[tuple[str, Finding], None, None]:
+    """Each finding as soon as it is ready. A later one of the same name replaces an earlier one."""
+    with shared_out(_compare, [name for name in names if name in COMPARISONS]) as results:
+        for count, result in enumerate(results, 1):
+            yield result
+            progress("comparing", count, len(names))
+    for name in names:
+        if name in WITH_MNIST:  # these share out their own runs
+            for finding in WITH_MNIST[name](mnist or USUAL_MNIST, progress):
+                yield name, finding
 
 
 def _compare(name: str) -> tuple[str, Finding]:
@@ -72,38 +77,3 @@ def _check_mnist(path: Path) -> None:
     ready: Any = prepare({"cards": {"dataset": path, "crop": 20}, "steps": steps})
     if (sizes := [job.size for job in ready.setup.plans.values()]) != [60_000, 10_000]:
         raise InputError(f"{quoted(path)} is not MNIST: it has {sizes[0]:,} and {sizes[1]:,} pictures. {where}")
-
-
-def as_data(findings: Mapping[str, Finding]) -> list[dict[str, Any]]:
-    """What `mark1 reproduce --json` prints."""
-    return [
-        {
-            "name": name,
-            "what": row.what,
-            "source": row.source,
-            "standing": row.standing,
-            "published": row.published,
-            "formula": row.formula,
-            "ours": row.ours.mean,
-            "low": row.interval and row.interval[0],
-            "high": row.interval and row.interval[1],
-            "count": row.ours.count,
-            "unit": row.unit,
-            "measure": row.measure,
-            "verdict": row.verdict,
-            "note": row.note,
-        }
-        for name, finding in findings.items()
-        for row in finding.rows
-    ]
-
-
-def write(findings: Mapping[str, Finding], folder: Path, *, figures: bool = True) -> None:
-    with new_folder(folder) as draft:
-        write_csv(draft / "validation.csv", columns(as_data(findings)))
-        if figures:
-            from mark1.figures.studies.curves import save_plate
-
-            for finding in findings.values():
-                for name, published in finding.plates.items():
-                    save_plate(published, draft / f"{name}.png")

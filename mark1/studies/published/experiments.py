@@ -1,18 +1,30 @@
 """Experiments on the Mark I, and others of its time.
 
 Their stimuli, wiring and thresholds are unknown, so these are re-enactments. Each runs its scenario as shipped, on
-the default machine. Variants are run only for the notes, and never decide a verdict.
+the default machine, and those on the Mark I run on the fitted one too. Variants never decide a verdict.
 """
 
-from mark1.studies.estimate import Estimate
+from collections.abc import Mapping
+from dataclasses import replace
+
+from mark1.studies.published.claims import (
+    AERIAL_PICTURES,
+    ALPHABET,
+    CLOSE,
+    E_VS_X,
+    EIGHT_LETTERS,
+    LEARNED,
+    NO_ERRORS,
+    NOISE,
+    SECOND_TYPEFACE,
+    TWO_TYPEFACES,
+    Claim,
+)
 from mark1.studies.published.row import Finding, Row
-from mark1.studies.published.wirings import ladder, variant, wirings
+from mark1.studies.published.search import stored
+from mark1.studies.published.wirings import WIRINGS, Wirings, ladder, variant, wirings
 from mark1.wording import percent
 
-# What a source's words are taken to mean.
-LEARNED, PERFECT, CLOSE = 0.9, 0.99, 0.05
-
-PRINCIPLES = "Principles of Neurodynamics, 1961"
 MISPLACED = (0.1, 0.25, 0.5)  # cells, each way
 
 
@@ -26,91 +38,87 @@ def left_or_right() -> Finding:
 
 def e_vs_x() -> Finding:
     runs = wirings("e-vs-x")
-    ours, note = runs.mean(), f"{runs.count(lambda row: row['accuracy'] == 1)} made no error in 200 new placements."
-    return Finding(
-        [Row("E against X, 240 A-units", PRINCIPLES, "reported", "perfect", ours, ours.mean >= PERFECT, note)]
-    )
+    note = f"{runs.count(lambda row: row['accuracy'] == 1)} made no error in 200 new placements."
+    return _with_fitted("e-vs-x", {E_VS_X: _judge(E_VS_X, runs, note)})
 
 
 def e_vs_x_noise() -> Finding:
+    """The default machine's two perceptrons differ only by luck, so its best and worst wirings stand for them."""
     runs, noisier = wirings("e-vs-x-noise"), wirings("e-vs-x-noise", noise="30%")
     worst, best = min(runs.values()), max(runs.values())
     note = (
         f"With 10% of cells flipped, our wirings score {percent(worst)} to {percent(best)}; with 30%, "
-        f"{percent(min(noisier.values()))} to {percent(max(noisier.values()))}. Noise that brings one wiring down to "
-        "75% spares none, so the two real perceptrons probably differed by more than the luck of the wiring."
+        f"{percent(min(noisier.values()))} to {percent(max(noisier.values()))}. So the two real perceptrons probably "
+        "differed by more than the luck of the wiring."
     )
     agrees = best >= 1 - CLOSE and abs(worst - 0.75) <= CLOSE
-    published = "one unaffected, one about 75%"
-    return Finding([Row("E against X with noise", PRINCIPLES, "reported", published, runs.mean(), agrees, note)])
+    row = Row(NOISE.what, NOISE.source, NOISE.standing, NOISE.published, runs.mean(), agrees, note)
+    return _with_fitted("e-vs-x-noise", {NOISE: row})
 
 
 def eight_letters() -> Finding:
     name = "eight-letters"
-    ours = wirings(name).mean()
     fixed = variant(name, copies=100, train={"passes": 1, "until": "perfect"})
     note = (
-        f"Our letters move by up to 3 cells. Moving by 1 and by 2, they score {ladder(name, 'shift', (1, 2))}. "
+        f"Moving by up to 1 and 2 cells, in place of 3, they score {ladder(name, 'shift', (1, 2))}. "
         f"Longer training is not the cure: for {fixed.count(lambda row: row['verdict'] == 'impossible')}, no weights "
-        "get 100 placements of each letter right. The real letters may have moved less."
+        "get 100 placements of each letter right."
     )
-    what = "Eight letters in random positions"
-    return Finding([Row(what, PRINCIPLES, "reported", "learned", ours, ours.mean >= LEARNED, note)])
+    return _with_fitted(name, {EIGHT_LETTERS: _judge(EIGHT_LETTERS, wirings(name), note)})
 
 
 def alphabet() -> Finding:
     runs = wirings("alphabet")
-    ours, faultless = runs.mean(), runs.share(lambda row: row["accuracy"] == 1)
-    limit = "The source calls this about the machine's limit. It is not ours: see the two typefaces."
+    limit = "The source calls this about the machine's limit. It is not ours."
     passes = f"Ours need {min(runs.values('passes')):g} to {max(runs.values('passes')):g} exposures of each letter."
-    return Finding(
-        [
-            Row("26 letters on five R-units", PRINCIPLES, "reported", "learned", ours, ours.mean >= LEARNED, limit),
-            Row(
-                "26 letters, 40 exposures of each",
-                "ONR Digital Computer Newsletter 12(3), 1960",
-                "reported",
-                "no errors",
-                Estimate(len(runs.rows), faultless),
-                faultless > 0.5,
-                passes,
-                measure="of wirings make none",
-            ),
-        ]
-    )
+    faultless = [{NO_ERRORS.measure: float(accuracy == 1)} for accuracy in runs.values()]  # each test is one pass
+    rows = {ALPHABET: _judge(ALPHABET, runs, limit), NO_ERRORS: NO_ERRORS.judge(faultless, passes)}
+    return _with_fitted("alphabet", rows)
 
 
 def second_typeface() -> Finding:
     runs = wirings("second-typeface")
-    ours = runs.mean()
     note = (
         f"Before it is taught, the second typeface scores {runs.said('accuracy: serif unseen')}, so that reading of "
-        "the caption fits no better. With every card misplaced by up to a tenth of a cell, the two score "
-        f"{variant('second-typeface', shift=0.1).said()}."
+        "the caption fits no better."
     )
-    what, source = "Letters, with a second typeface added", "US Navy photo caption, 24 June 1960"
-    return Finding([Row(what, source, "documented", 0.85, ours, abs(ours.mean - 0.85) <= CLOSE, note)])
+    return _with_fitted("second-typeface", {SECOND_TYPEFACE: _judge(SECOND_TYPEFACE, runs, note)})
 
 
 def two_typefaces() -> Finding:
-    ours = wirings("two-typefaces").mean()
+    name = "two-typefaces"
     note = (
         "Our cards fall on exactly the same cells each time. Misplaced by up to 0.1, 0.25 and 0.5 of a cell, they "
-        f"score {ladder('two-typefaces', 'shift', MISPLACED)}. So a small misplacement would explain the failure, "
-        f"but it costs one typeface too: {ladder('alphabet', 'shift', MISPLACED, train={'passes': 40})}."
+        f"score {ladder(name, 'shift', MISPLACED)}, but one typeface suffers too: "
+        f"{ladder('alphabet', 'shift', MISPLACED, train={'passes': 40})}."
     )
-    what = "26 letters in two typefaces at once"
-    return Finding([Row(what, PRINCIPLES, "reported", "failed", ours, ours.mean < LEARNED, note)])
+    return _with_fitted(name, {TWO_TYPEFACES: _judge(TWO_TYPEFACES, wirings(name), note)})
 
 
 def aerial_pictures() -> Finding:
-    ours = wirings("aerial-pictures").mean()
+    name = "aerial-pictures"
     note = (
         "The pictures are ours, and so is taking few to mean ten of each class. Twenty and forty of each give "
-        f"{ladder('aerial-pictures', 'copies', (20, 40))}."
+        f"{ladder(name, 'copies', (20, 40))}."
     )
-    what, source = "Simplified aerial pictures", "Abstract of Murray, Photogrammetric Engineering, 1961"
-    return Finding([Row(what, source, "documented", "learned from few examples", ours, ours.mean >= LEARNED, note)])
+    return _with_fitted(name, {AERIAL_PICTURES: _judge(AERIAL_PICTURES, wirings(name), note)})
+
+
+def _judge(claim: Claim, runs: Wirings, note: str) -> Row:
+    return claim.judge([{claim.measure: accuracy} for accuracy in runs.values()], note)
+
+
+def _with_fitted(name: str, untuned: Mapping[Claim, Row]) -> Finding:
+    """Run the fitted machine on the same seeds, and set its result beside each untuned one."""
+    search, rows = stored(), []
+    measures = [search.pair.measure(name, wiring) for wiring in range(WIRINGS)]
+    for claim, row in untuned.items():
+        fitted, surer = claim.judge(measures), search.judge(claim, search.race.plan.confirmed)
+        if surer.agrees != fitted.agrees:
+            note = f"On {surer.ours.count} stored wirings, the fitted machine {surer.verdict}: {surer.ours_text()}."
+            fitted = replace(fitted, note=note)
+        rows.append(replace(row, fitted=fitted))
+    return Finding(rows)
 
 
 def bars() -> Finding:
@@ -120,7 +128,7 @@ def bars() -> Finding:
 
 
 def square_or_circle() -> Finding:
-    note = "The figure is often credited to the Mark I. It is probably the limit of a theoretical curve: see figure-11."
+    note = "Often credited to the Mark I, but probably the limit of a theoretical curve."
     ours = wirings("square-or-circle").mean()
     return Finding([Row("Square against circle", "Rosenblatt 1958, Fig. 11", "inferred", 0.998, ours, None, note)])
 
@@ -130,7 +138,7 @@ def spontaneous() -> Finding:
     ours, without = runs.mean("matched_accuracy: with decay"), "matched_accuracy: without decay"
     note = (
         f"Without decay the score is {runs.said(without)}, and {runs.count(lambda row: row[without] >= LEARNED)} "
-        "find the two classes. The decay time is chosen to show the effect, so this is a demonstration and no test."
+        "find the two classes. The decay time is chosen to show the effect, so this is no test."
     )
     what, source = "Classes without a teacher, with decay", "no result found"
     return Finding([Row(what, source, "assumed", "none", ours, None, note)])

@@ -24,6 +24,7 @@ class Row:
     unit: Unit = "share"
     measure: str = ""  # what `ours` is a share of, unless it is of right answers
     formula: float | None = None  # where `published` was read off a graph of one
+    fitted: "Row | None" = None  # the same claim put to `preset: fitted`
 
     @property
     def verdict(self) -> str:
@@ -35,6 +36,13 @@ class Row:
         if self.ours.low is None or self.ours.high is None:
             return None
         return max(0.0, self.ours.low), self.ours.high if self.unit == "errors" else min(1.0, self.ours.high)
+
+    @property
+    def result(self) -> dict[str, float | str | None]:
+        """Our side of the row, as plain data."""
+        low, high = self.interval or (None, None)
+        numbers = {"ours": self.ours.mean, "low": low, "high": high, "count": self.ours.count}
+        return {**numbers, "unit": self.unit, "measure": self.measure, "verdict": self.verdict}
 
     def published_text(self) -> str:
         if isinstance(self.published, str):

@@ -6,7 +6,7 @@ import numpy as np
 
 from mark1.rng import stream
 from mark1.studies.estimate import Estimate, estimate
-from mark1.studies.published.experiments import LEARNED
+from mark1.studies.published.claims import LEARNED
 from mark1.studies.published.row import Finding, Row
 from mark1.studies.published.wirings import wirings
 from mark1.theory.capacity import separable_share

@@ -1,0 +1,63 @@
+"""Draws the candidates of a search as points: all that were tried, those that came near, and the best."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from mark1.arrays import Floats
+from mark1.figures.palette import BLUE, GREY, INK, ORANGE, PAPER
+from mark1.figures.styled_figure import StyledFigure, new_sheet
+
+Kind = Literal["tried", "near", "untuned", "fitted"]
+LOOKS: dict[Kind, dict[str, Any]] = {
+    "tried": {"marker": "o", "ms": 3.5, "color": GREY, "alpha": 0.3, "mew": 0},
+    "near": {"marker": "o", "ms": 7, "color": BLUE, "mec": PAPER, "mew": 0.5},
+    "untuned": {"marker": "s", "ms": 11, "color": PAPER, "mec": INK, "mew": 2},
+    "fitted": {"marker": "*", "ms": 19, "color": ORANGE, "mec": INK, "mew": 1},
+}
+
+
+@dataclass(frozen=True)
+class Axis:
+    key: str  # of a point's value
+    label: str
+    ticks: Mapping[float, str]
+    jitter: float  # how far points are moved each way, so that those with one value can be told apart
+
+
+@dataclass(frozen=True)
+class Points:
+    kind: Kind
+    label: str
+    values: Sequence[Mapping[str, float]]
+
+
+def draw_scatter(
+    title: str, subtitle: str, panels: Sequence[tuple[Axis, Axis]], groups: Sequence[Points]
+) -> StyledFigure:
+    with new_sheet(stamp="mark1 simulation · fitted, not history") as fig:
+        fig.heading(title, subtitle)
+        fig.key({group.label: Line2D([], [], ls="", **LOOKS[group.kind]) for group in groups})
+        made = fig.panels(widths=[1] * len(panels), left=3.6, top=1, gap=(4.8, 0))
+        for axes, (x, y) in zip(made, panels, strict=True):
+            _draw_panel(axes, x, y, groups)
+    return fig
+
+
+def _draw_panel(axes: Axes, x: Axis, y: Axis, groups: Sequence[Points]) -> None:
+    generator = np.random.default_rng(0)
+
+    def places(group: Points, axis: Axis) -> Floats:
+        jitter = axis.jitter if group.kind in ("tried", "near") else 0
+        values = np.array([each[axis.key] for each in group.values], float)
+        return values + generator.uniform(-jitter, jitter, len(values))
+
+    for group in groups:
+        axes.plot(places(group, x), places(group, y), ls="", clip_on=False, **LOOKS[group.kind])
+    for drawn, axis in ((axes.xaxis, x), (axes.yaxis, y)):
+        drawn.set_label_text(axis.label)
+        drawn.set_ticks(list(axis.ticks), list(axis.ticks.values()))

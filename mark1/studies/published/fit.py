@@ -1,0 +1,202 @@
+"""What a search says: the best machine, how it does on fresh wirings, what it predicts, and the region that fits."""
+
+import itertools
+import statistics
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from mark1.figures.page import Part, TextTable
+from mark1.studies.published.candidates import TEST_PASSES, UNTUNED, Candidate
+from mark1.studies.published.claims import NOISE, RECORD, SHARED, Claim, Measures, means
+from mark1.studies.published.row import Row
+from mark1.studies.published.search import Search
+from mark1.wording import counted, joined, percent
+
+UNKNOWNS = {
+    "excitatory": "Excitatory wires",
+    "inhibitory": "Inhibitory wires",
+    "threshold": "Threshold",
+    "window": "Wiring window (cells)",
+    "height": "Letter height (cells)",
+    "misplacement": "Misplacement (± cells)",
+    "movement": "Movement (± cells)",
+}
+
+
+def near(search: Search) -> list[Candidate]:
+    """The region that fits: candidates that miss no shared claim by more than the usual spread between wirings."""
+    targets = [target for claim in SHARED for target in claim.targets]
+    found = {each: means(search.race.all_rows(each)) for each in search.race.candidates}
+    return [each for each, mean in found.items() if all(t.miss(mean[t.measure]) <= t.spread for t in targets)]
+
+
+def first_wirings(search: Search) -> list[Measures]:
+    """Every candidate's measures on its first wiring, which no ranking has biased."""
+    return [search.race.rows(each, 1)[0] for each in search.race.candidates]
+
+
+def _share(wirings: Sequence[Measures], claims: Sequence[Claim]) -> float:
+    return statistics.fmean(all(claim.is_met(each) for claim in claims) for each in wirings)
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """What a fit says of the claims that it left out."""
+
+    claims: Sequence[Claim]
+    winner: Candidate
+    rows: list[Row]  # the winner on fresh wirings
+    shortlisted: float  # the share of its first shortlist's next wirings that meet them
+    unfitted: float  # and the share of all candidates' first wirings
+
+    @property
+    def holds(self) -> bool:
+        return all(row.agrees for row in self.rows)
+
+
+def predictions(search: Search) -> list[Prediction]:
+    race, found = search.race, []
+    _, more = race.plan.rounds[0]
+    for claims, shortlists in search.without.items():
+        winner = shortlists[-1][0]
+        rows = [claim.judge(search.fresh(winner, race.plan.judged)) for claim in claims]
+        later = [wiring for each in shortlists[0] for wiring in race.rows(each, 1 + more)[1:]]
+        found.append(Prediction(claims, winner, rows, _share(later, claims), _share(first_wirings(search), claims)))
+    return found
+
+
+@dataclass(frozen=True)
+class Conflict:
+    """How many candidates meet two claims together."""
+
+    claims: tuple[Claim, Claim]
+    together: int
+    if_unrelated: float
+
+
+def worst_conflict(search: Search) -> Conflict:
+    """The two claims whose candidates in common fall furthest short of what unrelated claims would have."""
+    wirings = first_wirings(search)
+    conflicts = [
+        Conflict(
+            (one, other),
+            round(len(wirings) * _share(wirings, [one, other])),
+            len(wirings) * _share(wirings, [one]) * _share(wirings, [other]),
+        )
+        for one, other in itertools.combinations(SHARED, 2)
+    ]
+    return min(conflicts, key=lambda each: each.together - each.if_unrelated)
+
+
+def as_data(search: Search) -> dict[str, Any]:
+    """What `mark1 fit --json` prints."""
+    plan, conflict = search.race.plan, worst_conflict(search)
+    return {
+        "fitted": asdict(search.pair),
+        "results": [
+            {"result": claim.name} | search.judge(claim, count).result
+            for claim in RECORD
+            for count in (plan.judged, plan.confirmed)
+        ],
+        "left_out": [
+            {
+                "results": [claim.name for claim in each.claims],
+                "winner": asdict(each.winner),
+                "ours": [row.ours.mean for row in each.rows],
+                "predicted": each.holds,
+                "shortlisted": each.shortlisted,
+                "unfitted": each.unfitted,
+            }
+            for each in predictions(search)
+        ],
+        "conflict": {
+            "results": [claim.name for claim in conflict.claims],
+            "together": conflict.together,
+            "if_unrelated": conflict.if_unrelated,
+        },
+        "near": [asdict(each) for each in near(search)],
+    }
+
+
+def values_part(search: Search) -> Part:
+    tried, close, pair = search.race.candidates, near(search), search.pair
+    rows = [
+        (label, _range(tried, key), _range(close, key), _range([UNTUNED], key), _range([pair], key))
+        for key, label in UNKNOWNS.items()
+    ]
+    words = (
+        f"Of {counted(len(tried), 'random candidate')}, {len(close)} came near: they miss no result by more than the "
+        f"usual spread between wirings. The noise alone is fitted afterwards, as {percent(pair.noise or 0)} of cells "
+        f"flipped, with a second perceptron of {pair.second_excitatory} excitatory and {pair.second_inhibitory} "
+        f"inhibitory wires and threshold {pair.second_threshold}. Fitted values are not history."
+    )
+    headings = ("Unknown", "Tried", "Near", "Untuned", "Fitted")
+    return Part("The fitted values", [words], table=TextTable(headings, rows))
+
+
+def _range(candidates: Sequence[Candidate], key: str) -> str:
+    values = {getattr(each, key) for each in candidates}
+    numbers = sorted(values - {None})
+    ends = " to ".join(dict.fromkeys(f"{end:g}" for end in numbers[:1] + numbers[-1:]))
+    if None not in values:
+        return ends
+    return f"{ends}, or none" if ends else "none"
+
+
+def results_part(search: Search) -> Part:
+    counts = search.race.plan.judged, search.race.plan.confirmed
+    judged = [[search.judge(claim, count) for count in counts] for claim in RECORD]
+    rows = [
+        (claim.name, *(f"{row.ours_text()}: {row.verdict}" for row in own))
+        for claim, own in zip(RECORD, judged, strict=True)
+    ]
+    few, many = (sum(bool(row.agrees) for row in column) for column in zip(*judged, strict=True))
+    words = (
+        f"The fitted machine agrees with {few} of the {len(RECORD)} results on {counts[0]} wirings that had no part in "
+        f"choosing it, and with {many} on {counts[1]}. "
+    )
+    headings = ("Result", *(f"On {count} wirings" for count in counts))
+    return Part("On fresh wirings", [words], table=TextTable(headings, rows))
+
+
+def left_out_part(search: Search) -> Part:
+    rows = [
+        (
+            " + ".join(claim.name for claim in each.claims),
+            joined([percent(row.ours.mean) for row in each.rows]),
+            "yes" if each.holds else "no",
+            f"{each.shortlisted:.0%}",
+            f"{each.unfitted:.0%}",
+        )
+        for each in predictions(search)
+    ]
+    plan = search.race.plan
+    words = (
+        f"The search is repeated without a result, and its winner is judged by that result on {plan.judged} fresh "
+        f"wirings. The last columns say how often a single wiring meets it, among that search's best "
+        f"{plan.rounds[0][0]} and among all candidates. {NOISE.name} cannot be predicted: no other result bears on "
+        "the noise."
+    )
+    headings = ("Left out", "Winner's score", "Predicted", "Best candidates", "All candidates")
+    return Part("Each result left out", [words], table=TextTable(headings, rows))
+
+
+def conflict_part(search: Search) -> Part:
+    conflict, fresh = worst_conflict(search), search.fresh(search.best, search.race.plan.confirmed)
+    one, other = conflict.claims
+    words = (
+        f"The strongest conflict is between “{one.name}” and “{other.name}”: on their first wiring, "
+        f"{conflict.together} candidates meet both, where {conflict.if_unrelated:.0f} would if the two were unrelated. "
+        f"Of the fitted machine's {len(fresh)} fresh wirings, {sum(each['alphabet'] == 1 for each in fresh)} read the "
+        f"alphabet without an error in all {TEST_PASSES} passes."
+    )
+    return Part("Where the results conflict", [words])
+
+
+PARTS: dict[str, Callable[[Search], Part]] = {
+    "values": values_part,
+    "results": results_part,
+    "left-out": left_out_part,
+    "conflict": conflict_part,
+}

@@ -1,0 +1,101 @@
+"""What `mark1 reproduce` and `mark1 fit` write: a table, figures, and a page that holds both."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from mark1.figures.page import REPORT, Part, Picture, TextTable, write_page
+from mark1.results.folder import new_file
+from mark1.studies.published import fit
+from mark1.studies.published.row import Finding, Row
+from mark1.studies.published.search import Search, stored
+
+if TYPE_CHECKING:
+    from mark1.figures.styled_figure import StyledFigure
+
+HEADINGS = ("What", "Published", "Ours (95% interval)", "Verdict")
+FITTED = "… on the fitted machine"
+REGION = "Each point is a candidate machine. Blue ones come near every result but the noise."
+
+
+def as_data(findings: Mapping[str, Finding]) -> list[dict[str, Any]]:
+    """What `mark1 reproduce --json` prints."""
+    return [{"name": name} | _as_data(row) for name, finding in findings.items() for row in finding.rows]
+
+
+def _as_data(row: Row) -> dict[str, Any]:
+    claim = {key: getattr(row, key) for key in ("what", "source", "standing", "published", "formula")}
+    ours = row.result | {"note": row.note}
+    fitted = row.fitted.result if row.fitted else {}
+    beside = {f"fitted_{key}": fitted.get(key) for key in ("low", "high", "measure", "verdict")}
+    return claim | ours | {"fitted": fitted.get("ours")} | beside
+
+
+def sources(finding: Finding) -> str:
+    return "; ".join(dict.fromkeys(f"{row.source} [{row.standing}]" for row in finding.rows))
+
+
+def lines(finding: Finding) -> list[tuple[str, str, str, str]]:
+    """The cells under HEADINGS. A fitted result has a line of its own, under the untuned one."""
+    found = []
+    for row in finding.rows:
+        found.append((row.what, row.published_text(), row.ours_text(), row.verdict))
+        if row.fitted:
+            found.append((FITTED, "", row.fitted.ours_text(), row.fitted.verdict))
+    return found
+
+
+def notes(finding: Finding) -> list[str]:
+    rows = [*finding.rows, *_fitted(finding.rows)]
+    return list(dict.fromkeys(row.note for row in rows if row.note))
+
+
+def tally(findings: Mapping[str, Finding]) -> str:
+    rows = [row for finding in findings.values() for row in finding.rows]
+    sentences = []
+    for label, own in (("Rows", rows), ("On the fitted machine", _fitted(rows))):
+        if counts := sorted(Counter(row.verdict for row in own).items()):
+            sentences.append(f"{label}: {', '.join(f'{verdict} {count}' for verdict, count in counts)}.")
+    return " ".join(sentences)
+
+
+def _fitted(rows: Sequence[Row]) -> list[Row]:
+    return [row.fitted for row in rows if row.fitted]
+
+
+def write_comparisons(findings: Mapping[str, Finding], folder: Path) -> None:
+    """The figures and the page. The stored search is added if any row has a fitted result."""
+    from mark1.figures.studies.curves import draw_curves
+
+    parts = [Part(paragraphs=[tally(findings)])]
+    for name, finding in findings.items():
+        figures = finding.plates.items()
+        pictures = [_save(draw_curves(curves), folder / f"{file}.png", curves.title) for file, curves in figures]
+        table = TextTable(HEADINGS, lines(finding))
+        parts.append(Part(name, [sources(finding), *notes(finding)], pictures=pictures, table=table))
+    if any(_fitted(finding.rows) for finding in findings.values()):
+        parts.append(Part("The fit", ["What follows is from the stored search. The command “mark1 fit” repeats it."]))
+        parts += _fit_parts(stored(), folder)
+    write_page(folder / REPORT, "The simulator and the published record", "Ours are means over random wirings", parts)
+
+
+def write_fit(search: Search, folder: Path) -> None:
+    """The figure and the page."""
+    subtitle = "A search over what the sources leave out"
+    write_page(folder / REPORT, "Fitting the Mark I's record", subtitle, _fit_parts(search, folder))
+
+
+def _fit_parts(search: Search, folder: Path) -> list[Part]:
+    from mark1.studies.published import figures
+
+    values, *rest = (describe(search) for describe in fit.PARTS.values())
+    return [replace(values, pictures=[_save(figures.region(search), folder / "region.png", REGION)]), *rest]
+
+
+def _save(figure: "StyledFigure", path: Path, caption: str) -> Picture:
+    picture = Picture(figure.png(), caption)
+    with new_file(path) as file:
+        file.write(picture.png)
+    return picture

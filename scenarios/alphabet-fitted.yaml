@@ -1,0 +1,17 @@
+title: The alphabet on five lamps, fitted
+about: >-
+  The scenario alphabet, with fitted wiring, letter height and misplacement of the cards. These values were chosen
+  by a search (mark1 fit) to meet the record, and are not history.
+seed: 1960
+
+machine:
+  preset: fitted              # fitted: wires, threshold and window
+
+cards:
+  letters: A-Z
+  size: 17                    # fitted
+  vary: {shift: 0.15}         # fitted
+
+steps:
+  - train: {passes: 40}
+  - test: {passes: 8}
