@@ -24,6 +24,7 @@ COMMANDS = {
     "classify": "classify:classify",
     "sweep": "sweep:sweep",
     "reproduce": "reproduce:reproduce",
+    "fit": "reproduce:fit",
     "console": "console:console",
     "replay": "console:replay",
     "lecture": "lecture:lecture",

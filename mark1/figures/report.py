@@ -15,8 +15,8 @@ from mark1.scenario.section import Scenario
 
 STANDINGS = (
     "Documented: seen in a primary source. Reported: given by a secondary source that cites one. Inferred: follows "
-    "from those. Assumed: our choice, for want of any record. A standing speaks of the usual value, so one that this "
-    "scenario changes is marked as changed."
+    "from those. Assumed: our choice, for want of any record. Fitted: chosen by a search to meet the recorded results, "
+    "and not history. A standing speaks of the usual value, so one that this scenario changes is marked as changed."
 )
 
 
