@@ -8,18 +8,33 @@ from mark1.version import __version__
 if TYPE_CHECKING:
     from mark1.api.entry import load, run
     from mark1.api.run import Interrupted, Run
-    from mark1.errors import InputError
+    from mark1.api.simulator import Simulator
+    from mark1.errors import InputError, PartError
     from mark1.studies.sweep.entry import sweep
     from mark1.studies.sweep.sweep import InterruptedSweep, Sweep
 
-__all__ = ["InputError", "Interrupted", "InterruptedSweep", "Run", "Sweep", "__version__", "load", "run", "sweep"]
+__all__ = [
+    "InputError",
+    "Interrupted",
+    "InterruptedSweep",
+    "PartError",
+    "Run",
+    "Simulator",
+    "Sweep",
+    "__version__",
+    "load",
+    "run",
+    "sweep",
+]
 
 # Each name is imported when it is first used, so that `mark1 --help` does not wait for NumPy.
 _HOMES = {
     "InputError": "errors",
     "Interrupted": "api.run",
     "InterruptedSweep": "studies.sweep.sweep",
+    "PartError": "errors",
     "Run": "api.run",
+    "Simulator": "api.simulator",
     "Sweep": "studies.sweep.sweep",
     "load": "api.entry",
     "run": "api.entry",

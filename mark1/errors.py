@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 Key = tuple[str | int, ...]
 
@@ -20,6 +21,12 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return f"{dotted(self.key)}: {self.message}" if self.key else self.message
+
+
+class PartError(InputError):
+    """A rule or a law from the user's own code misbehaved. `run` holds what was done until then."""
+
+    run: Any = None
 
 
 @contextmanager

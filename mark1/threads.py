@@ -1,17 +1,20 @@
 """Keeps NumPy's matrix products on one thread. Ours are small, and threads that wait for a busy core slow them."""
 
-from contextlib import AbstractContextManager
+import os
+import sys
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from typing import Any
 
-from threadpoolctl import ThreadpoolController
+ALREADY_ONE = sys.platform == "emscripten" or os.environ.get("OPENBLAS_NUM_THREADS") == "1"  # a browser; the command
 
 
 @cache
 def _pools() -> Any:
+    from threadpoolctl import ThreadpoolController
+
     return ThreadpoolController()
 
 
 def one_thread() -> AbstractContextManager[Any]:
-    limit: AbstractContextManager[Any] = _pools().limit(limits=1, user_api="blas")
-    return limit
+    return nullcontext() if ALREADY_ONE else _pools().limit(limits=1, user_api="blas")

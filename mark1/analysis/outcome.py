@@ -1,15 +1,20 @@
 """A record of the Mark I as people ask about it: its samples, its tables, and what is worked out afterwards."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from mark1.analysis import accuracy, tables, twin
+from mark1.analysis import accuracy, tables, taught, twin
+from mark1.analysis.accuracy import Labelled, Scorer
 from mark1.arrays import Array, Floats, Ints
-from mark1.machine.ledger import CAUSES
+from mark1.machine.laws import Law
+from mark1.machine.perceptron import Perceptron
 from mark1.results.record import Record
 from mark1.scenario.experiment import Experiment
+from mark1.simulation.rules import Rule
 from mark1.simulation.setup import Setup
 
 
@@ -17,11 +22,18 @@ class Outcome:
     """Potentiometers, A-units, R-units and steps are numbered from 0."""
 
     record: Record[Experiment]
+    rule: Rule | None = None  # the user's own, if the run had one and it is at hand
+    law: Law | None = None
 
     @cached_property
     def setup(self) -> Setup:
         """The decks and parts that the run had."""
-        return Setup.again(self.record)
+        return replace(Setup.again(self.record), rule=self.rule, law=self.law)
+
+    @property
+    def missing_parts(self) -> set[str]:
+        """Of "rule" and "law", those that running the machine again would need, and that are not at hand."""
+        return self.setup.missing_parts
 
     @property
     def title(self) -> str:
@@ -34,7 +46,7 @@ class Outcome:
     @cached_property
     def trials(self) -> dict[str, Array]:
         """A row for each trial, as columns ready for `pandas.DataFrame`."""
-        return tables.trials(self.record)
+        return tables.trials(self.record) | taught.picture_column(self.setup, self.record.group("trials"))
 
     @property
     def times(self) -> Floats:
@@ -65,7 +77,7 @@ class Outcome:
     def ledger_over_time(self) -> dict[str, Array]:
         """The ledger at each sample: cause → samples × potentiometers, in single precision."""
         moved, nothing = self.record.group("ledger_over_time"), np.broadcast_to(np.float32(0), self.weights.shape)
-        return {cause: moved.get(cause, nothing) for cause in CAUSES}
+        return {cause: moved.get(cause, nothing) for cause in self.ledger}
 
     @cached_property
     def faults(self) -> dict[str, Array]:
@@ -74,8 +86,8 @@ class Outcome:
 
     @property
     def fault_log(self) -> list[dict[str, Any]]:
-        """The faults as they are stored."""
-        return list(self.record.details["faults"])
+        """The faults in order, with their times in ticks."""
+        return tables.fault_log(self.record)
 
     @cached_property
     def decks(self) -> dict[str, str]:
@@ -84,19 +96,43 @@ class Outcome:
         return {name or own: name for name in self.setup.test_decks}
 
     @cached_property
+    def used_decks(self) -> list[str]:
+        """Those that a step shows; or the first, if none is shown."""
+        shown = {showing.deck for task in self.setup.tasks if (showing := task.step.train or task.step.test)}
+        return [deck for deck, name in self.decks.items() if name in shown] or list(self.decks)[:1]
+
+    @cached_property
     def accuracy(self) -> dict[str, Floats]:
         """Each deck's accuracy at each of `times`, on a fixed sample of its test cards."""
-        return self._examined(slice(None))
+        return self._by_deck(self._scored(Scorer(self.setup), slice(None)))
+
+    @property
+    def accuracy_cards(self) -> dict[str, int]:
+        """How many cards that is."""
+        return {deck: accuracy.card_count(self.setup.test_decks[name]) for deck, name in self.decks.items()}
 
     def accuracy_at(self, samples: Ints) -> dict[str, Floats]:
-        """The same at some samples only, which must be in order. Its cost does not grow with the run."""
+        """The accuracy at some samples only, which must be in order. Its cost does not grow with the run."""
         if len(self.times) <= 2 * len(samples):
             return {deck: scores[samples] for deck, scores in self.accuracy.items()}
-        return self._examined(samples)
+        return self._by_deck(self._scored(Scorer(self.setup), samples))
 
-    def _examined(self, samples: Ints | slice) -> dict[str, Floats]:
+    def accuracy_on(self, shown: Sequence[Labelled], sample: int) -> Floats:
+        """The accuracy on each batch of other cards, at one sample."""
+        return self._scored(Scorer(self.setup, shown=shown), np.array([sample]))[:, 0]
+
+    def machine_at(self, sample: int) -> Perceptron:
+        """The machine with the settings, weights and faults of sight that it had at a sample, on a clock at 0."""
+        samples = self.record.group("samples")
+        (machine,) = accuracy.machines(
+            self.setup, samples["step"][[sample]], samples["changes"][[sample]], self.fault_log
+        )
+        machine.shafts.move(0, self.weights[sample], "reset")
+        return machine
+
+    def _scored(self, scorer: Scorer, samples: Ints | slice) -> Floats:
         places = {name: column[samples] for name, column in self.record.group("samples").items()}
-        return self._by_deck(accuracy.accuracy(self.setup, self.weights[samples], places, self.fault_log))
+        return scorer.at_samples(self.weights[samples], places, self.fault_log)
 
     @cached_property
     def twin(self) -> dict[str, Any]:

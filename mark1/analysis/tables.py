@@ -1,6 +1,8 @@
 """A record's arrays as tables for people: dicts of equal-length columns."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -26,14 +28,20 @@ def trials(record: Record[Experiment]) -> dict[str, Array]:
     }
 
 
+def fault_log(record: Record[Experiment]) -> list[dict[str, Any]]:
+    every_shaft = range(record.arrays["weights"].shape[1])
+    return [fault | {"parts": every_shaft} if fault["parts"] == "all" else fault for fault in record.details["faults"]]
+
+
 def faults(record: Record[Experiment]) -> dict[str, Array]:
     """`repaired_s` is NaN for a fault that was never repaired."""
-    history = record.details["faults"]
+    history = fault_log(record)
+    listed = cache(lambda parts: " ".join(map(str, parts)))  # all the jolts to a whole rack share one text
     return {
         "kind": np.array([fault["kind"] for fault in history], object),
         "time_s": np.array([seconds(fault["struck"]) for fault in history]),
         "repaired_s": np.array([seconds(fault["repair"][1]) if fault["repair"] else np.nan for fault in history]),
-        "parts": np.array([" ".join(map(str, fault["parts"])) for fault in history], object),
+        "parts": np.array([listed(_hashable(fault["parts"])) for fault in history], object),
         "light_lost": np.array([fault["share"] for fault in history]),
     }
 
@@ -74,6 +82,10 @@ def accuracy(times: Floats, by_deck: Mapping[str, Floats]) -> dict[str, Array]:
         "deck": np.array(list(by_deck), object).repeat(len(times)),
         "accuracy": np.ravel(list(by_deck.values())),
     }
+
+
+def _hashable(parts: Sequence[int]) -> Sequence[int]:
+    return parts if isinstance(parts, range) else tuple(parts)
 
 
 def _potentiometers(record: Record[Experiment]) -> dict[str, Array]:

@@ -1,12 +1,14 @@
 """Chosen trials of a run played again, and looked at between their events as well as at them."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
+from mark1.analysis.outcome import Outcome
+from mark1.errors import InputError
+from mark1.machine.clock import ticks
 from mark1.simulation.events import Event, Instant
-from mark1.simulation.lab import Lab
-from mark1.simulation.setup import Setup
+from mark1.simulation.simulation import Simulation
 from mark1.simulation.state import Place
 
 
@@ -18,28 +20,53 @@ class TrialTrace:
 
 
 class TrialTracer:
-    """It only goes forward, and skips ahead to each trial that is asked for."""
+    """It only goes forward, and refuses to show a trial that is not the one that the run had."""
 
-    def __init__(self, setup: Setup) -> None:
-        self.lab = Lab(replace(setup, scenario=setup.scenario.unwatched()))
+    def __init__(self, run: Outcome) -> None:
+        self.run, self.simulation = run, Simulation(run.setup, recorded=False)
 
     def trial(self, place: Place, moments: int) -> TrialTrace:
         """One trial, with so many instants from each event to the next."""
-        lab, bench, seen = self.lab, self.lab.bench, TrialTrace()
+        simulation, seen = self.simulation, TrialTrace()
 
         def look(now: int) -> None:
-            seen.instants.append(instant := bench.instant(now))
-            seen.gains.append(0.0 if instant.light is None else bench.machine.photocells.gain(now))
+            seen.instants.append(instant := simulation.instant(now))
+            seen.gains.append(0.0 if instant.light is None else simulation.machine.photocells.gain(now))
 
-        lab.advance(place)
-        bench.listener = seen.events.append
-        lab.head_for((place[0], place[1] + 1))
-        while not lab.between_trials:
-            if (following := int(bench.env.peek())) > bench.now:
-                for now in np.linspace(bench.now, following, moments).round().tolist():
+        simulation.advance(place)
+        following = (place[0], place[1] + 1)
+        ahead = simulation.fork()
+        check_same(self.run, ahead, following)
+        simulation.listener = seen.events.append
+        simulation.head_for(following)
+        while not simulation.between_trials:
+            if (due := int(simulation.env.peek())) > simulation.now:
+                for now in np.linspace(simulation.now, due, moments).round().tolist():
                     look(int(now))
-            bench.env.step()
-        look(bench.now)
-        bench.listener = None
+            simulation.run_until(due)
+        look(simulation.now)
+        simulation.listener = None
         seen.events = [event for event in seen.events if event.kind != "step"]
         return seen
+
+
+def check_same(run: Outcome, again: Simulation, place: Place) -> None:
+    """Take a second run on to the stored run's first sample at or after a place, and refuse it if it differs there."""
+    samples = run.record.group("samples")
+    later = (samples["step"] > place[0]) | ((samples["step"] == place[0]) & (samples["trial"] >= place[1]))
+    row = int(later.argmax()) if later.any() else len(later) - 1
+    if run.record.summary["interrupted"] and row == len(later) - 1:
+        row = max(0, row - 1)  # the last sample is of a step that was broken off
+    step, trial, time = int(samples["step"][row]), int(samples["trial"][row]), ticks(run.times[row])
+    if (step, trial) < again.place:
+        return
+    again.advance((step, trial))
+    if again.now < time:
+        again.listener = lambda event: None  # so that it does not fast-forward past that time
+        again.head_for((step, trial + 1))
+        again.run_until(time)
+    if again.now > time or not np.allclose(again.machine.shafts.position(time), run.weights[row], atol=1e-6):
+        raise InputError(
+            "this needs the machine to be run again, and it comes out differently from the stored run. "
+            "That happens with a changed rule or law, or another version of NumPy. Run its scenario afresh."
+        )

@@ -13,6 +13,7 @@ import numpy as np
 from mark1.arrays import Bools, Floats, Ints
 from mark1.errors import quoted
 from mark1.machine.perceptron import Perceptron
+from mark1.machine.potentiometers import RackState
 from mark1.machine.response import TIE
 from mark1.simulation.setup import Setup
 from mark1.simulation.trial_plan import TrialPlan
@@ -33,39 +34,38 @@ class Verdict:
 def verdicts(setup: Setup, entries: list[dict[str, Any]], times: Floats, weights: Floats) -> dict[int, Verdict]:
     """For the last step that taught each finite deck, if it missed its goal or left a card wrong."""
     last = {
-        job.deck: job
-        for number, job in setup.plans.items()
-        if number < len(entries) and entries[number].get("rule", "spontaneous") != "spontaneous" and job.deck.finite
+        plan.deck: plan
+        for number, plan in setup.plans.items()
+        if number < len(entries) and entries[number].get("rule", "spontaneous") != "spontaneous" and plan.deck.finite
     }
     found = {}
-    for job in sorted(last.values(), key=lambda job: job.number):
-        entry = entries[job.number]
+    for plan in sorted(last.values(), key=lambda plan: plan.number):
+        entry = entries[plan.number]
         if entry["ended_by"] not in ("perfect", "streak", "interrupted"):
             at_end = weights[np.searchsorted(times, entry["end_s"])]
-            if verdict := _judge(setup, job, at_end):
-                found[job.number] = verdict
+            if verdict := _judge(setup, plan, at_end):
+                found[plan.number] = verdict
     return found
 
 
-def _judge(setup: Setup, job: TrialPlan, weights: Floats) -> Verdict | None:
-    deck, sets, settings = job.deck, setup.parts.sets, setup.tasks[job.number].conditions.machine
+def _judge(setup: Setup, plan: TrialPlan, weights: Floats) -> Verdict | None:
+    deck, sets, settings = plan.deck, setup.parts.sets, setup.tasks[plan.number].conditions.machine
     rivals = sets.r_units - 1 if settings.response.decision == "largest" else 1
-    if len(deck) * rivals * len(sets) > (LARGEST_FOR_A_MISSED_GOAL if job.goal else LARGEST_OTHERWISE):
+    if len(deck) * rivals * len(sets) > (LARGEST_FOR_A_MISSED_GOAL if plan.goal else LARGEST_OTHERWISE):
         too_many = f"{len(deck):,} cards are too many to work out whether this wiring could ever learn them."
-        return Verdict(None, too_many) if job.goal else None
+        return Verdict(None, too_many) if plan.goal else None
 
-    machine = Perceptron(settings, setup.parts, weights)
-    light = deck.light(np.arange(len(deck)), 0, 0)
-    firing = machine.excite(light, machine.photocells.steady_gain(job.exposure)).table(0, len(deck))
-    wanted = machine.r_units.signs[deck.classes]
-    left = int(machine.r_units.wrong(firing @ sets.table(weights), wanted, 0).any(axis=1).sum())
-    if not left and not job.goal:
+    machine = Perceptron(settings, setup.parts, RackState(weights))
+    reading = machine.read(deck.light(np.arange(len(deck)), 0, 0), 0, machine.photocells.steady_gain(plan.exposure))
+    firing, wanted = reading.firing, machine.r_units.signs[deck.classes]
+    left = int(machine.r_units.wrong(reading.sums, wanted, 0).any(axis=1).sum())
+    if not left and not plan.goal:
         return None
 
     needed = TIE + (0 if machine.r_units.largest else settings.response.dead_zone)
     for who, rows, cards in _demands(machine, firing, wanted) if left else ():
         if len(silent := np.unique(cards[~rows.any(axis=1)])):
-            return Verdict("impossible", f"Impossible: no A-unit of {who} fires for {_cards(setup, job, silent)}.")
+            return Verdict("impossible", f"Impossible: no A-unit of {who} fires for {_cards(setup, plan, silent)}.")
         best = clearance(rows, settings.potentiometers.stops, needed + 1)
         if best.size > needed:
             continue
@@ -73,14 +73,14 @@ def _judge(setup: Setup, job: TrialPlan, weights: Floats) -> Verdict | None:
             math.prod(map(np.sign, settings.potentiometers.stops)) >= 0  # weights of one sign only
             and clearance(rows, ANYWHERE, 1).size > NO_ROOM
         )
-        clash = _cards(setup, job, np.unique(cards[best.binding]))
+        clash = _cards(setup, plan, np.unique(cards[best.binding]))
         if stops_to_blame:
             reason = f"no weights between the end stops make {who} decide rightly for {clash}. Widen end_stops."
         else:
             reason = f"with this wiring, no weights make {who} right for {clash} at once. More training cannot help."
         return Verdict("impossible", f"Impossible: {reason}")
     state = f"{left:,} of {counted(len(deck), 'card')} came out wrong" if left else "the goal was not reached"
-    return Verdict("not yet", f"Not yet: {state}, but weights exist that get every card right. {_advice(setup, job)}")
+    return Verdict("not yet", f"Not yet: {state}, but weights exist that get every card right. {_advice(setup, plan)}")
 
 
 def _demands(machine: Perceptron, firing: Bools, wanted: Floats) -> Iterator[tuple[str, Floats, Ints]]:
@@ -96,22 +96,24 @@ def _demands(machine: Perceptron, firing: Bools, wanted: Floats) -> Iterator[tup
         yield f"R-unit {r_unit}" if sets.r_units > 1 else "the R-unit", own * wanted[:, r_unit, None], everyone
 
 
-def _cards(setup: Setup, job: TrialPlan, cards: Ints) -> str:
-    names = [quoted(setup.classes[number]) for number in np.unique(job.deck.classes[cards])]
+def _cards(setup: Setup, plan: TrialPlan, cards: Ints) -> str:
+    names = [quoted(setup.classes[number]) for number in np.unique(plan.deck.classes[cards])]
     return f"{counted(len(cards), 'card')} (of {first_few(names)})"
 
 
-def _advice(setup: Setup, job: TrialPlan) -> str:
-    if job.training.rule == "forced":
+def _advice(setup: Setup, plan: TrialPlan) -> str:
+    if plan.training.rule == "forced":
         return "Forced learning need not find them: try error correction."
-    shafts = setup.tasks[job.number].conditions.machine.potentiometers
-    broken = setup.scenario.faults or any(task.step.fault for task in setup.tasks[: job.number])
+    shafts = setup.tasks[plan.number].conditions.machine.potentiometers
+    broken = setup.scenario.faults or any(task.step.fault for task in setup.tasks[: plan.number])
     hindrances = {
         "faults": broken,
         "decay": shafts.decay_time,
         "creep": shafts.creep or shafts.creep_spread,
-        "the trainer's errors": job.lies,
-        "the gamma system": job.training.system == "gamma",
+        "drift": shafts.retention or setup.scenario.custom.law,
+        "a rule of your own": setup.scenario.custom.rule,
+        "the trainer's errors": plan.lies,
+        "the gamma system": plan.training.system == "gamma",
     }
     if present := [name for name, there in hindrances.items() if there]:
         return f"Longer training may not find them, given {joined(present)}."

@@ -1,30 +1,30 @@
 """Runs of the Mark I."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
-from mark1.analysis import tables
+from mark1.analysis import headline, tables
 from mark1.analysis.outcome import Outcome
-from mark1.analysis.recording import record_of
-from mark1.api.classify import Reading, classify
+from mark1.api.classify import Classified, classify
 from mark1.api.interrupts import held_back
 from mark1.api.run import Ready, Request, Run
 from mark1.api.stored_machine import setup_of
-from mark1.arrays import Array
+from mark1.arrays import Array, Floats
+from mark1.errors import InputError, quoted
 from mark1.figures.catalogue import Catalogue
 from mark1.figures.perceptron import FIGURES
 from mark1.figures.perceptron.story import story
 from mark1.figures.report import ReportContent
+from mark1.machine.custom import name_of
+from mark1.machine.laws import Law
 from mark1.reporter import Reporter, silent
 from mark1.results.export import Table, columns
 from mark1.results.record import Record
 from mark1.scenario.experiment import Experiment
 from mark1.scenario.section import Scenario
-from mark1.simulation.batch import BLOCK
-from mark1.simulation.lab import Lab
+from mark1.simulation import checks
+from mark1.simulation.rules import Rule
 from mark1.simulation.setup import Setup
 
 
@@ -35,22 +35,43 @@ class ReadyPerceptron(Ready):
     original: Record[Experiment] | None = None
     model: str = "mark1"
 
+    @classmethod
+    def of(cls, request: Request, earlier: Record[Experiment] | None = None) -> "ReadyPerceptron":
+        """A stored run as it was; or a new scenario, which may be for the machine that an `earlier` run left."""
+        stored, names = request.stored, _names(request.rule, request.law)
+        if stored and not request.changed and names.items() <= stored.scenario.custom.written().items():
+            setup = Setup.again(stored)
+        else:
+            setup, stored = setup_of(request.document, request.stored, request.progress, names, earlier), None
+            checks.check_meaning(setup.scenario, setup.tasks, setup.plans)
+        setup = replace(setup, rule=request.rule, law=request.law)
+        setup.check_parts()
+        return cls(request.document.name, setup, stored)
+
     def run(self, trace: Callable[[Any], None] | None = None, progress: Reporter = silent) -> "PerceptronRun":
-        lab = Lab(self.setup, listener=trace)
-        sizes = [job.most if (job := self.setup.plans.get(n)) else 1 for n in range(len(self.setup.tasks))]
-        before = np.cumsum([0, *sizes]).tolist()
+        from mark1.api.simulator import Simulator  # which imports this module
+
+        simulator = Simulator(self, trace=trace)
+        simulator.finish(progress)
         with held_back() as interrupted:
-            while not lab.finished and not interrupted.is_set():
-                step, trial = lab.place
-                progress(self.setup.tasks[step].label, before[step] + trial, before[-1])
-                lab.advance((step, trial + (1 if trace else BLOCK)))
-            lab.abandon()
-            run = PerceptronRun(record_of(lab, self.name))
+            run = simulator.result()
         self._conclude(run, interrupted.is_set(), ("times", "weights", "trials/answer"))
         return run
 
     def inputs(self) -> tuple[Scenario, list[Array]]:
         return self.setup.scenario, [*self.setup.library.file_cache.arrays.values(), self.setup.start.weights]
+
+    def measures(self) -> list[str]:
+        return headline.columns(self.setup.tasks)
+
+
+def _names(rule: Rule | None, law: Law | None) -> dict[str, str]:
+    """Of the user's own parts that are given."""
+    given = {kind: part for kind, part in (("rule", rule), ("law", law)) if part is not None}
+    for kind, part in given.items():
+        if not callable(part):
+            raise InputError(f"{kind}= takes a function, not {quoted(part)}. Built-in ones are chosen in the scenario.")
+    return {kind: name_of(part) for kind, part in given.items()}
 
 
 class PerceptronRun(Run, Outcome):
@@ -58,16 +79,24 @@ class PerceptronRun(Run, Outcome):
 
     record: Record[Experiment]
 
+    def __init__(self, record: Record[Experiment], rule: Rule | None = None, law: Law | None = None) -> None:
+        super().__init__(record)
+        self.rule, self.law = rule, law
+        for kind, name in _names(rule, law).items():
+            if name != (own := getattr(record.scenario.custom, kind)):
+                had = f"the {kind} {quoted(own)}" if own else f"no {kind} from Python"
+                raise InputError(f"this run had {had}, not {quoted(name)}.")
+
     @classmethod
     def prepare(cls, request: Request) -> ReadyPerceptron:
-        name, stored = request.document.name, request.stored
-        if stored and not request.changed:
-            return ReadyPerceptron(name, Setup.again(stored), stored)
-        return ReadyPerceptron(name, setup_of(request.document, stored, request.progress))
+        ready = ReadyPerceptron.of(request)
+        if not ready.original:
+            checks.check_complete(ready.setup.scenario, ready.setup.tasks, ready.setup.plans)
+        return ready
 
-    def classify(self, cards: Any, *, ink: str | None = None) -> list[Reading]:
-        """Show new cards to the machine as the run left it: paths, Pillow images or arrays. A `Reading` for each."""
-        return classify(self.record, self.setup, cards, ink)
+    def classify(self, cards: Any, *, ink: str | None = None, fit: str | None = None) -> list[Classified]:
+        """Show new cards to the machine as the run left it: paths, Pillow images or arrays. An answer for each."""
+        return classify(self, cards, ink, fit=fit)
 
     @property
     def figures(self) -> Catalogue:
@@ -83,16 +112,8 @@ class PerceptronRun(Run, Outcome):
         return story(self)
 
     def headline(self) -> dict[str, Any]:
-        """`accuracy` is that of the last test, and each named test has a column of its own."""
-        steps = self.summary["steps"]
-        trainings, tests = (
-            [step for step in steps if step["kind"] == kind and "trials" in step] for kind in ("train", "test")
-        )
-        measures = ("matched_accuracy", "accuracy")
-        row = {key: tests[-1][key] for key in measures if tests and key in tests[-1]}
-        named = [test for test in tests if test["name"] != "test"]
-        row |= {f"{key}: {test['name']}": test[key] for test in named for key in measures if key in test}
-        if trainings:
-            row |= {key: sum(step[key] for step in trainings) for key in ("trials", "corrections")}
-            row |= {key: trainings[-1][key] for key in ("passes", "running_accuracy", "ended_by", "active_share")}
-        return row | {key: self.summary.get(key) for key in ("verdict", "at_stops", "faults", "machine_time_s")}
+        return headline.headline(self.summary)
+
+    def accuracy_curve(self) -> tuple[Floats, Floats] | None:
+        curve = self.record.group("retention")
+        return (curve["times"], curve["accuracy"]) if curve else None

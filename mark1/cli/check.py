@@ -22,13 +22,13 @@ def check(
     from mark1.api.entry import prepare
     from mark1.api.perceptron import ReadyPerceptron
     from mark1.cli.terminal import progress_bar, say
-    from mark1.cli.views import view
+    from mark1.models import code_of
 
     with progress_bar() as progress:
         ready = prepare(scenario, seed, options.overrides(assignments), progress)
     if sheet and not isinstance(ready, ReadyPerceptron):
         raise InputError("--sheet draws the Mark I's cards, and a textbook model has none. Leave it out.")
-    view(ready.model).preview(ready, full=True)
+    code_of(ready.model, "terminal").preview(ready, full=True)
     if sheet and isinstance(ready, ReadyPerceptron):
         from mark1.figures.contact_sheet import contact_sheet
         from mark1.figures.output import save

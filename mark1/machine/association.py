@@ -32,13 +32,14 @@ class AssociationUnits:
         small = abs(self.thresholds).max() < 128  # comparing bytes with bytes is several times faster
         self._thresholds = self.thresholds.astype(np.int8 if small else np.int16)[:, None]
 
-    def excited(self, lit: Bools) -> Activity:
-        """What sound units would do, for cards × cells."""
-        return gather(self._chunks(lit), len(lit))
+    def firing(self, lit: Bools) -> Bools:
+        """Which units fire, for cards × cells: cards × units."""
+        firing = np.concatenate(list(self._chunks(lit)), axis=1).T
+        return firing if self.dead is None else firing & ~self.dead
 
-    def surviving(self, activity: Activity) -> Activity:
-        """What is left of that, now that some units may be dead."""
-        return activity if self.dead is None else activity.without(self.dead)
+    def excited(self, lit: Bools) -> Activity:
+        """What sound units would do, in the form that is cheapest to keep and to add up."""
+        return gather(self._chunks(lit), len(lit))
 
     def _chunks(self, lit: Bools) -> Iterator[Bools]:
         for start in range(0, len(lit), CHUNK):

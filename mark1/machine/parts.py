@@ -17,20 +17,23 @@ from mark1.scenario.machine import Machine, Potentiometers
 
 @dataclass(frozen=True)
 class Parts:
+    classes: tuple[str, ...]
     codes: tuple[str, ...]  # of the classes
     plugboard: Plugboard
     sets: SourceSets
     quirks: Floats
+    spreads: Floats  # two standard normal deviates for each shaft: for decay, and for retention or a user's law
 
     @classmethod
-    def draw(cls, settings: Machine, codes: tuple[str, ...], seed: int) -> "Parts":
-        sets = _sets(settings, codes)
-        return cls(codes, plug(settings, stream(seed, "wiring")), sets, draw_quirks(len(sets), stream(seed, "motors")))
-
-    @classmethod
-    def restore(cls, settings: Machine, codes: tuple[str, ...], arrays: Mapping[str, Array]) -> "Parts":
-        plugboard = Plugboard(arrays["excitatory"], arrays["inhibitory"])
-        return cls(codes, plugboard, _sets(settings, codes), arrays["quirks"])
+    def draw(cls, settings: Machine, codes: Mapping[str, str], seed: int, kept: Mapping[str, Array] = {}) -> "Parts":
+        """The parts for a seed. Those that a stored run has `kept` are used in place of new draws."""
+        sets = _sets(settings, tuple(codes.values()))
+        if kept:
+            plugboard, quirks = Plugboard(kept["excitatory"], kept["inhibitory"]), kept["quirks"]
+        else:
+            plugboard, quirks = plug(settings, stream(seed, "wiring")), draw_quirks(len(sets), stream(seed, "motors"))
+        spreads = kept["spreads"] if "spreads" in kept else stream(seed, "drift").standard_normal((2, len(sets)))
+        return cls(tuple(codes), tuple(codes.values()), plugboard, sets, quirks, spreads)
 
     def arrays(self) -> dict[str, Array]:
         return {
@@ -39,6 +42,7 @@ class Parts:
             "a_unit": self.sets.a_unit,
             "r_unit": self.sets.r_unit,
             "quirks": self.quirks,
+            "spreads": self.spreads,
         }
 
     def count(self, kind: Kind, settings: Machine) -> int:

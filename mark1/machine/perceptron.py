@@ -1,72 +1,69 @@
 """The devices, wired together: light → S-units → plugboard → A-units → potentiometers → R-units."""
 
 import math
-from collections.abc import Mapping
 
 import numpy as np
 
 from mark1.arrays import Bools, Floats, Ints, Light
-from mark1.machine.activity import Activity
 from mark1.machine.association import AssociationUnits
+from mark1.machine.laws import Law
 from mark1.machine.mechanics import REVERSED, SOUND, STUCK, Mechanics
 from mark1.machine.parts import Parts
 from mark1.machine.photocells import Photocells
-from mark1.machine.potentiometers import NO_SHAFTS, Potentiometers, wipers
+from mark1.machine.potentiometers import NO_SHAFTS, Potentiometers, RackState, wipers
+from mark1.machine.reading import Reading
 from mark1.machine.response import ResponseUnits
 from mark1.scenario.faults import Kind
 from mark1.scenario.machine import Machine
 
 
 class Perceptron:
-    def __init__(
-        self, settings: Machine, parts: Parts, weights: Floats, anchor: int = 0, ledger: Mapping[str, Floats] = {}
-    ) -> None:
-        self.settings, self.parts, self.sets = settings, parts, parts.sets
+    def __init__(self, settings: Machine, parts: Parts, rack: RackState, law: Law | None = None) -> None:
+        self.settings, self.parts, self.sets, self.law = settings, parts, parts.sets, law
         self.photocells = Photocells(settings.retina)
         self.a_units = AssociationUnits(settings.association, parts.plugboard, parts.sets.always_on)
-        self.shafts = Potentiometers(Mechanics(settings.potentiometers, parts.quirks, None), anchor, weights, ledger)
-        self.r_units = ResponseUnits(settings.response, parts.codes)
-        self.latched = NO_SHAFTS  # the A-units that fired at the last reading
+        self.shafts = Potentiometers(self._mechanics(None), rack)
+        self.r_units = ResponseUnits(settings.response, dict(zip(parts.classes, parts.codes, strict=True)))
+        self.latched = NO_SHAFTS  # the A-units that fired for the card that is up
         self.directions: Floats | None = None  # for each R-unit, while the button is held
-        self.sight_changes = 0  # those that could alter which S-units or sound A-units come on
+        self.sight_changes = 0  # faults and settings so far that could alter which sound A-units fire for a card
         self._gamma = False
         self._faults: dict[Kind, Ints] = {}  # how many faults of a kind each part has
         self._dimming: list[float] = []
-        self._wipers = self.sets.table(wipers(weights))
 
-    def work(self, activity: Activity) -> int:
-        """Roughly how many numbers are handled to find one card's sums."""
-        return 4 * len(self.sets) if self.shafts.moving else activity.work
+    def read(self, light: Light, now: int, gain: float) -> Reading:
+        """What the machine makes of one card's light, or of a row for each of many. Nothing changes.
 
-    def excite(self, light: Light, gain: float) -> Activity:
-        """What sound A-units do for a batch of cards."""
-        return self.a_units.excited(self.photocells.lit(light, gain))
+        `gain` is how far the photocells have risen toward full light.
+        """
+        lit = self.photocells.lit(light, gain)
+        firing = self.a_units.firing(lit.reshape(-1, lit.shape[-1]))
+        return self._respond(lit, firing.reshape(*lit.shape[:-1], -1), now)
 
-    def sums(self, activity: Activity, start: int, stop: int, first: int, apart: int = 1) -> Floats:
-        """The R-units' sums for some of a batch's cards, the first read at tick `first` and the rest so far apart."""
-        if not self.shafts.moving:
-            return activity.sums(start, stop, self._wipers)
-        times = np.arange(first, first + (stop - start) * apart, apart)
-        return self.sets.sums(activity.table(start, stop), wipers(self.shafts.positions(times)))
+    def read_latched(self, light: Light, now: int, gain: float) -> Reading:
+        """The same for the card that is up. Its A-units stay as they were when it was first read."""
+        firing = np.zeros(self.sets.a_units, bool)
+        firing[self.latched] = True
+        return self._respond(self.photocells.lit(light, gain), firing, now)
 
-    def latched_sums(self, now: int) -> Floats:
-        """The sums for the card that is up, as one row."""
-        firing = np.zeros((1, self.sets.a_units), bool)
-        firing[0, self.latched] = True
-        return self.sets.sums(firing, wipers(self.shafts.positions(np.array([now]))))
+    def _respond(self, lit: Bools, firing: Bools, now: int) -> Reading:
+        retina = self.settings.retina
+        sums = self.sets.sums(firing, wipers(self.shafts.position(now)))
+        return Reading(lit.reshape(*lit.shape[:-1], retina.rows, retina.columns), firing, sums, self.r_units)
+
+    def sight(self) -> tuple[object, ...]:
+        """All that decides which A-units fire for a given light and gain, in a form that can be compared."""
+        broken = self.photocells.dead, self.photocells.stuck_on, self.a_units.dead
+        return self.settings.retina, self.settings.association, *(each is None or each.tobytes() for each in broken)
 
     def press(self, now: int, directions: Floats, gamma: bool) -> None:
         """Run the motors of the latched A-units: for each R-unit up (+1), down (−1) or not at all."""
-        if self.directions is not None:
-            self.release(now)
         self.directions, self._gamma = directions, gamma
         self.shafts.drive(now, *(self.sets.gamma if gamma else self.sets.alpha)(self.latched, directions))
 
     def release(self, now: int) -> None:
-        turned, self.directions = self.shafts.driven[0], None
+        self.directions = None
         self.shafts.drive(now)
-        if not self.shafts.moving:
-            self._wipers.ravel()[self.sets.slots[turned]] = wipers(self.shafts.at_anchor[turned])
 
     def adjust(self, now: int, settings: Machine) -> None:
         """Change settings that are not structural."""
@@ -76,10 +73,6 @@ class Perceptron:
         self.sight_changes += 1
         if settings.potentiometers != before.potentiometers:
             self._refit(now)
-
-    def move(self, now: int, target: Floats, cause: str) -> None:
-        self.shafts.move(now, target, cause)
-        self._wipers = self.sets.table(wipers(self.shafts.at_anchor))
 
     def broken(self, kind: Kind) -> Bools | None:
         """Which parts have that kind of fault, if any has."""
@@ -94,9 +87,8 @@ class Perceptron:
 
     def harm(self, now: int, kind: Kind, parts: Ints, repaired: bool) -> None:
         """Give parts a fault, or take it away. A part is sound again once all of its faults are repaired."""
-        self._faults.setdefault(kind, np.zeros(self.parts.count(kind, self.settings), np.int32))[parts] += (
-            -1 if repaired else 1
-        )
+        faults = self._faults.setdefault(kind, np.zeros(self.parts.count(kind, self.settings), np.int32))
+        faults[parts] += -1 if repaired else 1
         if kind == "dead-unit":
             dead = self.broken(kind)
             self.a_units.dead = None if dead is None else np.append(dead, [False] * self.sets.always_on).astype(bool)
@@ -116,6 +108,7 @@ class Perceptron:
         for broken, state in ((self.broken("reversed-motor"), REVERSED), (self.broken("stuck-motor"), STUCK)):
             if broken is not None:
                 gear[broken] = state
-        faulty = gear if (gear != SOUND).any() else None
-        self.shafts.refit(now, Mechanics(self.settings.potentiometers, self.parts.quirks, faulty))
-        self._wipers = self.sets.table(wipers(self.shafts.at_anchor))
+        self.shafts.refit(now, self._mechanics(gear if (gear != SOUND).any() else None))
+
+    def _mechanics(self, gear: Floats | None) -> Mechanics:
+        return Mechanics(self.settings.potentiometers, self.parts.quirks, self.parts.spreads, gear, self.law)

@@ -6,6 +6,7 @@ Assumed: how many wires an A-unit had. Not modelled: loose plugs.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -24,6 +25,9 @@ class Plugboard:
 
     def net(self, lit: Bools) -> Array:
         """Lit excitatory minus lit inhibitory wires, for cards × cells: A-units × cards."""
+        if len(lit) == 1:  # one product costs less than a step for each wire
+            origins, signs = self._wires
+            return np.asarray(signs.dot(np.append(lit, np.float32(0)).take(origins)))[:, None]
         wires = max(self.excitatory.shape[1], self.inhibitory.shape[1])
         cells = np.zeros((lit.shape[1] + 1, len(lit)), np.int8 if wires < 128 else np.int16)
         cells[:-1] = lit.T  # the last row stays dark, for NO_WIRE
@@ -33,6 +37,12 @@ class Plugboard:
         for origins in self.inhibitory.T:
             net -= cells.take(origins, axis=0)
         return net
+
+    @cached_property
+    def _wires(self) -> tuple[Ints, Array]:
+        """Each wire's cell, as wires × A-units, and its sign."""
+        signs = np.repeat(np.array([1, -1], np.float32), [self.excitatory.shape[1], self.inhibitory.shape[1]])
+        return np.ascontiguousarray(np.hstack([self.excitatory, self.inhibitory]).T, np.intp), signs
 
     def busiest_cell(self) -> int:
         """The most sockets in use on any S-unit."""

@@ -5,56 +5,78 @@ Not modelled: electrical noise on the wipers.
 """
 
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from mark1.arrays import Floats, Ints
+from mark1.arrays import Bools, Floats, Ints
+from mark1.machine import ledger
 from mark1.machine.clock import TICKS_A_SECOND
-from mark1.machine.ledger import Ledger, Stretch
+from mark1.machine.laws import Seconds, Shafts
+from mark1.machine.ledger import Interval, Ledger
 from mark1.machine.mechanics import Mechanics
 
 RESOLUTION = 2.0**-26
-ROUNDER = 1.5 * 2**52 * RESOLUTION  # floats near this are RESOLUTION apart, so adding it rounds
+ROUNDER = np.array(1.5 * 2**52 * RESOLUTION)  # floats near this are RESOLUTION apart, so adding it rounds
 NO_SHAFTS: Ints = np.zeros(0, np.intp)
 NO_DRIVE: Floats = np.zeros(0)
 
 
 def wipers(position: Floats) -> Floats:
     """Positions as the R-units read them: to a binary fraction, so that sums are exact in any order."""
-    reading = position + ROUNDER
+    reading: Floats = position + ROUNDER
     reading -= ROUNDER
     return reading
+
+
+@dataclass(frozen=True)
+class RackState:
+    """The rack at its anchor, as plain data. Only a law that is told of idle time has the last two."""
+
+    weights: Floats
+    anchor: int = 0
+    ledger: Mapping[str, Floats] = field(default_factory=dict)
+    idle: Ints | None = None  # ticks since each shaft was last driven
+    when_driven: Floats | None = None
 
 
 class Potentiometers:
     """Positions are worked out from the anchor: the last moment at which a motor was switched or a part changed."""
 
-    def __init__(self, mechanics: Mechanics, anchor: int, position: Floats, booked: Mapping[str, Floats]) -> None:
+    def __init__(self, mechanics: Mechanics, state: RackState) -> None:
         self.mechanics = mechanics
-        self.anchor = anchor
-        self.at_anchor = position.copy()
-        self.ledger = Ledger(len(position), booked)
+        self.anchor, self.at_anchor = state.anchor, state.weights.copy()
+        self.ledger = Ledger(state.ledger)
+        self._idle, self._when_driven = state.idle, state.when_driven
         self._start(NO_SHAFTS, NO_DRIVE)
 
+    def state(self) -> RackState:
+        totals = self.ledger.totals(self.mechanics)
+        return RackState(self.at_anchor.copy(), self.anchor, totals, self._idle, self._when_driven)
+
     def position(self, now: int) -> Floats:
-        position: Floats = self.positions(np.array([now]))[0]
-        return position
+        """Every shaft at a time since the anchor."""
+        if self.mechanics.law:
+            return self._ask_law(now)[0].copy()
+        return self._after((now - self.anchor) / TICKS_A_SECOND)
 
     def positions(self, times: Ints) -> Floats:
-        """Every shaft at each of some times since the anchor: times × shafts."""
-        if self.moving:
-            seconds = ((times - self.anchor) / TICKS_A_SECOND)[:, None]
-            moved = self.mechanics.travel(self._from, self._velocity, seconds)
-            if self.mechanics.drifts:
-                return moved
-        positions = self.at_anchor[None].repeat(len(times), axis=0)
-        if self.moving:
-            positions[:, self.driven[0]] = moved
-        return positions
+        """The same at several times: times × shafts. A user's law is never asked for this."""
+        seconds = ((times - self.anchor) / TICKS_A_SECOND)[:, None]
+        return self._under_law(seconds)[0] if self.mechanics.law else self._after(seconds)
 
     def causes(self, now: int) -> dict[str, Floats]:
         """The ledger up to this moment."""
-        return self.ledger.totals(self.mechanics, self._stretch(now) if self.moving and now > self.anchor else None)
+        self.ledger.book(self.mechanics)
+        totals = self.ledger.totals(self.mechanics)
+        if self.moving and now > self.anchor:
+            totals = ledger.plus(totals, ledger.causes(self.mechanics, [self._interval(now)]))
+        return ledger.plus(totals, self._ask_law(now)[1]) if self.mechanics.law else totals
+
+    @property
+    def known_until(self) -> int:
+        """The latest time that the law has answered for."""
+        return self._answer[0] if self.mechanics.law else self.anchor
 
     def drive(self, now: int, shafts: Ints = NO_SHAFTS, drive: Floats = NO_DRIVE) -> None:
         """Run these motors from now on, and no others."""
@@ -64,39 +86,85 @@ class Potentiometers:
     def refit(self, now: int, mechanics: Mechanics) -> None:
         """Change the parts. Motors that are running go on."""
         self._settle(now)
-        self.ledger.totals(self.mechanics)
+        self.ledger.book(self.mechanics)
         self.mechanics = mechanics
         self.move(now, self.at_anchor, "stops")
 
     def move(self, now: int, target: Floats, cause: str) -> None:
         """Put the shafts that are not stuck somewhere else at once, as far as the stops allow."""
         self._settle(now)
-        if self.mechanics.gear is not None:
-            target = np.where(self.mechanics.gear, target, self.at_anchor)
-        self.ledger.jump(cause, target - self.at_anchor)
+        free = np.ones(len(target), bool) if self.mechanics.gear is None else self.mechanics.gear != 0
+        target = np.where(free, target, self.at_anchor)
+        self.ledger.add({cause: target - self.at_anchor})
         self.at_anchor = self.mechanics.held(target.copy())
-        self.ledger.jump("stops", self.at_anchor - target)
+        self.ledger.add({"stops": self.at_anchor - target})
+        if cause == "reset":
+            self._count_idle_time(0, free)
         self._start(*self.driven)
 
     def _start(self, shafts: Ints, drive: Floats) -> None:
+        """Begin an interval at the anchor."""
+        parts = self.mechanics
         self.driven = shafts, drive
-        self.moving = self.mechanics.drifts or len(shafts) > 0
-        if self.mechanics.drifts:  # then shafts move whether they are driven or not
-            self._from, self._velocity = self.at_anchor, self.mechanics.drifting(shafts, drive, self.at_anchor)
+        self.moving = parts.drifts or len(shafts) > 0
+        if parts.law:
+            if self._idle is None:
+                self._idle, self._when_driven = np.zeros(len(self.at_anchor), np.int64), self.at_anchor
+            self._from, self._velocity = self.at_anchor, parts.speed(shafts, drive)
+            self._answer: tuple[int, Floats, dict[str, Floats]] = self.anchor, self.at_anchor, {}
+            return
+        self._idle = self._when_driven = None
+        if parts.decay:
+            self._from = self.at_anchor
+            self._velocity = parts.decay.velocity(self.at_anchor, parts.speed(shafts, drive) if len(shafts) else 0.0)
         elif self.moving:
-            self._from, self._velocity = self.at_anchor[shafts], self.mechanics.driven(shafts, drive)
-
-    def _stretch(self, now: int) -> Stretch:
-        return Stretch(*self.driven, self._from, self._velocity, (now - self.anchor) / TICKS_A_SECOND)
+            self._from, self._velocity = self.at_anchor[shafts], parts.driven(shafts, drive)
 
     def _settle(self, now: int) -> None:
-        """Move the anchor to now."""
+        """End the interval, and move the anchor to now."""
+        parts = self.mechanics
         if self.moving and now > self.anchor:
-            stretch = self._stretch(now)
-            moved = self.mechanics.travel(self._from, self._velocity, stretch.seconds)
-            if self.mechanics.drifts:
-                self.at_anchor = moved
+            interval = self._interval(now)
+            if parts.law:
+                self.at_anchor, causes = self._ask_law(now)
+                self.ledger.add(causes)
+                self._count_idle_time(now - self.anchor, self._velocity != 0)
+            elif parts.decay:
+                self.at_anchor = parts.travel(self._from, self._velocity, interval.seconds)
             else:
-                self.at_anchor[stretch.shafts] = moved
-            self.ledger.enter(stretch, self.mechanics)
+                self.at_anchor[interval.shafts] = parts.travel(self._from, self._velocity, interval.seconds)
+            self.ledger.enter(interval, parts)
         self.anchor = now
+
+    def _interval(self, now: int) -> Interval:
+        return Interval(*self.driven, self._from, self._velocity, (now - self.anchor) / TICKS_A_SECOND)
+
+    def _after(self, seconds: Seconds) -> Floats:
+        if self.mechanics.decay:
+            return self.mechanics.travel(self._from, self._velocity, seconds)
+        positions = np.tile(self.at_anchor, np.shape(seconds) or 1)
+        if self.moving:
+            positions[..., self.driven[0]] = self.mechanics.travel(self._from, self._velocity, seconds)
+        return positions
+
+    def _ask_law(self, now: int) -> tuple[Floats, dict[str, Floats]]:
+        """Positions and causes at one time. The last answer is kept, so that a run can end there if the law fails."""
+        if now == self.anchor:
+            return self.at_anchor, {}
+        if now != self._answer[0]:
+            self._answer = now, *self._under_law((now - self.anchor) / TICKS_A_SECOND)
+        return self._answer[1:]
+
+    def _under_law(self, seconds: Seconds) -> tuple[Floats, dict[str, Floats]]:
+        parts = self.mechanics
+        assert parts.law and self._idle is not None and self._when_driven is not None
+        shafts = Shafts(self._from, self._velocity, self._idle / TICKS_A_SECOND, self._when_driven, parts.normal)
+        causes = {cause: movement * parts.free for cause, movement in parts.law(shafts, seconds).items()}
+        unstopped = sum(causes.values(), self._from + self._velocity * seconds)
+        position = parts.held(unstopped.copy())
+        return position, causes | {"stops": position - unstopped}
+
+    def _count_idle_time(self, ticks: int, driven: Bools) -> None:
+        if self._idle is not None and self._when_driven is not None:
+            self._idle = np.where(driven, 0, self._idle + ticks)
+            self._when_driven = np.where(driven, self.at_anchor, self._when_driven)

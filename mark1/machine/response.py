@@ -4,7 +4,7 @@ Documented: there were eight, with states 1 and 0. Reported: they were read toge
 Assumed: the dead zone. Not modelled: their feedback to the A-units.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -36,18 +36,18 @@ def assign_codes(classes: Sequence[str], own: Sequence[str | None], settings: Re
 
 
 class ResponseUnits:
-    """Sums, lamps and wanted lamps are cards × R-units. A lamp is +1 for 1, −1 for 0, and 0 if undecided."""
+    """Sums and lamps have R-units as their last axis. A lamp is +1 for 1, −1 for 0, and 0 if undecided."""
 
-    def __init__(self, settings: Response, codes: Sequence[str]) -> None:
-        self.settings = settings
+    def __init__(self, settings: Response, codes: Mapping[str, str]) -> None:
+        self.settings, self.classes = settings, tuple(codes)
         self.largest = settings.decision == "largest"
-        self.signs: Floats = np.array([[1.0 if digit == "1" else -1.0 for digit in code] for code in codes])
+        self.signs: Floats = np.array([[1.0 if digit == "1" else -1.0 for digit in code] for code in codes.values()])
 
     def lamps(self, sums: Floats) -> Floats:
         lamps: Array
         if self.largest:
-            leading = sums >= sums.max(axis=1, keepdims=True) - TIE
-            lamps = np.where(leading, leading.sum(axis=1, keepdims=True) == 1, -1.0)
+            leading = sums >= sums.max(axis=-1, keepdims=True) - TIE
+            lamps = np.where(leading, leading.sum(axis=-1, keepdims=True) == 1, -1.0)
         else:
             lamps = np.sign(sums) * (abs(sums) > self.settings.dead_zone + TIE)
         return lamps
@@ -55,18 +55,19 @@ class ResponseUnits:
     def answers(self, sums: Floats) -> Ints:
         """The class whose code the lamps show, or UNDECIDED, or INVALID."""
         lamps = self.lamps(sums)
-        matches = lamps.dot(self.signs.T) == lamps.shape[1]
-        return np.where(matches.any(axis=1), matches.argmax(axis=1), np.where(lamps.all(axis=1), INVALID, UNDECIDED))
+        matches = lamps.dot(self.signs.T) == lamps.shape[-1]
+        no_class = np.where(lamps.all(axis=-1), INVALID, UNDECIDED)
+        return np.where(matches.any(axis=-1), matches.argmax(axis=-1), no_class)
 
     def wrong(self, sums: Floats, wanted: Floats, handicap: float) -> Bools:
         """The R-units that stand in the way of the wanted answer."""
         if not self.largest:
             return sums * wanted <= self.settings.dead_zone + TIE
         rivals = wanted < 0
-        own = sums[~rivals]
-        return (sums >= (own - handicap * abs(own) - TIE)[:, None]) & rivals
+        own = sums[~rivals].reshape(*sums.shape[:-1], 1)
+        return (sums >= own - handicap * abs(own) - TIE) & rivals
 
 
-def lamp_text(lamps: Floats) -> str:
+def lamp_text(lamps: Iterable[float]) -> str:
     """One card's lamps as a code, with ? for undecided."""
     return "".join("?10"[int(lamp)] for lamp in lamps)

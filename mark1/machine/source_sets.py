@@ -5,7 +5,7 @@ Documented: many A-units fed each R-unit. Inferred: each A-unit had one potentio
 
 import numpy as np
 
-from mark1.arrays import Bools, Floats, Ints
+from mark1.arrays import Array, Floats, Ints
 
 
 class SourceSets:
@@ -29,15 +29,17 @@ class SourceSets:
         return len(self.slots)
 
     def table(self, weights: Floats) -> Floats:
-        """The weights as A-units × R-units, with 0 where there is no potentiometer."""
-        table = np.zeros((self.a_units, self.r_units))
-        table.put(self.slots, weights)
-        return table
+        """The weights, or each row of them, as A-units × R-units, with 0 where there is no potentiometer."""
+        table: Floats = np.zeros((*weights.shape[:-1], self.a_units * self.r_units))
+        table[..., self.slots] = weights
+        return table.reshape((*weights.shape[:-1], self.a_units, self.r_units))
 
-    def sums(self, firing: Bools, weights: Floats) -> Floats:
-        """Each R-unit's sum, where each card meets weights of its own: cards × R-units."""
+    def sums(self, firing: Array, weights: Floats) -> Floats:
+        """Each R-unit's sum, for one card or a row for each. Each card may meet a row of weights of its own."""
+        sums: Floats
         if self.shared:
-            sums: Floats = np.vecdot(weights.reshape(len(firing), self.r_units, -1), firing[:, None].astype(float))
+            by_r_unit = weights.reshape(*weights.shape[:-1], self.r_units, -1)
+            sums = np.vecdot(by_r_unit, firing[..., None, :].astype(float))
         else:
             sums = (weights * firing).dot(self._members)
         return sums

@@ -1,6 +1,6 @@
 """A whole scenario for the Mark I."""
 
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
 from mark1.errors import InputError
 from mark1.scenario import limits
@@ -9,7 +9,7 @@ from mark1.scenario.faults import TimedFault
 from mark1.scenario.machine import Machine, Pace
 from mark1.scenario.section import REQUIRED, Scenario, Section, setting
 from mark1.scenario.steps import Step, Training
-from mark1.scenario.values import Number, Several, Whole, is_empty, is_none
+from mark1.scenario.values import Number, OrNone, Several, Share, Text, Whole, is_empty, is_none
 
 
 class Sampling(Section):
@@ -17,6 +17,18 @@ class Sampling(Section):
 
     samples: Whole = setting(200, "The most samples of one step, its two ends included.", "samples", ge=2)
     megabytes: Number = setting(200.0, "Memory for samples, shared equally among the steps.", "MB", gt=0)
+    planned_steps: OrNone[Whole] = setting(
+        None, "Set by a `Simulator`: memory is shared among this many steps, and later ones get less.", "steps", ge=0
+    )
+    good_enough: Share = setting(0.9, "The accuracy below which the machine counts as having forgotten.", "share")
+    deck: Text = setting("", "The deck that this is measured on; by default that of the first training.")
+
+
+class Custom(Section):
+    """The names of the rule and the law that were given from Python. The scenario runs only with them."""
+
+    rule: Text = setting("", "Takes the place of error correction.")
+    law: Text = setting("", "Takes the place of creep, decay and retention.")
 
 
 def _typed_steps(steps: Any) -> int:
@@ -39,6 +51,7 @@ class Experiment(Scenario):
     steps: tuple[Step, ...] = setting(REQUIRED, "What the operator does, in order.", min_length=1)
     faults: Several[TimedFault] = setting((), "Faults that run beside the steps.", max_length=1000)
     probe: Sampling = setting(Sampling.model_construct(), "How closely the weights are watched.")
+    custom: Custom = setting(Custom.model_construct(), "Written by a run that had a rule or a law from Python.")
 
     @classmethod
     def complete(cls, given: dict[str, Any]) -> dict[str, Any]:
@@ -47,10 +60,6 @@ class Experiment(Scenario):
         if is_empty(given.get("faults")) or is_none(given.get("faults")):  # as when every fault is commented out
             given.pop("faults", None)
         return given
-
-    def unwatched(self) -> Self:
-        """The same scenario with the probe at its least, for a second run whose samples nobody reads."""
-        return self.model_copy(update={"probe": Sampling.model_construct(samples=2)})
 
     def resolved(self) -> dict[str, Any]:
         # Cards, decks and steps stay as stated: there, leaving a key out is how the outer value gets through.

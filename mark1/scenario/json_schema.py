@@ -9,7 +9,8 @@ from pydantic import TypeAdapter
 from pydantic.fields import FieldInfo
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_json_schema
 
-from mark1.scenario import reader, values
+from mark1.models import MODELS, code_of
+from mark1.scenario import values
 from mark1.scenario.section import Section, facts
 
 BOUNDS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum", "lt": "exclusiveMaximum"}
@@ -60,7 +61,7 @@ class _AsTyped(GenerateJsonSchema):
 
 def json_schema() -> dict[str, Any]:
     """Of every model. `model` chooses among them."""
-    sections = {model: reader.schema(model) for model in reader.SCHEMAS}
+    sections = {model: code_of(model, "scenario") for model in MODELS}
     places, schema = models_json_schema([(each, "validation") for each in sections.values()], schema_generator=_AsTyped)
     choices = [
         {

@@ -1,10 +1,12 @@
 """The settings of the hardware, and the pace of its operator."""
 
+from itertools import pairwise
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, PlainSerializer, PlainValidator, TypeAdapter, model_validator
 
 from mark1.errors import InputError, quoted
+from mark1.scenario import limits
 from mark1.scenario.presets import IDEAL, PRESETS, Preset
 from mark1.scenario.section import Section, setting
 from mark1.scenario.values import (
@@ -19,9 +21,12 @@ from mark1.scenario.values import (
     Switch,
     Whole,
     accepts,
+    duration,
+    duration_text,
     is_none,
     number,
     or_none,
+    share,
     spelling,
     word,
 )
@@ -115,6 +120,33 @@ def _stops(value: Any) -> tuple[float | None, float | None]:
     return low, high
 
 
+def _curve(value: Any) -> tuple[tuple[float, float], ...] | None:
+    if is_none(value):
+        return None
+    pairs = list(value.items()) if isinstance(value, dict) else value
+    if not isinstance(pairs, list | tuple) or not all(isinstance(p, list | tuple) and len(p) == 2 for p in pairs):
+        raise ValueError(f"expected pairs such as [[1 min, 95%], [1 day, 60%]], not {quoted(value)}.")
+    if len(pairs) > limits.CURVE_POINTS:
+        raise ValueError(f"{len(pairs):,} points are past the limit of {limits.CURVE_POINTS:,}.")
+    curve = sorted((duration(time), share(left)) for time, left in pairs)
+    for (time, _), (following, _) in pairwise(curve):
+        if time == following:
+            raise ValueError(f"has two shares for {duration_text(time)}. Keep one.")
+    if not curve or not curve[-1][0]:
+        raise ValueError("needs a point after 0 s, such as [[1 day, 60%]].")
+    if curve[0][0] == 0 and curve[0][1] != 1:
+        raise ValueError("at 0 s the whole weight is left. Give 100% there, and the rest as shares of that.")
+    return tuple(curve)
+
+
+Curve = Annotated[
+    tuple[tuple[float, float], ...] | None,
+    PlainValidator(_curve),
+    PlainSerializer(lambda curve: curve and [[duration_text(time), left] for time, left in curve]),
+    accepts("array", "object", "string", "null"),
+]
+
+
 class Potentiometers(Section):
     """The motor-driven shafts. A weight is a shaft's position, in seconds of nominal motor travel."""
 
@@ -130,12 +162,26 @@ class Potentiometers(Section):
         0.0, "The standard deviation of creep between shafts.", f"{TRAVEL} a second", "assumed", ge=0
     )
     decay_time: OrNone[Lasting] = setting(None, "The time in which a weight falls to 1/e.", "duration", "assumed")
+    decay_spread: Share = setting(0.0, "The standard deviation of shafts' decay times.", "of `decay_time`", "assumed")
+    retention: Curve = setting(
+        None,
+        "The share of a weight that is left, against the time since it was driven: `[[1 h, 80%], ...]` or a table.",
+        standing="assumed",
+    )
+    retention_spread: Share = setting(
+        0.0, "Each shaft follows that curve to a power of its own: their standard deviation.", "share", "assumed"
+    )
     start: Several[Number] = setting(
         (0.0,), "The first position: one for all shafts, or one each.", TRAVEL, "assumed", structural=True
     )
     start_spread: Number = setting(
         0.0, "Each shaft starts up to this far from `start`.", TRAVEL, "assumed", structural=True, ge=0
     )
+
+    @property
+    def drifts(self) -> bool:
+        """Whether a shaft at rest can move."""
+        return bool(self.creep or self.creep_spread or self.decay_time or self.retention)
 
     @property
     def stops(self) -> tuple[float, float]:
@@ -208,11 +254,11 @@ class Machine(Section):
         return self
 
     def with_perfect_parts(self) -> Self:
-        """The same machine without tolerances, stops, lag, dead zone, creep or decay."""
+        """The same machine without tolerances, stops, lag, dead zone, or drift."""
         settings = self.written(defaults=True)
         for device, perfect in IDEAL.items():
             settings[device] |= perfect
-        settings["potentiometers"] |= {"creep": 0, "creep_spread": 0, "decay_time": None}
+        settings["potentiometers"] |= {"creep": 0, "creep_spread": 0, "decay_time": None, "retention": None}
         return self.model_validate(settings)
 
 

@@ -1,5 +1,6 @@
 """A scenario's steps as one flat list: repeats written out, and each step with the settings then in force."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -7,13 +8,13 @@ from pydantic import ValidationError
 
 from mark1.errors import InputError, Key, check_known, quoted
 from mark1.scenario import limits
-from mark1.scenario.cards import Vary
 from mark1.scenario.experiment import Experiment
 from mark1.scenario.machine import Machine, Pace
 from mark1.scenario.messages import explain
 from mark1.scenario.section import Section, facts
-from mark1.scenario.steps import TAUGHT, Show, Step, Training
+from mark1.scenario.steps import TAUGHT, Repeat, Show, Step, Training
 from mark1.scenario.values import spelling
+from mark1.scenario.vary import Vary
 
 SETTABLE = ("machine", "operator", "training", "cards.vary")
 
@@ -36,6 +37,7 @@ class Task:
     key: Key  # where the step stands in the scenario
     conditions: Conditions  # for a `set`, those after it
     since: int | None = None  # a wait between rounds is counted from the start of this task
+    closes_repeat: bool = False  # the wait that makes up the whole length of a repeat
     lessons: tuple[Show, ...] = ()  # the cards of the deck `taught`, for a step that shows it
 
     @property
@@ -59,47 +61,63 @@ class Task:
         return self.conditions.training.updated(own) if own else self.conditions.training
 
 
-def plan(scenario: Experiment) -> list[Task]:
-    """The tasks of a scenario. Whatever cannot be done is refused here, before anything runs."""
-    if (count := _count(scenario.steps)) > limits.STEPS:
+def first_conditions(scenario: Experiment) -> Conditions:
+    return Conditions(scenario.machine, scenario.operator, scenario.training, scenario.cards.placing)
+
+
+def plan(scenario: Experiment, steps: Sequence[Step] | None = None, before: Sequence[Task] = ()) -> list[Task]:
+    """The tasks of a scenario, or of other `steps` that follow the tasks `before`. What cannot be done is refused."""
+    steps = scenario.steps if steps is None else steps
+    if (count := len(before) + _count(steps)) > limits.STEPS:
         raise InputError(
             f"with repeats written out, {count:,} steps are past the limit of {limits.STEPS:,}.", ("steps",)
         )
-    tasks: list[Task] = []
-    lessons: list[Show] = []
-    now = Conditions(scenario.machine, scenario.operator, scenario.training, scenario.cards.placing)
+    tasks = list(before)
 
-    def add(steps: tuple[Step, ...], key: Key) -> None:
-        nonlocal now
+    def add(steps: Sequence[Step], key: Key) -> None:
         for place, step in enumerate(steps):
             here = (*key, place, step.kind)
-            if not step.repeat:
-                for name, value in (step.set or {}).items():
-                    now = _set(now, name, value, here)
-                if step.show and step.show.teach is not None:
-                    lessons.append(step.show)
-                showing = step.train or step.test
-                rehearses = showing and showing.deck == TAUGHT and TAUGHT not in scenario.decks
-                if rehearses and not lessons:
-                    raise InputError("no card has been taught yet. Put a show step with teach first.", (*here, "deck"))
-                tasks.append(Task(step, here, now, lessons=tuple(lessons) if rehearses else ()))
-                _check(tasks[-1], scenario)
-                continue
-            for rounds_left in reversed(range(step.repeat.times)):
-                first = len(tasks)
-                add(step.repeat.steps, (*here, "steps"))
-                if step.repeat.every and rounds_left:
-                    tasks.append(Task(Step.model_construct(wait=step.repeat.every), here, now, since=first))
+            if step.repeat:
+                add_rounds(step.repeat, here)
+            else:
+                tasks.append(_task(scenario, step, here, tasks))
 
-    add(scenario.steps, ("steps",))
+    def add_rounds(repeat: Repeat, key: Key) -> None:
+        first_of_all = len(tasks)
+        for rounds_left in reversed(range(repeat.rounds)):
+            first = len(tasks)
+            add(repeat.steps, (*key, "steps"))
+            if repeat.every and rounds_left:
+                tasks.append(Task(Step.model_construct(wait=repeat.every), key, tasks[-1].conditions, first))
+        if repeat.for_:
+            rest = Step.model_construct(wait=repeat.for_)
+            tasks.append(Task(rest, key, tasks[-1].conditions, first_of_all, closes_repeat=True))
+
+    add(steps, ("steps",))
     return tasks
 
 
-def _count(steps: tuple[Step, ...]) -> int:
+def _count(steps: Sequence[Step]) -> int:
     return sum(
-        step.repeat.times * (_count(step.repeat.steps) + bool(step.repeat.every)) if step.repeat else 1
+        step.repeat.rounds * (_count(step.repeat.steps) + bool(step.repeat.every)) if step.repeat else 1
         for step in steps
     )
+
+
+def _task(scenario: Experiment, step: Step, key: Key, before: Sequence[Task]) -> Task:
+    conditions = before[-1].conditions if before else first_conditions(scenario)
+    for name, value in (step.set or {}).items():
+        conditions = _set(conditions, name, value, key)
+    task, showing = Task(step, key, conditions), step.train or step.test
+    if showing and showing.deck == TAUGHT and TAUGHT not in scenario.decks:
+        lessons = tuple(show for each in before if (show := each.step.show) and show.teach is not None)
+        if not lessons:
+            raise InputError("no card has been taught yet. Put a show step with teach first.", (*key, "deck"))
+        task = replace(task, lessons=lessons)
+    if step.train and step.train.if_below is not None and not any(each.step.test for each in reversed(before)):
+        raise InputError("needs a score to look at. Put a test step before it.", (*key, "if_below"))
+    _check(task, scenario)
+    return task
 
 
 def _check(task: Task, scenario: Experiment) -> None:
@@ -107,7 +125,11 @@ def _check(task: Task, scenario: Experiment) -> None:
     if showing and showing.deck and not task.lessons:
         check_known("deck", showing.deck, scenario.decks, (*task.key, "deck"))
     training = task.training
-    if task.kind in ("train", "show") and training.pulse == "until-right" and training.rule != "error-correction":
+    if (
+        task.kind in ("train", "show", "by_hand")
+        and training.pulse == "until-right"
+        and training.rule != "error-correction"
+    ):
         message = f'the pulse "until-right" needs error correction. Give the {training.rule} rule a duration.'
         raise InputError(message, task.key)
 

@@ -1,6 +1,7 @@
 """What every group of settings shares: forgiving key spelling, and a meaning, unit and standing for each key."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any, Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -35,6 +36,12 @@ def facts(field: FieldInfo) -> dict[str, Any]:
     return field.json_schema_extra if isinstance(field.json_schema_extra, dict) else {}
 
 
+@cache
+def _fields(section: type[BaseModel]) -> dict[str, FieldInfo]:
+    """By the names that are typed."""
+    return {field.alias or name: field for name, field in section.model_fields.items()}
+
+
 class Section(BaseModel):
     """A frozen group of settings."""
 
@@ -46,7 +53,7 @@ class Section(BaseModel):
         given = cls.expand({} if given == "" else given)
         if not isinstance(given, dict):
             return cls.complete({}) if is_empty(given) else given
-        fields = {field.alias or name: field for name, field in cls.model_fields.items()}
+        fields = _fields(cls)
         tidy: dict[str, Any] = {}
         for typed, value in given.items():
             key = spelling(typed)

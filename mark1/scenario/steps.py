@@ -1,18 +1,23 @@
 """The settings of training, and the steps that a scenario is made of."""
 
+import base64
+import math
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, PlainSerializer, PlainValidator, model_validator
+from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, model_validator
 
 from mark1.errors import InputError, quoted, suggest
 from mark1.scenario import limits
-from mark1.scenario.cards import Source, Vary
+from mark1.scenario.cards import Source
 from mark1.scenario.faults import KINDS, Fault
+from mark1.scenario.machine import TRAVEL
 from mark1.scenario.section import REQUIRED, Section, setting
 from mark1.scenario.values import (
     Duration,
     Lasting,
+    Number,
     OrNone,
+    Several,
     Share,
     Text,
     Whole,
@@ -23,6 +28,7 @@ from mark1.scenario.values import (
     spelling,
     word,
 )
+from mark1.scenario.vary import Vary
 
 Rule = Literal["error-correction", "forced", "spontaneous"]
 TAUGHT = "taught"  # the deck of the cards that `show` steps have taught, unless `decks` has one of that name
@@ -73,6 +79,7 @@ class Showing(Section):
     vary: Vary = setting(Vary.model_construct(), "Changes to `vary` for this step.")
     trials: OrNone[Whole] = setting(None, "Show this many cards.", "trials", ge=1, le=limits.TRIALS)
     passes: OrNone[Whole] = setting(None, "Show each card this many times.", "passes", ge=1, le=limits.TRIALS)
+    cut_after: OrNone[Whole] = setting(None, "Where a `Simulator` broke the step off.", "trials", ge=1)
 
 
 class Train(Training, Showing):
@@ -82,6 +89,8 @@ class Train(Training, Showing):
     until: OrNone[Annotated[Until, PlainSerializer(lambda goal: goal.written() or "perfect")]] = setting(
         None, "`perfect`, or `{streak: N}`. Alone, it gives up after 1,000 passes or 100,000 trials."
     )
+
+    if_below: OrNone[Share] = setting(None, "Train only if the last test scored less than this.", "share")
 
     @model_validator(mode="after")
     def _ends(self) -> Self:
@@ -95,7 +104,7 @@ class Test(Showing):
 
 
 class Show(Source):
-    """Show one card by hand: one of `letter`, `shape`, `bitmap`, `images` and `dots`."""
+    """Show one card by hand: one of `letter`, `shape`, `bitmap`, `images`, `pixels` and `dots`."""
 
     name: Text = setting("", "A label for summaries and figures.")
     teach: Text | None = setting(None, "The class to teach it as. Without it, the button is not touched.")
@@ -103,12 +112,54 @@ class Show(Source):
     pulse: Pulse = setting(1.0, "In place of the pulse of `training`.", "duration")
 
 
+Base64 = Annotated[
+    bytes,
+    PlainValidator(lambda text: base64.b64decode(str(text), validate=True)),
+    PlainSerializer(lambda light: base64.b64encode(light).decode()),
+    accepts("string"),
+]
+
+
+class Action(Section):
+    """One thing done by hand: one of `light`, `teach` and `press`. A `Simulator` writes these."""
+
+    light: Base64 | None = setting(None, "Put up a card: a byte for each cell, in Base64.")
+    class_: Text | None = setting(None, "The card's class, if it is known.", alias="class")
+    teach: Text | None = setting(None, "Apply the training rule to the card that is up, as this class.")
+    press: Several[Annotated[Number, Field(ge=-1, le=1)]] | None = setting(
+        None, "Hold the button, with this drive for each R-unit.", "-1 to 1"
+    )
+    for_: OrNone[Lasting] = setting(None, "How long to hold it; 1 s if not given.", "duration", alias="for")
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        self.only_one(("light", "teach", "press"), "is empty", "Give one of light, teach and press.")
+        return self
+
+
 class Repeat(Section):
     """Do some steps several times."""
 
-    times: Whole = setting(REQUIRED, "How many rounds.", "rounds", ge=1)
+    times: OrNone[Whole] = setting(None, "How many rounds.", "rounds", ge=1)
+    for_: OrNone[Lasting] = setting(
+        None, "In place of `times`: the whole length, with `every`.", "duration", alias="for"
+    )
     every: OrNone[Lasting] = setting(None, "From the start of one round to the start of the next.", "duration")
     steps: tuple["Step", ...] = setting(REQUIRED, "The steps of one round.", min_length=1)
+
+    @model_validator(mode="after")
+    def _ends(self) -> Self:
+        if (self.times is None) == (self.for_ is None):
+            raise InputError("needs one of times and for: a number of rounds, or a length such as 30 days.")
+        if self.for_ and not self.every:
+            raise InputError("needs every too, such as every: 8 h, to say when rounds begin.", ("for",))
+        return self
+
+    @property
+    def rounds(self) -> int:
+        if self.for_ and self.every:
+            return math.ceil(round(self.for_ / self.every, 9))
+        return self.times or 0
 
 
 def _flat(value: Any) -> Any:
@@ -135,6 +186,8 @@ class Step(Section):
     fault: Fault | None = setting(None, "Break something now.")
     repair: Annotated[str, one_of("all", *KINDS)] | None = setting(None, "Repair `all` faults, or one kind.")
     reset: Annotated[str, one_of("weights")] | None = setting(None, "`weights`: turn every shaft back to `start`.")
+    weights: tuple[Number, ...] | None = setting(None, "Turn the shafts to these positions, one for each.", TRAVEL)
+    by_hand: list[Action] | None = setting(None, "Cards shown and taught from Python.")
     repeat: Repeat | None = setting(None, "Do some steps several times.")
 
     @classmethod

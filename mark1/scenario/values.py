@@ -3,6 +3,8 @@
 import math
 import re
 from collections.abc import Callable
+from contextvars import ContextVar
+from functools import lru_cache
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, PlainSerializer, WithJsonSchema
@@ -28,6 +30,10 @@ _TIME_UNITS = {
     for name in names.split()
 }
 _AMOUNT = r"[+-]?(?:\d[\d_]*(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?"
+_COMMA = re.compile(r"\d,\d")
+
+# Sees every path that a scenario names before anything is read, and may refuse it with a ValueError.
+path_check: ContextVar[Callable[[str], object]] = ContextVar("path_check", default=lambda path: None)
 
 
 class _Nothing(str):
@@ -43,7 +49,12 @@ def is_empty(value: object) -> bool:
 
 def spelling(word: object) -> str:
     """One spelling for `Error Correction`, `error_correction` and `error-correction`."""
-    return re.sub(r"[\s_-]+", "_", str(word).strip().lower())
+    return _spelling(str(word))
+
+
+@lru_cache(maxsize=4096)
+def _spelling(word: str) -> str:
+    return re.sub(r"[\s_-]+", "_", word.strip().lower())
 
 
 def hyphenated(name: str) -> str:
@@ -63,7 +74,7 @@ def _scalar(value: object, wanted: str) -> str:
         raise ValueError(f"has no value. Give {wanted}.")
     if len(text) > 100:
         raise ValueError(f"{quoted(value)} is too long to be {wanted}.")
-    if re.search(r"\d,\d", text):
+    if _COMMA.search(text):
         raise ValueError(f"{quoted(value)} has a comma. Write decimals as 0.5 and thousands as 1000.")
     return text
 
@@ -172,7 +183,9 @@ def path(value: str) -> str:
         )
     if not value.strip():
         raise ValueError("has no value. Give a path.")
-    return value.replace("\\", "/")
+    value = value.replace("\\", "/")
+    path_check.get()(value)
+    return value
 
 
 def listed(value: object) -> object:

@@ -1,15 +1,24 @@
 """What an onlooker sees: the machine at one instant, and each event in words that can be checked by hand."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Literal, Protocol
 
 from mark1.arrays import Bools, Floats, Ints, Light
+from mark1.cards.library import NO_CLASS
 from mark1.errors import plain
+from mark1.machine.reading import Reading
 from mark1.machine.response import INVALID, UNDECIDED, lamp_text
+from mark1.simulation.state import Card
 
 Kind = Literal["step", "change", "expose", "read", "press", "glance", "release", "set", "reset", "fault", "repair"]
 LISTED = 12  # parts named in one line
+
+
+class Tell(Protocol):
+    """Announces an event to whoever is listening."""
+
+    def __call__(self, kind: Kind, text: str = "") -> None: ...
 
 
 @dataclass(frozen=True)
@@ -30,6 +39,18 @@ class Instant:
     answer: int | None = None
     directions: Floats | None = None  # None unless the button is held
     motors: tuple[Ints, Floats] | None = None  # which are driven, and how hard
+
+    def showing(self, card: Card, lit: Bools) -> "Instant":
+        """This instant, with a card up that has not been read yet."""
+        shown, told = (None if number == NO_CLASS else number for number in (card.shown, card.told))
+        return replace(self, light=card.light, lit=lit.ravel(), shown=shown, told=told)
+
+    def reading(self, card: Card, reading: Reading) -> "Instant":
+        """This instant, with a card up and its reading."""
+        active, answer = reading.firing.nonzero()[0], int(reading.class_number)
+        return replace(
+            self.showing(card, reading.lit), active=active, sums=reading.sums, lamps=reading.signs, answer=answer
+        )
 
 
 @dataclass(frozen=True)

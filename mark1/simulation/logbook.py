@@ -1,7 +1,7 @@
 """The logbook: a row for each trial, and the tallies of each step."""
 
 from collections import Counter
-from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,8 +9,10 @@ from mark1.arrays import Array, Floats, Ints
 from mark1.cards.library import NO_CLASS
 from mark1.machine.clock import TICKS_A_SECOND
 from mark1.machine.perceptron import Perceptron
-from mark1.machine.response import UNDECIDED, lamp_text
+from mark1.machine.reading import Reading
+from mark1.machine.response import UNDECIDED
 from mark1.simulation.batch import BLOCK, TrialBatch
+from mark1.simulation.relabelling import lamp_counts
 from mark1.simulation.state import Progress
 
 SINGLE_ROWS = 2_000_000  # after so many trials, a row holds the totals of a whole block
@@ -33,54 +35,114 @@ COLUMNS = {
 TOTALS = list(COLUMNS)[list(COLUMNS).index("count") :]
 
 
+class ShownCard(NamedTuple):
+    """A card that was shown by hand."""
+
+    time: int
+    sums: Floats
+    active: int
+    shown: int
+    told: int
+    held: int = 0
+
+
 class Logbook:
-    def __init__(self, machine: Perceptron, progress: Progress) -> None:
-        self.machine, self.progress = machine, progress
+    """Trials are written up many at a time. One that is not `recorded` keeps only the tallies."""
+
+    def __init__(self, machine: Perceptron, progress: Progress, recorded: bool) -> None:
+        self.machine, self.progress, self.recorded = machine, progress, recorded
         self._rows: list[dict[str, Array]] = []
         self._trials = 0
         self._block: tuple[int, int] | None = None  # that the last row totals
+        self._following: tuple[TrialBatch, int, int] | None = (
+            None  # with the first trial not yet written, and its start
+        )
+        self._by_hand: list[ShownCard] = []  # in the current step
         self.confusion: list[tuple[int, int, int, int]] = []  # each test's step, class, answer and count
         self._confused: Counter[tuple[int, int]] = Counter()
 
-    def enter(self, tray: TrialBatch, first: int, began: int) -> None:
-        """Write up the tray's trials from number `first`, which began at tick `began`, to the last one finished."""
-        progress, job = self.progress, tray.job
+    def go_on_from(self, other: "Logbook") -> None:
+        self._trials, self._block, self._by_hand = other._trials, other._block, list(other._by_hand)
+        self._rows = other._rows[:-1] + [_joined([row]) for row in other._rows[-1:]]  # the last may yet be added to
+        self.confusion, self._confused = list(other.confusion), other._confused.copy()
+
+    def follow(self, batch: TrialBatch, now: int) -> None:
+        """A trial of this batch is beginning."""
+        if not self._following or self._following[0] is not batch:
+            self.catch_up()
+            self._following = batch, self.progress.trial, now
+
+    def catch_up(self) -> None:
+        """Write up the trials that have been finished."""
+        if not self._following:
+            return
+        (batch, first, began), progress = self._following, self.progress
+        self._following = None
         if first == progress.trial:
             return
-        part = slice(first - tray.start, progress.trial - tray.start)
-        held, classes = tray.held[part], tray.classes[part]
-        answers = self.machine.r_units.answers(tray.sums[part])
-        row = {
-            "time_s": (began + (job.to_reading + held).cumsum() - held) / TICKS_A_SECOND,
-            "step": np.full(len(held), job.number),
-            "trial": np.arange(first, progress.trial),
-            "card": tray.cards[part],
+        part, plan = slice(first - batch.start, progress.trial - batch.start), batch.plan
+        held, classes, sums = batch.held[part], batch.classes[part], batch.sums[part]
+        times = began + (plan.to_reading + held).cumsum() - held
+        row = self._enter(first, times, batch.cards[part], classes, batch.told[part], sums, batch.active[part], held)
+        progress.answer = int(row["answer"][-1])
+        progress.right += int(np.count_nonzero(row["right"]))
+        progress.undecided += int(np.count_nonzero(row["answer"] == UNDECIDED))
+        progress.corrections += int(np.count_nonzero(held))
+        progress.active += int(row["active"].sum())
+        progress.silent += int(np.count_nonzero(row["active"] == 0))
+        if not plan.reinforces:
+            self._confused.update(zip(classes.tolist(), row["answer"].tolist(), strict=True))
+        if plan.matching:
+            progress.lamps = dict(Counter(progress.lamps) + lamp_counts(classes, self.machine.r_units.lamps(sums)))
+
+    def enter_shown(self, now: int, number: int, reading: Reading) -> None:
+        """A card of a class, or of NO_CLASS, has been read by hand."""
+        if self.recorded:
+            self._by_hand.append(ShownCard(now, reading.sums.copy(), len(self.machine.latched), number, number))
+
+    def enter_lesson(self, told: int, held: int) -> None:
+        """The card that is up has been taught as a class, or as NO_CLASS, with the button held for so many ticks."""
+        self.progress.corrections += held > 0
+        if self._by_hand:
+            card = self._by_hand[-1]
+            told = card.told if told == NO_CLASS else told
+            shown = told if card.shown == NO_CLASS else card.shown
+            self._by_hand[-1] = card._replace(shown=shown, told=told, held=card.held + held)
+
+    def end_step(self, kind: str) -> dict[str, int]:
+        """Gives what only the logbook knows of the step."""
+        if kind == "test":
+            self.confusion += [(self.progress.step, *pair, count) for pair, count in sorted(self._confused.items())]
+        self._confused.clear()
+        cards, self._by_hand = self._by_hand, []
+        if cards:
+            times, sums, active, shown, told, held = (np.array(each) for each in zip(*cards, strict=True))
+            self._enter(0, times, np.arange(len(cards)), shown, told, sums, active, held)
+        return {"trials": len(cards)} if kind == "by_hand" else {}
+
+    def _enter(
+        self, first: int, times: Ints, cards: Ints, classes: Ints, told: Ints, sums: Floats, active: Ints, held: Ints
+    ) -> dict[str, Array]:
+        answers = self.machine.r_units.answers(sums)
+        row: dict[str, Array] = {
+            "time_s": times / TICKS_A_SECOND,
+            "step": np.full(len(held), self.progress.step),
+            "trial": np.arange(first, first + len(held)),
+            "card": cards,
             "class": classes,
-            "told": tray.told[part],
+            "told": told,
             "answer": answers,
             "count": np.ones(len(held)),
             "right": (answers == classes) & (classes != NO_CLASS),
             "corrected": held > 0,
             "pulse_s": held / TICKS_A_SECOND,
-            "active": tray.active[part] - self.machine.sets.always_on,
+            "active": active - self.machine.sets.always_on,
         }
-        progress.answer = int(answers[-1])
-        progress.right += int(np.count_nonzero(row["right"]))
-        progress.undecided += int(np.count_nonzero(answers == UNDECIDED))
-        progress.corrections += int(np.count_nonzero(held))
-        progress.active += int(row["active"].sum())
-        progress.silent += int(np.count_nonzero(row["active"] == 0))
-        if not job.reinforces:
-            self._confused.update(zip(classes.tolist(), answers.tolist(), strict=True))
-        if job.matching:
-            seen = lamp_counts(classes, self.machine.r_units.lamps(tray.sums[part]))
-            progress.lamps = dict(Counter(progress.lamps) + seen)
-        self._keep({name: row[name].astype(kind) for name, kind in COLUMNS.items()}, (job.number, first // BLOCK))
-
-    def end_step(self, is_test: bool) -> None:
-        if is_test:
-            self.confusion += [(self.progress.step, *pair, count) for pair, count in sorted(self._confused.items())]
-        self._confused.clear()
+        if self.recorded:
+            self._keep(
+                {name: row[name].astype(kind) for name, kind in COLUMNS.items()}, (self.progress.step, first // BLOCK)
+            )
+        return row
 
     def _keep(self, rows: dict[str, Array], block: tuple[int, int]) -> None:
         room = max(0, SINGLE_ROWS - self._trials)
@@ -105,19 +167,3 @@ class Logbook:
 
 def _joined(rows: list[dict[str, Array]]) -> dict[str, Array]:
     return {name: np.concatenate([np.zeros(0, kind), *(row[name] for row in rows)]) for name, kind in COLUMNS.items()}
-
-
-def lamp_counts(classes: Ints, lamps: Floats) -> Counter[str]:
-    """How often each class lit each pattern of lamps, keyed as "class pattern"."""
-    pairs, counts = np.unique(np.column_stack([classes, lamps]), axis=0, return_counts=True)
-    return Counter({f"{pair[0]:.0f} {lamp_text(pair[1:])}": int(n) for pair, n in zip(pairs, counts, strict=True)})
-
-
-def matched_accuracy(counts: Mapping[str, int]) -> float:
-    """The accuracy when each class is given the pattern of lamps, all different, that suits the machine best."""
-    from scipy.optimize import linear_sum_assignment
-
-    classes, patterns = (np.unique(each, return_inverse=True)[1] for each in zip(*map(str.split, counts), strict=True))
-    table = np.zeros((classes.max() + 1, patterns.max() + 1))
-    table[classes, patterns] = [0 if "?" in key else count for key, count in counts.items()]
-    return float(table[linear_sum_assignment(table, maximize=True)].sum() / sum(counts.values()))

@@ -1,29 +1,63 @@
-"""The training rules: which way the operator drives each R-unit. +1 is up, −1 down, and 0 leaves it alone."""
+"""The training rules: which way the operator drives each R-unit. +1 is up, −1 down, and 0 leaves it alone.
+
+A rule is given a reading and the wanted lamps, which are +1 for 1 and −1 for 0.
+"""
+
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
-from mark1.arrays import Bools, Floats
-from mark1.machine.response import TIE, ResponseUnits
-from mark1.scenario.steps import Rule
-from mark1.simulation.batch import TrialBatch
+from mark1.arrays import Floats
+from mark1.errors import quoted
+from mark1.machine import custom
+from mark1.machine.reading import Reading
+from mark1.machine.response import TIE
+from mark1.scenario.steps import Training
+
+Rule = Callable[[Reading, Floats], Floats]
 
 
-def directions(rule: Rule, r_units: ResponseUnits, tray: TrialBatch, slot: int, wrong: Bools | None) -> Floats:
-    wanted: Floats = _own_answer(r_units, tray, slot) if rule == "spontaneous" else tray.wanted[slot]
-    if r_units.largest:  # the right R-unit goes up, and the first of its strongest rivals down
-        right, rivals = wanted.argmax(), tray.sums[slot].copy()
-        rivals[right] = -np.inf
-        pair = np.zeros(len(wanted))
-        pair[(rivals >= rivals[rivals.argmax()] - TIE).argmax()], pair[right] = -1, 1
-        return pair
-    return wanted * wrong if rule == "error-correction" and wrong is not None else wanted
+def forced(reading: Reading, wanted: Floats) -> Floats:
+    """Drive every R-unit toward the card's code, whatever it shows.
+
+    Where the largest sum wins, only the right R-unit goes up, and the first of its strongest rivals down.
+    """
+    if not reading.r_units.largest:
+        return wanted
+    right, rivals = wanted.argmax(), reading.sums.copy()
+    rivals[right] = -np.inf
+    directions = np.zeros(len(wanted))
+    directions[(rivals >= rivals[rivals.argmax()] - TIE).argmax()] = -1
+    directions[right] = 1
+    return directions
 
 
-def _own_answer(r_units: ResponseUnits, tray: TrialBatch, slot: int) -> Floats:
-    """The lamps, with a coin tossed wherever they are undecided."""
-    lamps: Floats = r_units.lamps(tray.sums[slot : slot + 1])[0]
-    if lamps.all():
-        return lamps
-    if r_units.largest:
-        return np.where(np.arange(len(lamps)) == (tray.coins[slot] + lamps).argmax(), 1.0, -1.0)
-    return np.where(lamps, lamps, np.where(tray.coins[slot] < 0.5, 1.0, -1.0))
+def error_correction(reading: Reading, wanted: Floats, handicap: float = 0.0) -> Floats:
+    """Do that only for R-units that are wrong or undecided."""
+    wrong = reading.r_units.wrong(reading.sums, wanted, handicap)
+    return forced(reading, wanted) * (wrong.any() if reading.r_units.largest else wrong)
+
+
+def spontaneous(reading: Reading, wanted: Floats) -> Floats:
+    """Do it toward the machine's own answer, with a coin tossed wherever that is undecided."""
+    own, coins = reading.signs, reading.coins
+    assert coins is not None
+    if own.all():
+        return forced(reading, own)
+    if reading.r_units.largest:
+        return forced(reading, np.where(np.arange(len(own)) == (coins + own).argmax(), 1.0, -1.0))
+    return np.where(own, own, np.where(coins < 0.5, 1.0, -1.0))
+
+
+def chosen(training: Training, own: Rule | None) -> Rule:
+    """The rule that the settings name. The user's `own` takes the place of error correction."""
+    if training.rule == "error-correction":
+        return partial(_checked, own) if own else partial(error_correction, handicap=training.handicap)
+    return forced if training.rule == "forced" else spontaneous
+
+
+def _checked(rule: Rule, reading: Reading, wanted: Floats) -> Floats:
+    name = f"the rule {quoted(custom.name_of(rule))}"
+    own = Reading(reading.lit, reading.firing, reading.sums.copy(), reading.r_units, reading.coins)
+    return custom.numbers(name, custom.call(name, rule, own, wanted.copy()), len(wanted), "R-unit", 1)

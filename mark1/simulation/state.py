@@ -1,22 +1,32 @@
-"""The whole state of a lab between two trials, as plain data from which a fresh lab can go on."""
+"""The whole state of a simulation between two trials, as plain data from which a new one can go on."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
-from mark1.arrays import Array, Floats
+from mark1.arrays import Array, Floats, Ints, Light
+from mark1.machine.potentiometers import RackState
 from mark1.results.record import grouped
 from mark1.scenario.faults import Kind
 
 Place = tuple[int, int]  # steps finished, and trials finished of the next
 
 
+class Card(NamedTuple):
+    """One showing of a card."""
+
+    light: Light
+    shown: int  # its class, or NO_CLASS
+    told: int  # the class that the operator takes it for
+    coins: Floats | None = None  # for a rule that needs chance
+
+
 @dataclass
 class Progress:
-    """How far the operator is, and the tallies of the step in hand."""
+    """How far the operator is, and the tallies of the current step."""
 
     step: int = 0
-    trial: int = 0
+    trial: int = 0  # in a `by_hand` step, its actions
     streak: int = 0  # trials since the last mistake
     right: int = 0
     undecided: int = 0
@@ -26,6 +36,11 @@ class Progress:
     answer: int = 0  # the last one
     lamps: dict[str, int] = field(default_factory=dict)  # "class code" → trials, after spontaneous learning
 
+    def start_step(self, number: int) -> None:
+        self.step, self.lamps = number, {}
+        self.trial = self.streak = self.right = self.undecided = self.corrections = 0
+        self.active = self.silent = self.answer = 0
+
 
 @dataclass(frozen=True)
 class Damage:
@@ -33,26 +48,25 @@ class Damage:
 
     number: int
     kind: Kind
-    parts: list[int]
+    parts: Sequence[int]
     share: float  # of its light that the lamp has lost
     struck: int
     due: int | None  # its repair
 
 
 @dataclass(frozen=True)
-class Snapshot:
+class Snapshot(RackState):
     """Times are in ticks."""
 
-    weights: Floats  # at the anchor
-    anchor: int = 0
     now: int = 0
-    ledger: Mapping[str, Floats] = field(default_factory=dict)  # up to the anchor
     progress: Progress = field(default_factory=Progress)
     starts: tuple[int, ...] = ()  # of each step that has begun
     damage: tuple[Damage, ...] = ()  # not yet repaired
     changes: int = 0  # faults and repairs so far
     hazards: tuple[tuple[int, int | None], ...] = ()  # each timed fault's occurrences so far, and the next one's time
     generation: int = 0  # earlier runs that this machine has been through
+    last_score: float | None = None  # of a test
+    card_up: tuple[Card, float, Ints] | None = None  # with the gain at its reading, and the A-units that it latched
 
     def carried_over(self, weights: Floats) -> "Snapshot":
         """The start of a new run with this machine: its weights now, and its faults, on a clock set back to 0."""
@@ -60,13 +74,22 @@ class Snapshot:
             replace(each, number=number, struck=0, due=None if each.due is None else each.due - self.now)
             for number, each in enumerate(self.damage, 1)
         )
-        generation = self.generation + bool(self.starts)  # a run that began no step has used up no draws
-        return Snapshot(weights, damage=damage, changes=len(damage), generation=generation)
+        return Snapshot(
+            weights,
+            idle=None if self.idle is None else self.idle + (self.now - self.anchor),
+            when_driven=self.when_driven,
+            damage=damage,
+            changes=len(damage),
+            generation=self.generation + bool(self.starts),  # a run that began no step has used up no draws
+        )
 
     def pack(self) -> tuple[dict[str, Any], dict[str, Array]]:
-        """As JSON data and arrays."""
-        data = asdict(replace(self, ledger={}))
-        arrays = {"weights": data.pop("weights"), **grouped("ledger", self.ledger)}
+        """As JSON data and arrays, for a run's first or last state. The last score and card are not kept."""
+        data = {name: getattr(self, name) for name in ("anchor", "now", "starts", "changes", "hazards", "generation")}
+        data |= {"progress": asdict(self.progress), "damage": [vars(damage) for damage in self.damage]}
+        arrays = {"weights": self.weights, **grouped("ledger", self.ledger)}
+        if self.idle is not None and self.when_driven is not None:
+            arrays |= {"idle": self.idle, "when_driven": self.when_driven}
         return data, arrays
 
     @classmethod
@@ -74,8 +97,10 @@ class Snapshot:
         return cls(
             weights=arrays["weights"],
             anchor=data["anchor"],
+            ledger={name.removeprefix("ledger/"): each for name, each in arrays.items() if name.startswith("ledger/")},
+            idle=arrays.get("idle"),
+            when_driven=arrays.get("when_driven"),
             now=data["now"],
-            ledger={name.removeprefix("ledger/"): total for name, total in arrays.items() if name != "weights"},
             progress=Progress(**data["progress"]),
             starts=tuple(data["starts"]),
             damage=tuple(Damage(**each) for each in data["damage"]),

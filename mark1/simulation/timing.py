@@ -1,12 +1,14 @@
 """Waiting on SimPy's clock, with a fixed order for things that happen on the same tick."""
 
 from collections.abc import Generator
-from typing import Any
+from typing import Any, TypeVar
 
 import simpy
 from simpy.events import EventPriority
 
-Process = Generator[simpy.Event, Any, None]
+T = TypeVar("T")
+Returning = Generator[simpy.Event, Any, T]  # a process that ends with a result
+Process = Returning[None]
 
 # On one tick, the lowest goes first. Timed fault n has the rank FAULT + n.
 REPAIR, FAULT, PROBE, OPERATOR = 2, 3, 10_000, 10_001

@@ -1,32 +1,46 @@
-"""A step that shows cards, worked out in ticks and trials: what it shows, and when it is over."""
+"""A step that shows cards, worked out in ticks and trials: how it shows them, which, and when it is over."""
 
 import math
+from copy import copy
 
 from mark1.cards.deck import Deck
 from mark1.errors import InputError
 from mark1.machine.clock import ticks
+from mark1.scenario.machine import Pace
 from mark1.scenario.plan import Task
+from mark1.scenario.steps import Training
 from mark1.simulation.state import Progress
 
 FRESH_TRIALS, FRESH_TRIALS_A_CLASS = 200, 20  # the least in a test of freshly placed cards
 PATIENCE_PASSES, PATIENCE_TRIALS = 1000, 100_000  # when `until` stands alone, the more of the two
 
 
-class TrialPlan:
+class Procedure:
+    """How the operator goes about a trial. Times are in ticks, and `pulse` is None for `until-right`."""
+
+    def __init__(self, pace: Pace, training: Training) -> None:
+        self.training, self.gamma = training, training.system == "gamma"
+        self.change_card, self.exposure = ticks(pace.change_card), ticks(pace.exposure)
+        self.glance, self.give_up = ticks(pace.glance), ticks(pace.give_up)
+        self.to_reading = self.change_card + self.exposure
+        self.pulse = None if training.pulse == "until-right" else ticks(training.pulse)
+
+    def with_pulse(self, pulse: int) -> "Procedure":
+        other = copy(self)
+        other.pulse = pulse
+        return other
+
+
+class TrialPlan(Procedure):
     def __init__(self, number: int, task: Task, deck: Deck, after_spontaneous: bool) -> None:
+        super().__init__(task.conditions.operator, task.training)
         self.number, self.deck, self.size = number, deck, len(deck)
-        self.training = task.training
         self.matching = after_spontaneous and task.kind == "test"
         train, test, show = task.step.train, task.step.test, task.step.show
         self.reinforces = bool(train or (show and show.teach is not None))
         self.only_mistakes = self.training.rule == "error-correction"
         self.lies = self.training.trainer_error if train else 0.0
         self.shuffled = bool(test) or self.training.order == "shuffled"
-        pace = task.conditions.operator
-        self.change_card, self.exposure = ticks(pace.change_card), ticks(pace.exposure)
-        self.glance, self.give_up = ticks(pace.glance), ticks(pace.give_up)
-        self.to_reading = self.change_card + self.exposure
-        self.pulse = None if self.training.pulse == "until-right" else ticks(self.training.pulse)
         self.time_limit = ticks(train.for_) if train and train.for_ else None
         self.goal = train.until if train else None
         if self.goal and not self.goal.streak and not deck.finite:
@@ -50,17 +64,16 @@ class TrialPlan:
             least = max(FRESH_TRIALS, FRESH_TRIALS_A_CLASS * len(set(deck.classes))) if test else 1
             self.most, self._limit = self.size * (1 if deck.finite else math.ceil(least / self.size)), "passes"
 
-    @property
-    def shortest(self) -> int:
-        """The least time that the step can take."""
-        trials = min(self.most, self.goal.streak or self.size) if self.goal else self.most
-        each = self.to_reading + ((self.pulse or 0) if self.reinforces and not self.only_mistakes else 0)
-        return min(trials * each, self.time_limit or trials * each)
-
-    @property
-    def longest(self) -> int:
-        each = self.to_reading + ((self.pulse or self.give_up) if self.reinforces else 0)
-        return min(self.most * each, self.time_limit + each if self.time_limit else self.most * each)
+        # The least and the most time that it can take. A cut leaves these, and so the probe's times, as they were.
+        fewest = min(self.most, self.goal.streak or self.size) if self.goal else self.most
+        always = (self.pulse or 0) if self.reinforces and not self.only_mistakes else 0
+        slowest = self.to_reading + ((self.pulse or self.give_up) if self.reinforces else 0)
+        self.shortest, self.longest = fewest * (self.to_reading + always), self.most * slowest
+        if self.time_limit:
+            self.shortest = min(self.shortest, self.time_limit)
+            self.longest = min(self.longest, self.time_limit + slowest)
+        if showing and showing.cut_after and showing.cut_after < self.most:
+            self.most, self._limit = showing.cut_after, "trials"
 
     def left(self, progress: Progress, elapsed: int) -> int:
         """The trials that remain if none of them is a mistake."""

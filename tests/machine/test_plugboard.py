@@ -12,7 +12,7 @@ from mark1.scenario.machine import Machine
 
 
 def parts(codes=("0", "1"), seed=0, **settings):
-    return Parts.draw(Machine.model_validate(settings), codes, seed)
+    return Parts.draw(Machine.model_validate(settings), dict(zip(codes, codes, strict=True)), seed)
 
 
 def origins(drawn):
@@ -49,8 +49,8 @@ def test_no_cell_feeds_more_than_its_sockets(window):
 
 def test_a_machine_that_needs_more_sockets_is_beyond_the_mark_1():
     settings = Machine.model_validate({"association": {"excitatory": 30}})
-    assert Parts.draw(Machine(), ("0", "1"), 0).beyond_mark1(Machine()) == []
-    assert "52 sockets" in Parts.draw(settings, ("0", "1"), 0).beyond_mark1(settings)[0]
+    assert Parts.draw(Machine(), {"E": "0", "X": "1"}, 0).beyond_mark1(Machine()) == []
+    assert "52 sockets" in Parts.draw(settings, {"E": "0", "X": "1"}, 0).beyond_mark1(settings)[0]
 
 
 def test_a_windowed_unit_sees_one_square_and_the_squares_reach_every_edge():

@@ -7,7 +7,7 @@ import pytest
 
 from mark1.machine.clock import ticks
 from mark1.machine.mechanics import Mechanics, draw_quirks
-from mark1.machine.potentiometers import Potentiometers
+from mark1.machine.potentiometers import Potentiometers, RackState
 from mark1.scenario import machine
 
 YEAR = 365 * 86_400
@@ -16,7 +16,7 @@ YEAR = 365 * 86_400
 def shafts(start, **settings):
     settings = machine.Potentiometers.model_validate({"speed_spread": 0, "imbalance": 0} | settings)
     quirks = draw_quirks(len(start), np.random.default_rng(0))
-    return Potentiometers(Mechanics(settings, quirks, None), 0, np.array(start, float), {})
+    return Potentiometers(Mechanics(settings, quirks, quirks[::2], None), RackState(np.array(start, float)))
 
 
 def test_travel_is_drive_times_time_and_a_shaft_at_rest_stays_put():

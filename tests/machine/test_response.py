@@ -8,7 +8,11 @@ from mark1.scenario.machine import Response
 
 
 def answers(sums, codes, **settings):
-    return ResponseUnits(Response.model_validate(settings), codes).answers(np.array(sums, float)).tolist()
+    return (
+        ResponseUnits(Response.model_validate(settings), {code: code for code in codes})
+        .answers(np.array(sums, float))
+        .tolist()
+    )
 
 
 def test_the_dead_zone_includes_its_edges():

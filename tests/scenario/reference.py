@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import get_args
 
-from mark1.scenario import reader
+from mark1.models import MODELS, code_of
 from mark1.scenario.json_schema import typed_default
 from mark1.scenario.machine import IDEAL
 from mark1.scenario.section import Section, facts
@@ -90,8 +90,8 @@ def updated(page):
     titles, rows_seen = {}, {}
     parts = [
         part
-        for model in reader.SCHEMAS
-        for part in tables(reader.schema(model), "", f"Model `{model}`", titles, rows_seen)
+        for model in MODELS
+        for part in tables(code_of(model, "scenario"), "", f"Model `{model}`", titles, rows_seen)
     ]
     return page[: page.index(MARK)] + MARK + "\n" + "\n\n".join(parts) + "\n"
 

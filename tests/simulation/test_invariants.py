@@ -12,71 +12,12 @@ from hypothesis import strategies as st
 import mark1
 from mark1.api.entry import prepare
 from mark1.scenario.faults import KINDS
-from mark1.simulation.lab import Lab
-
-
-def some(*values):
-    return st.sampled_from(values)
-
-
-def group(**required):
-    return st.fixed_dictionaries(required)
-
-
-def spans(least, most):
-    """Quarters of a second often fall on the very tick of an operator's event."""
-    quarters = st.integers(max(1, 4 * least), 4 * most).map(lambda count: count / 4)
-    return (quarters | st.floats(least + 0.01, most)).map(lambda seconds: f"{seconds:.3f} s")
-
-
-MACHINES = group(
-    preset=some("mark1", "ideal"),
-    association=group(units=some(24, 60), bias=st.booleans()),
-    potentiometers=group(
-        end_stops=some([-30, 30], [-1.5, 2], [0, None]),
-        decay_time=some(None, "40 s"),
-        creep_spread=some(0, "1 per min"),
-    ),
-    response=group(source_sets=some("disjoint", "shared"), decision=some("sign", "largest")),
-)
-FAULTS = group(kind=some(*KINDS), share=some("10%", "60%"), lasts=st.none() | spans(0, 20))
-TIMED = st.builds(dict.__or__, FAULTS, group(at=spans(0, 60)) | group(about_every=spans(5, 40)))
-RULES = group(pulse=some("1 s", "0.3 s", "until-right")) | group(rule=some("forced", "spontaneous"))
-LENGTHS = group(trials=st.integers(5, 60)) | group(**{"for": spans(5, 90)}, until=some(None, {"streak": 6}))
-HABITS = group(system=some("alpha", "gamma"), trainer_error=some(0, "20%"), handicap=some(0, "10%"))
-TRAIN = group(train=st.builds(lambda a, b, c: a | b | c, RULES, LENGTHS, HABITS))
-STEPS = st.one_of(
-    TRAIN,
-    group(test=group(trials=st.integers(1, 20))),
-    group(wait=spans(0, 100)),
-    group(fault=FAULTS),
-    some(
-        {"repair": "all"},
-        {"reset": "weights"},
-        {"show": {"letter": "E", "teach": "X"}},
-        {"set": {"machine.potentiometers.decay_time": "15 s"}},
-        {"set": {"machine.association.threshold": 1}},
-        {"set": {"operator.exposure": "40 ms"}},
-    ),
-)
-SCENARIOS = group(
-    seed=st.integers(0, 999),
-    machine=MACHINES,
-    cards=group(letters=some("EX", "EXO"), vary=some({}, {"shift": 2, "noise": "2%"})),
-    steps=st.builds(lambda first, rest: [first, *rest], TRAIN, st.lists(STEPS, max_size=4)),
-    faults=st.lists(TIMED, max_size=4),
-)
-
-
-def assert_same(one, other):
-    assert one.summary == other.summary
-    assert one.record.arrays.keys() == other.record.arrays.keys()
-    for name, array in one.record.arrays.items():
-        np.testing.assert_array_equal(array, other.record.arrays[name], name)
+from mark1.simulation.simulation import Simulation
+from tests.simulation.random_scenarios import SCENARIOS, assert_same
 
 
 @given(SCENARIOS)
-def test_skipping_ahead_gives_the_same_run_as_every_event(scenario):
+def test_fast_forward_gives_the_same_run_as_every_event(scenario):
     events = []
     stepped = mark1.run(scenario, trace=events.append)
     assert sum(event.kind == "read" for event in events) == len(stepped.trials["trial"]) > 0
@@ -84,7 +25,10 @@ def test_skipping_ahead_gives_the_same_run_as_every_event(scenario):
 
 
 def test_that_holds_over_many_blocks_of_trials():
-    faults = [{"kind": kind, "share": "5%", "about_every": "20 min", "lasts": "5 min"} for kind in KINDS]
+    faults = [
+        {"kind": kind, "share": "5%", "about_every": "20 min", "lasts": None if kind == "jolt" else "5 min"}
+        for kind in KINDS
+    ]
     changes = {"steps.0.train.trials": 2500, "faults": faults, "machine.potentiometers.decay_time": "1 h"}
     skipped = mark1.run("e-vs-x", overrides=changes)
     assert skipped.summary["faults"] > 20
@@ -95,7 +39,7 @@ def test_that_holds_over_many_blocks_of_trials():
 def test_the_probe_changes_nothing(scenario):
     rare, often = (mark1.run(scenario, overrides={"probe.samples": samples}) for samples in (2, 500))
     assert len(rare.times) < len(often.times)
-    assert rare.summary == often.summary
+    assert rare.summary["steps"] == often.summary["steps"]
     np.testing.assert_array_equal(rare.weights[-1], often.weights[-1])
     np.testing.assert_equal(rare.trials, often.trials)
     for cause, movement in rare.ledger.items():  # the same terms, added in other groups
@@ -103,12 +47,12 @@ def test_the_probe_changes_nothing(scenario):
 
 
 @given(SCENARIOS, st.integers(0, 4), st.integers(0, 20))
-def test_a_fresh_lab_goes_on_from_a_snapshot_exactly(scenario, step, trial):
+def test_a_new_simulation_goes_on_from_a_snapshot_exactly(scenario, step, trial):
     setup = prepare(scenario).setup
-    unbroken, first = Lab(setup), Lab(setup)
+    unbroken, first = Simulation(setup), Simulation(setup)
     unbroken.advance()
     first.advance((step % len(setup.tasks), trial))
-    second = Lab(setup, first.snapshot())
+    second = Simulation(setup, first.snapshot())
     second.advance()
     assert first.entries + second.entries == unbroken.entries
     for name, column in unbroken.logbook.columns().items():

@@ -1,0 +1,112 @@
+"""Many trials at once, with no event between them. The result is exactly what the operator would get card by card.
+
+It runs only under the built-in rules and laws, and only up to the next event of any other process.
+"""
+
+import math
+
+import numpy as np
+
+from mark1.arrays import Floats
+from mark1.machine.activity import Activity
+from mark1.machine.potentiometers import wipers
+from mark1.machine.reading import Reading
+from mark1.simulation.activity_cache import ActivityCache
+from mark1.simulation.batch import TrialBatch
+from mark1.simulation.faults import FaultInjector
+from mark1.simulation.operator import Operator
+from mark1.simulation.rules import Rule
+from mark1.simulation.state import Progress
+
+CACHED_NUMBERS = 2**17  # that the processor's cache can hold
+UNSEEN = np.zeros(0, bool)  # the built-in rules look only at sums
+
+
+class FastForward:
+    def __init__(self, operator: Operator, faults: FaultInjector, progress: Progress, resumed: bool) -> None:
+        self.operator, self.machine, self.faults, self.progress = operator, operator.machine, faults, progress
+        self._activity = ActivityCache(self.machine, progress, resumed)
+        self._usual_streak = 1.0
+        self._table_at: tuple[int, int, int] | None = None
+
+    def play(self, batch: TrialBatch, rule: Rule | None, last: int, began: int) -> int:
+        """Play trials up to number `last` of a step that `began` at a tick. Gives the ticks that they took.
+
+        A trial that another event or the step's time limit falls in is left to the operator, as is `until-right`.
+        """
+        plan, progress, machine = batch.plan, self.progress, self.machine
+        now = start = self.operator.now
+        end = min(self.operator.env.peek(), began + plan.time_limit if plan.time_limit else math.inf, 2**62)
+        if now + plan.to_reading >= end:
+            return 0
+        activity = self._activity.of(batch)
+        if not machine.shafts.moving and self._table_at != self._moment():
+            self._table = machine.sets.table(wipers(machine.shafts.at_anchor))
+
+        slot = first = progress.trial - batch.start
+        while (count := min(last - batch.start - slot, int(end - 1 - now) // plan.to_reading)) > 0:
+            stop = slot + min(count, self._cards_at_once(batch, activity))
+            batch.sums[slot:stop] = self._sums(activity, slot, stop, now + plan.to_reading, plan.to_reading)
+            passed, wrong = self._before_first_mistake(batch, slot, stop)
+            reinforced = wrong or (rule and not plan.only_mistakes)
+            passed = 0 if reinforced and not wrong else passed
+            slot, now = slot + passed, now + passed * plan.to_reading
+            progress.streak += passed
+            if rule and reinforced:
+                if not plan.pulse or now + plan.to_reading + plan.pulse >= end:
+                    break
+                self._correct(batch, slot, activity, rule, now + plan.to_reading)
+                slot, now = slot + 1, now + plan.to_reading + plan.pulse
+                if wrong:
+                    self._usual_streak += (progress.streak + 1 - self._usual_streak) / 8
+                progress.streak = 0 if wrong else progress.streak + 1
+
+        if slot > first:
+            batch.active[first:slot] = activity.counts[first:slot]
+            progress.trial = batch.start + slot
+            self.operator.card, self.operator.gain = batch.card(slot - 1), machine.photocells.steady_gain(plan.exposure)
+            machine.latched = activity.units(slot - 1)
+        self._table_at = self._moment()
+        return now - start
+
+    def _moment(self) -> tuple[int, int, int]:
+        """Shafts that do not drift stay where they are until one of these changes."""
+        return self.progress.step, self.machine.shafts.anchor, self.faults.changes
+
+    def _cards_at_once(self, batch: TrialBatch, activity: Activity) -> int:
+        """Sums beyond the next mistake are wasted work, and so is the overhead of working out too few."""
+        most = max(1, CACHED_NUMBERS // (4 * len(self.machine.sets) if self.machine.shafts.moving else activity.work))
+        if not batch.plan.reinforces:
+            return most
+        expected = max(self._usual_streak, self.progress.streak)
+        return min(most, int((expected * most / 2) ** 0.5) + 1) if batch.plan.only_mistakes else 1
+
+    def _sums(self, activity: Activity, start: int, stop: int, first: int, apart: int) -> Floats:
+        """The R-units' sums for some cards, the first read at tick `first` and the rest so many ticks apart."""
+        shafts = self.machine.shafts
+        if not shafts.moving:
+            return activity.sums(start, stop, self._table)
+        times = np.arange(first, first + (stop - start) * apart, apart, dtype=np.int64)
+        return self.machine.sets.sums(activity.table(start, stop), wipers(shafts.positions(times)))
+
+    def _before_first_mistake(self, batch: TrialBatch, start: int, stop: int) -> tuple[int, bool]:
+        """How many of these cards come before the first mistake, and whether there is one."""
+        if batch.plan.reinforces:
+            handicap = batch.plan.training.handicap
+            wrong = self.machine.r_units.wrong(batch.sums[start:stop], batch.wanted[start:stop], handicap)
+            first = int(wrong.argmax())
+            if wrong.item(first):
+                return first // wrong.shape[1], True
+        return stop - start, False
+
+    def _correct(self, batch: TrialBatch, slot: int, activity: Activity, rule: Rule, now: int) -> None:
+        machine, plan = self.machine, batch.plan
+        assert plan.pulse
+        reading = Reading(UNSEEN, UNSEEN, batch.sums[slot], machine.r_units, batch.coins[slot])
+        machine.latched = activity.units(slot)
+        machine.press(now, rule(reading, batch.wanted[slot]), plan.gamma)
+        turned = machine.shafts.driven[0]
+        machine.release(now + plan.pulse)
+        batch.held[slot] = plan.pulse
+        if not machine.shafts.moving:
+            self._table.put(machine.sets.slots[turned], wipers(machine.shafts.at_anchor[turned]))

@@ -1,0 +1,86 @@
+"""Strategies for machines, steps and faults."""
+
+import numpy as np
+from hypothesis import strategies as st
+
+from mark1.scenario.faults import KINDS
+
+
+def some(*values):
+    return st.sampled_from(values)
+
+
+def group(**required):
+    return st.fixed_dictionaries(required)
+
+
+def merged(*strategies):
+    return st.tuples(*strategies).map(lambda groups: {key: value for group in groups for key, value in group.items()})
+
+
+def spans(least, most):
+    """Quarters of a second often fall on the very tick of an operator's event."""
+    quarters = st.integers(max(1, 4 * least), 4 * most).map(lambda count: count / 4)
+    return (quarters | st.floats(least + 0.01, most)).map(lambda seconds: f"{seconds:.3f} s")
+
+
+MACHINES = group(
+    preset=some("mark1", "ideal"),
+    association=group(units=some(24, 60), bias=st.booleans()),
+    potentiometers=merged(
+        group(end_stops=some([-30, 30], [-1.5, 2], [0, None])),
+        some({}, {}, {"decay_time": "40 s"}, {"decay_time": "40 s", "decay_spread": "50%"}),
+        some({}, {}, {"creep_spread": "1 per min"}),
+        some({}, {}, {}, {"retention": [["2 s", "90%"], ["1 min", "50%"]], "retention_spread": "30%"}),
+    ),
+    response=group(source_sets=some("disjoint", "shared"), decision=some("sign", "largest")),
+)
+LASTING = some(*(kind for kind in KINDS if kind != "jolt"))
+FAULTS = group(kind=LASTING, share=some("10%", "60%"), lasts=st.none() | spans(0, 20)) | group(
+    kind=some("jolt"), share=some(None, "60%")
+)
+TIMED = merged(FAULTS, group(at=spans(0, 12)) | group(about_every=spans(5, 40)))
+RULES = group(pulse=some("1 s", "0.3 s", "until-right")) | group(rule=some("forced", "spontaneous"))
+LENGTHS = group(trials=st.integers(5, 60)) | group(**{"for": spans(12, 90)}, until=some(None, {"streak": 6}))
+HABITS = group(system=some("alpha", "gamma"), trainer_error=some(0, "20%"))
+TRAIN = group(train=merged(RULES, LENGTHS, HABITS))
+STEPS = st.one_of(
+    TRAIN,
+    group(test=group(trials=st.integers(1, 20))),
+    group(wait=spans(0, 100)),
+    group(fault=FAULTS),
+    some(
+        {"repair": "all"},
+        {"reset": "weights"},
+        {"show": {"letter": "E", "teach": "X"}},
+        {"set": {"machine.potentiometers.decay_time": "15 s"}},
+        {"set": {"machine.association.threshold": 1}},
+        {"set": {"operator.exposure": "40 ms"}},
+    ),
+)
+UNHANDICAPPED = group(
+    seed=st.integers(0, 999),
+    machine=MACHINES,
+    cards=group(letters=some("EX", "EXO"), vary=some({}, {"shift": 2, "noise": "2%"})),
+    steps=st.builds(lambda first, rest: [first, *rest], TRAIN, st.lists(STEPS, max_size=4)),
+    faults=st.lists(TIMED, max_size=4),
+)
+
+
+def with_handicap(scenario, handicap):
+    largest = scenario["machine"]["response"]["decision"] == "largest"
+    return scenario | {"training": {"handicap": handicap if largest else 0}}
+
+
+SCENARIOS = st.builds(with_handicap, UNHANDICAPPED, some(0, "10%"))
+
+
+def assert_same(one, other):
+    """The ledger adds the same terms in other groups, and so can differ in its last digits. Nothing else may."""
+    assert one.summary == other.summary
+    ours, theirs = one.record.arrays, other.record.arrays
+    for name in ours.keys() | theirs.keys():
+        if "ledger" in name:
+            np.testing.assert_allclose(ours.get(name, 0), theirs.get(name, 0), rtol=1e-6, atol=1e-9, err_msg=name)
+        else:
+            np.testing.assert_array_equal(ours[name], theirs[name], name)

@@ -1,0 +1,177 @@
+"""The machine that a program holds."""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import mark1
+from tests.simulation.random_scenarios import SCENARIOS, STEPS, assert_same, some, spans
+
+BLANK = {"machine": {"preset": "ideal", "association": {"units": 64}}, "cards": {"letters": "EX"}}
+CALLS = st.lists(
+    st.one_of(
+        st.tuples(some("show"), some("E", "X", 0, 1)),
+        st.tuples(some("teach"), some("E", "X")),
+        st.tuples(some("press"), some(-1, 0.5)),
+        st.tuples(some("wait"), spans(0, 50)),
+        st.tuples(
+            some("do"), STEPS | some({"repeat": {"for": "2 min", "every": "50 s", "steps": [{"test": {"trials": 3}}]}})
+        ),
+        st.tuples(some("step"), st.integers(1, 8)),
+        st.tuples(some("weights"), st.integers(0, 9)),
+        st.tuples(some("finish"), st.none()),
+    ),
+    max_size=8,
+)
+
+
+def call(sim, name, value):
+    r_units = len(sim.look("E").sums)
+    if name == "show":
+        sim.show(value if isinstance(value, str) else np.random.default_rng(value).integers(256, size=(20, 20)))
+    elif name in ("teach", "press"):
+        try:
+            sim.teach(value) if name == "teach" else sim.press([value] * r_units, "0.7 s")
+        except mark1.InputError as error:
+            assert "no card is up" in str(error)
+    elif name == "step":
+        for _ in range(value):
+            if not sim.finished:
+                sim.step()
+    elif name == "weights":
+        sim.weights = np.random.default_rng(value).random(len(sim.weights))
+    elif name == "finish":
+        sim.finish()
+    else:
+        getattr(sim, name)(value)
+
+
+@given(SCENARIOS, CALLS)
+def test_any_mix_of_calls_saves_and_repeats(scenario, calls):
+    sim = mark1.Simulator(scenario)
+    for name, value in calls:
+        call(sim, name, value)
+    run = sim.result()
+    assert run.times[-1] == sim.time_s
+    np.testing.assert_array_equal(run.weights[-1], sim.weights)
+    np.testing.assert_allclose(sum(run.ledger.values()), run.weights[-1] - run.weights[0], atol=1e-9)
+    with tempfile.TemporaryDirectory() as folder:
+        again = mark1.run(run.save(Path(folder, "run"), report=False))
+    assert again.summary["same_as_original"]
+    np.testing.assert_equal(again.trials, run.trials)
+    assert len(run.twin["times"])
+
+
+@given(SCENARIOS, CALLS, CALLS)
+def test_forks_looks_and_results_disturb_nothing_and_a_fork_is_a_true_copy(scenario, calls, others):
+    left_alone, disturbed, forked = (mark1.Simulator(scenario) for _ in range(3))
+    for name, value in calls:
+        child, forked = disturbed.fork(), forked.fork()
+        for other in others[:2]:
+            call(child, *other)
+        disturbed.look(np.ones((3, 20, 20)))
+        disturbed.result()
+        for sim in (left_alone, disturbed, forked):
+            call(sim, name, value)
+    assert_same(disturbed.result(), left_alone.result())
+    assert_same(forked.result(), left_alone.result())
+
+
+@given(SCENARIOS)
+def test_stepping_through_a_scenario_is_running_it(scenario):
+    sim = mark1.Simulator(scenario)
+    while not sim.finished:
+        sim.step()
+    assert_same(sim.result(), mark1.run(scenario))
+
+
+def test_a_lesson_worked_by_hand():
+    sim = mark1.Simulator(BLANK)
+    reading = sim.show("X")
+    assert (reading.answer, reading.lamps, reading.lit.shape, sim.time_s) == (None, "?", (20, 20), 2.5)
+    assert sim.teach("X") and sim.time_s == 3.5
+    assert sim.weights.tolist() == reading.firing.tolist() and reading.firing.any()
+    assert not sim.teach("X")
+    sim.press([-0.5], "3 s")
+    after = sim.look("X")
+    assert (after.answer, after.lamps, after.sums.tolist()) == ("E", "0", [-0.5 * reading.firing.sum()])
+    run = sim.result()
+    assert {key: run.trials[key].tolist() for key in ("class", "answer", "pulse_s")} == {
+        "class": ["X"],
+        "answer": ["(undecided)"],
+        "pulse_s": [4.0],
+    }
+
+
+def test_assigned_weights_are_used_at_once_and_booked_as_a_reset():
+    sim = mark1.Simulator(BLANK)
+    sim.do({"train": {"trials": 20}})
+    trained = sim.weights
+    assert sim.do("test")["accuracy"] == 1
+    sim.weights = -trained
+    assert sim.look("E").answer == "X"
+    assert sim.do("test")["accuracy"] == 0
+    np.testing.assert_array_equal(sim.result().ledger["reset"], -2 * trained)
+    with pytest.raises(ValueError, match="read-only"):
+        sim.weights[0] = 1
+
+
+def test_a_step_put_into_a_repeat_keeps_its_schedule_and_its_settings_carry_on():
+    rounds = {"repeat": {"times": 3, "every": "1 min", "steps": [{"train": {"trials": 4, "rule": "forced"}}]}}
+    sim = mark1.Simulator(BLANK | {"steps": [rounds]})
+    sim.step()
+    sim.do({"set": {"training.pulse": "2 s"}})
+    sim.finish()
+    run = sim.result()
+    assert [(step["start_s"], step["trials"]) for step in run.summary["steps"] if step["kind"] == "train"] == [
+        (0, 1),
+        (3.5, 3),
+        (60, 4),
+        (120, 4),
+    ]
+    assert run.trials["pulse_s"].tolist() == [1] + [2] * 11
+
+
+def test_a_run_gives_a_machine_that_goes_on(tmp_path):
+    first = mark1.run("e-vs-x", overrides={"steps.0.train.trials": 100, "faults": [{"kind": "dead-unit", "count": 9}]})
+    sim = mark1.Simulator(first)
+    assert sim.time_s == 0
+    np.testing.assert_array_equal(sim.weights, first.weights[-1])
+    card = sim.look("E").lit
+    assert sim.look(card).sums.tolist() == first.classify(card)[0].sums
+    sim.do({"train": {"trials": 50}})
+    assert mark1.run(sim.result().save(tmp_path / "more", report=False)).summary["same_as_original"]
+
+
+def test_a_simulator_that_did_nothing_has_a_run():
+    assert mark1.Simulator(BLANK).result().summary["machine_time_s"] == 0
+    assert mark1.Simulator("tiny").result().summary["machine_time_s"] == 0
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        (lambda sim: sim.teach("E"), "no card is up"),
+        (lambda sim: sim.show("Q"), 'no class "Q"'),
+        (lambda sim: sim.show(np.zeros((2, 20, 20))), "one card"),
+        (lambda sim: sim.wait(8), "has no unit"),
+        (lambda sim: sim.press([2]), "1"),
+        (lambda sim: sim.do({"train": {"trails": 3}}), 'Did you mean "trials"'),
+        (lambda sim: sim.do({"fault": {"kind": "dead-unit", "units": [64]}}), "no part 64"),
+        (lambda sim: setattr(sim, "weights", [1, 2]), "Give 64"),
+        (lambda sim: setattr(sim, "weights", np.full(64, np.nan)), "not a finite number"),
+        (lambda sim: sim.step(), "no step left"),
+        (lambda sim: mark1.Simulator("xor"), "textbook model"),
+    ],
+)
+def test_a_mistaken_call_is_refused_and_loses_nothing(mistake, message):
+    sim = mark1.Simulator(BLANK)
+    sim.wait("1 s")
+    with pytest.raises(mark1.InputError, match=message):
+        mistake(sim)
+    sim.show("E")
+    assert [step["kind"] for step in sim.result().summary["steps"]] == ["wait", "by_hand"]
