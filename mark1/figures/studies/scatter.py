@@ -54,7 +54,8 @@ def _draw_panel(axes: Axes, x: Axis, y: Axis, groups: Sequence[Points]) -> None:
     def places(group: Points, axis: Axis) -> Floats:
         jitter = axis.jitter if group.kind in ("tried", "near") else 0
         values = np.array([each[axis.key] for each in group.values], float)
-        return values + generator.uniform(-jitter, jitter, len(values))
+        values += generator.uniform(-jitter, jitter, len(values))
+        return values
 
     for group in groups:
         axes.plot(places(group, x), places(group, y), ls="", clip_on=False, **LOOKS[group.kind])

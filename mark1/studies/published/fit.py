@@ -152,6 +152,8 @@ def results_part(search: Search) -> Part:
         for claim, own in zip(RECORD, judged, strict=True)
     ]
     few, many = (sum(bool(row.agrees) for row in column) for column in zip(*judged, strict=True))
+    _, second, _ = NOISE.targets
+    alike = sum(not second.miss(each[second.measure]) for each in search.fresh(search.pair, counts[1]))
     words = (
         f"The fitted machine agrees with {few} of the {len(RECORD)} results on {counts[0]} wirings that had no part in "
         f"choosing it, and with {many} on {counts[1]}. "

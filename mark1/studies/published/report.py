@@ -78,7 +78,8 @@ def write_comparisons(findings: Mapping[str, Finding], folder: Path) -> None:
     if any(_fitted(finding.rows) for finding in findings.values()):
         parts.append(Part("The fit", ["What follows is from the stored search. The command “mark1 fit” repeats it."]))
         parts += _fit_parts(stored(), folder)
-    write_page(folder / REPORT, "The simulator and the published record", "Ours are means over random wirings", parts)
+    subtitle = "Ours are means over random wirings, untuned unless they are marked as fitted"
+    write_page(folder / REPORT, "The simulator and the published record", subtitle, parts)
 
 
 def write_fit(search: Search, folder: Path) -> None:
