@@ -6,7 +6,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from mark1.analysis import accuracy
 from mark1.analysis.outcome import Outcome
 from mark1.arrays import Floats, Ints, Light
 from mark1.cards.deck import CardGroup
@@ -31,7 +30,7 @@ def trained_ranges(run: Outcome, sample: int) -> list[dict[str, Range]]:
     found: list[dict[str, Range]] = []
     done = int(run.record.arrays["samples/step"][sample])
     for task, entry in zip(run.setup.tasks[:done], run.record.summary["steps"], strict=False):
-        if task.kind == "reset":
+        if task.kind in ("reset", "weights"):
             found = []
         if (train := task.step.train) and entry.get("trials") and train.deck in run.decks.values():
             groups = run.setup.library.groups(train.deck, task.conditions.vary, train.vary)
@@ -81,11 +80,7 @@ class PlacedCards:
     def accuracy(self, points: list[Mapping[str, float]], spread: float = 0) -> Floats:
         """At each point, which gives a value to some of `WAYS`. Cards fall up to `spread` from it, if they vary."""
         middles = _middles(self.groups)
-        shown = [self._showings(point, middles, spread) for point in points]
-        run, places = self.run, self.run.record.group("samples")
-        steps, changes = places["step"][[self.sample]], places["changes"][[self.sample]]
-        (machine,) = accuracy.machines(run.setup, steps, changes, run.fault_log)
-        return np.array(accuracy.Exam(run.setup, shown).score(machine, run.weights[self.sample], int(steps[0])))
+        return self.run.accuracy_on([self._showings(point, middles, spread) for point in points], self.sample)
 
     def _showings(self, point: Mapping[str, float], middles: Mapping[str, float], spread: float) -> tuple[Light, Ints]:
         setup = self.run.setup

@@ -3,11 +3,42 @@
 import tempfile
 from pathlib import Path
 
+import numpy as np
+from matplotlib.animation import FuncAnimation
+from matplotlib.figure import Figure
+from PIL import Image
+
 import mark1
-from tests.benchmarks.timing import medians, process, within
+from tests.benchmarks.timing import faster, medians, process, within
 
 ONE_PLOT = "import matplotlib.pyplot as plt; plt.plot([0, 1]); plt.savefig('line.png')"
 FROM_SAMPLES = ("drift", "learning", "ledger", "heatmap", "histogram", "confusion", "cards", "receptive", "timeline")
+
+
+def users_animation(run, path, frames):
+    """What a user would write instead: the weights as coloured dots, through Matplotlib's own GIF writer."""
+    figure = Figure(figsize=(12.8, 7.2), dpi=100)
+    axes = figure.subplots()
+    dots = axes.scatter(*np.divmod(np.arange(run.weights.shape[1]), 12), s=600, c=run.weights[-1], cmap="RdBu_r")
+    samples = np.linspace(0, len(run.times) - 1, frames).astype(int)
+
+    def show(sample):
+        dots.set_array(run.weights[sample])
+        axes.set_title(f"{run.times[sample]:.0f} s")
+
+    FuncAnimation(figure, show, samples).save(path, "pillow")
+
+
+def animation(folder):
+    run = mark1.run("overnight")
+    with Image.open(run.plot(folder / "ours.gif", "animation")) as gif:
+        frames = gif.n_frames
+    times, _ = medians(
+        lambda: run.plot(folder / "ours.gif", "animation", replace=True),
+        lambda: users_animation(run, folder / "theirs.gif", frames),
+        rounds=3,
+    )
+    faster(f"an animation of {frames} frames, against FuncAnimation", *times, 2)
 
 
 def main():
@@ -15,6 +46,7 @@ def main():
     within("mark1 run e-vs-x, with its report", job, plot, 2.5)
 
     with tempfile.TemporaryDirectory() as folder:
+        animation(Path(folder))
 
         def drawing(trials):
             run = mark1.run("e-vs-x", overrides={"steps.0.train.trials": trials})

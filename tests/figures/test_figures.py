@@ -1,5 +1,7 @@
 """The figures show the run's own numbers, and fit their sheets."""
 
+import io
+
 import matplotlib
 import numpy as np
 import pytest
@@ -156,7 +158,7 @@ def test_receptive_fields_worked_by_hand():
 
 
 def test_a_close_up_is_of_the_trial_that_was_run(awkward):
-    tracer, trials = TrialTracer(awkward.setup), awkward.trials
+    tracer, trials = TrialTracer(awkward), awkward.trials
     for row in (0, 7, 8, 59):
         seen = tracer.trial((0, row), moments=5)
         (reading,) = (event.instant for event in seen.events if event.kind == "read")
@@ -235,6 +237,55 @@ def test_the_wiring_worked_by_hand():
     said = [text.get_text() for text in axes.texts if text.get_text()]
     assert said[:10] == ["0", "3", "2", "1", "+1", "+10", "+100", "+300", "1", "sum +110"]
     assert sum(len(wires.get_offsets()) for wires in axes.collections if isinstance(wires, PathCollection)) == 15
+
+
+def test_the_drift_marks_where_a_wait_falls_below_good_enough(week):
+    wait, figure = week.summary["steps"][1], week.figure()
+    (mark,) = (line for line in figure.axes[1].lines if line.get_marker() == "v")
+    assert mark.get_xydata().tolist() == [[wait["start_s"] + wait["lasted_s"], 0.9]]
+    assert f"below it after {span(wait['lasted_s'])} of waiting" in words(figure)
+    assert f"first fell below 90% after {span(wait['lasted_s'])}" in week.story().paragraphs[1]
+
+
+def test_the_ledger_draws_whatever_terms_a_law_names():
+    def law(shafts, seconds):
+        return dict.fromkeys(
+            ("net", "rust", "warm_air", "dust", "a_very_long_name_too"), shafts.normal * seconds / 1000.0
+        )
+
+    run = mark1.run("tiny", overrides={"steps": [{"train": {"trials": 2}}, {"wait": "1 min"}]}, law=law)
+    figure = run.figure("ledger", units=1)
+    assert_fits(figure)
+    *causes, net = (line.get_ydata() for line in figure.axes[0].lines)
+    np.testing.assert_allclose(sum(causes), net, atol=1e-5)
+    assert {"net", "rust", "warm air", "net movement"} <= {text.split("  ")[0] for text in words(figure)}
+    assert "warm air" in " ".join(run.story().paragraphs)
+
+
+def test_a_run_made_by_hand_is_drawn_or_says_why_not(tmp_path):
+    simulator = mark1.Simulator("tiny")
+    for name in "TL":
+        simulator.show(name)
+        simulator.teach(name)
+    simulator.weights = [1, 2, 3, 4]
+    simulator.wait("1 h")
+    run = simulator.result()
+    for name in {*STILL} - {*NEED_A_TEST, "timeline", "generalisation"}:
+        assert_fits(run.figure(name))
+    with pytest.raises(mark1.InputError, match="no trial to draw"):
+        run.figure("timeline")
+    assert "shown 2 cards from Python" in run.story().paragraphs[1]
+
+
+def test_a_simulator_and_a_reading_are_pictures_of_the_card():
+    def amber(png):
+        return (np.array(Image.open(io.BytesIO(png))) == (255, 200, 69)).all(axis=2).mean()
+
+    simulator = mark1.Simulator("tiny")
+    assert amber(simulator._repr_png_()) == 0
+    assert amber(simulator.show("T")._repr_png_()) > 0.05
+    assert amber(simulator._repr_png_()) > 0.03
+    assert amber(simulator.look(np.ones((3, 3, 3)))._repr_png_()) > 0.3
 
 
 def test_options_can_be_given_as_they_are_typed(week):

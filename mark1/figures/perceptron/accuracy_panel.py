@@ -12,15 +12,16 @@ from matplotlib.patches import Patch
 from mark1.analysis.accuracy import is_matched
 from mark1.analysis.outcome import Outcome
 from mark1.arrays import Array, Ints
-from mark1.figures.palette import DASHES, GREEN, GREY, INK, ORANGE, PAPER, PINK, SKY
-from mark1.figures.perceptron.options import used_decks
+from mark1.figures.palette import DASHES, GREEN, GREY, INK, ORANGE, PAPER, PINK, RED, SKY
 from mark1.figures.perceptron.scores import cards_scored, curve_cards, test_accuracy, test_cards, test_numbers
 from mark1.figures.styled_figure import label_side
-from mark1.wording import SMALL_COUNT, counted, interval, isolated
+from mark1.wording import SMALL_COUNT, counted, interval, isolated, percent, span
 
 Key = list[tuple[str, Artist]]
 DECK_COLOURS = (INK, GREEN, ORANGE, SKY, PINK)  # blue and red are for weights
 MOST_DECKS, MOST_TESTS = 10, 150
+_GOOD_ENOUGH: dict[str, Any] = {"color": RED, "linestyle": ":", "linewidth": 1}
+_FALL: dict[str, Any] = {"color": RED, "linestyle": "", "marker": "v", "zorder": 5}
 
 
 def deck_look(number: int) -> dict[str, Any]:
@@ -29,7 +30,7 @@ def deck_look(number: int) -> dict[str, Any]:
 
 
 def deck_key(run: Outcome) -> Key:
-    names = used_decks(run)[:MOST_DECKS]
+    names = run.used_decks[:MOST_DECKS]
     labels = [
         f"{'main deck' if name == 'cards' else isolated(name)} ({curve_cards(run, name)[0]:,} cards)" for name in names
     ]
@@ -62,7 +63,7 @@ def scale(axes: Axes, run: Outcome | None, ticks: tuple[int, ...] = (0, 50, 100)
 
 def curves(axes: Axes, run: Outcome, along: Array, samples: Ints) -> None:
     """Each deck's accuracy at some samples, which stand at `along` on the axis."""
-    if not (names := used_decks(run)[:MOST_DECKS]):
+    if not (names := run.used_decks[:MOST_DECKS]):
         return
     scores = run.accuracy_at(samples)
     for number, name in enumerate(names):
@@ -77,7 +78,7 @@ def tests(axes: Axes, run: Outcome, along: Array) -> None:
     """A dot for each test, in its deck's colour, unless there are too many. `along` places each step on the axis."""
     low, high = axes.get_xlim()
     steps, seen = run.record.summary["steps"], [test for test in test_numbers(run) if low <= along[test] <= high]
-    for number, name in enumerate(used_decks(run)[:MOST_DECKS] if len(seen) <= MOST_TESTS else ()):
+    for number, name in enumerate(run.used_decks[:MOST_DECKS] if len(seen) <= MOST_TESTS else ()):
         own = [test for test in seen if (steps[test]["deck"] or "") == run.decks[name]]
         if own:
             dots = axes.add_line(test_dots(number, len(seen) > 40))
@@ -87,6 +88,32 @@ def tests(axes: Axes, run: Outcome, along: Array) -> None:
             if _is_uncertain(count, sampled):
                 ends = interval(test_accuracy(run, test), count)
                 axes.vlines(along[test], *ends, color=dots.get_color(), linewidth=0.5 * rcParams["lines.linewidth"])
+
+
+def forgetting(axes: Axes, run: Outcome) -> None:
+    """On a panel against time: the accuracy that is good enough, and where each wait first falls below it."""
+    if forgetting_key(run):
+        good_enough = run.record.scenario.probe.good_enough
+        axes.axhline(good_enough, **_GOOD_ENOUGH)
+        times = [step["start_s"] + step["lasted_s"] for step in _falls(run)]
+        axes.plot(times, [good_enough] * len(times), **_FALL)
+
+
+def forgetting_key(run: Outcome) -> Key:
+    """Nothing, unless the accuracy changed in some wait."""
+    waits = [step for step in run.record.summary["steps"] if "lasted_s" in step]
+    if not any(step["lasted_s"] or step["accuracy_before"] != step["accuracy_after"] for step in waits):
+        return []
+    good_enough = percent(run.record.scenario.probe.good_enough)
+    key: Key = [(f"good enough: {good_enough}", Line2D([], [], **_GOOD_ENOUGH))]
+    if lasted := sorted(step["lasted_s"] for step in _falls(run)):
+        times = " to ".join(dict.fromkeys([span(lasted[0]), span(lasted[-1])]))
+        key.append((f"below it after {times} of waiting", Line2D([], [], **_FALL)))
+    return key
+
+
+def _falls(run: Outcome) -> list[dict[str, Any]]:
+    return [step for step in run.record.summary["steps"] if step.get("lasted_s")]
 
 
 def test_dots(deck: int = 0, small: bool = False) -> Line2D:

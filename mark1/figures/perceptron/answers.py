@@ -4,13 +4,12 @@ import numpy as np
 from matplotlib.colors import PowerNorm
 from matplotlib.patches import Patch
 
-from mark1.analysis.accuracy import steady_gain
 from mark1.analysis.outcome import Outcome
 from mark1.arrays import Ints, Light
 from mark1.errors import InputError
 from mark1.figures.palette import AMOUNT, GREY, INK, PAPER
 from mark1.figures.perceptron import retina
-from mark1.figures.perceptron.options import Step, evenly, machine_at, sample_after, step_number
+from mark1.figures.perceptron.options import Step, evenly, read, sample_after, step_number
 from mark1.figures.perceptron.scores import test_numbers, test_score
 from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.text import literal, shortened
@@ -43,9 +42,7 @@ def mistakes(fig: StyledFigure, run: Outcome, *, step: Step = None) -> None:
         return
 
     light = shown_light(run, number, rows)
-    sample = sample_after(run, number + 1)
-    machine = machine_at(run, sample)
-    lit = machine.photocells.lit(light, steady_gain(run.setup, machine, number + 1))
+    lit = read(run, sample_after(run, number + 1), light).lit
     names = dict(enumerate(run.classes)) | ANSWERS
     pairs = zip(trials["class"][rows].tolist(), trials["answer"][rows].tolist(), strict=True)
     gap = " " if max(map(len, run.classes)) <= 2 else "\n"
@@ -54,8 +51,7 @@ def mistakes(fig: StyledFigure, run: Outcome, *, step: Step = None) -> None:
     labels = [f"{label}\n{name.rpartition('/')[2]}".strip() for label, name in zip(labels, pictures, strict=True)]
     fig.key({"photocell on. Above each card: class → answer, ? if undecided": Patch(color=retina.LIT)})
     (axes,) = fig.panels(left=0, right=0, top=0.3, bottom=0.3)
-    settings = machine.settings.retina
-    retina.lay_out(fig, axes, retina.colours(light, lit).reshape(-1, settings.rows, settings.columns, 3), labels)
+    retina.lay_out(fig, axes, retina.colours(light.reshape(lit.shape), lit), labels)
 
 
 def shown_light(run: Outcome, step: int, rows: Ints) -> Light:

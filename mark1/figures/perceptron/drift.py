@@ -45,7 +45,15 @@ def _one(fig: StyledFigure, time_axis: TimeAxis, run: Outcome, chosen: Ints) -> 
     fig.heading(f"{run.title}: weight drift", which + tint)
     singled = [(f"w{unit}", Line2D([], [], color=colour(n), linestyle=dashes(n))) for n, unit in enumerate(chosen)]
     band = ("range of all weights", Patch(color=ENVELOPE))
-    fig.key([*singled, band, *accuracy_panel.deck_key(run), *accuracy_panel.test_key(run)])
+    fig.key(
+        [
+            *singled,
+            band,
+            *accuracy_panel.deck_key(run),
+            *accuracy_panel.test_key(run),
+            *accuracy_panel.forgetting_key(run),
+        ]
+    )
     above, below = timed_panels(fig, time_axis, run, (3, 1))
 
     above.fill_between(times, weights.min(axis=1), weights.max(axis=1), color=ENVELOPE, linewidth=0)
@@ -63,6 +71,7 @@ def _one(fig: StyledFigure, time_axis: TimeAxis, run: Outcome, chosen: Ints) -> 
 
     accuracy_panel.scale(below, run)
     accuracy_panel.curves(below, run, times, samples)
+    accuracy_panel.forgetting(below, run)
     accuracy_panel.tests(below, run, np.array([(s["start_s"] + s["end_s"]) / 2 for s in run.record.summary["steps"]]))
 
 

@@ -20,11 +20,13 @@ COLOURS = {
     "motor_error": SKY,
     "stops": PINK,
     "decay": ORANGE,
+    "decay_spread": "#8C6D31",
+    "retention": "#7B3294",
     "creep": GREEN,
     "faults": RED,
     "reset": GREY,
 }
-OTHER_COLOURS = ("#7B3294", "#8C6D31", "#7F9A00", "#00868B")  # for the terms that a law names for itself
+OTHER_COLOURS = ("#00868B", "#7F9A00", "#A6004B", "#5B4BC4")  # for the terms that a law names for itself
 
 
 def draw(fig: StyledFigure, run: Outcome, *, units: Units = None, **time: Unpack[TimeOptions]) -> None:

@@ -18,7 +18,7 @@ from mark1.arrays import Floats, Ints
 from mark1.figures.labels import Label, key_labels
 from mark1.figures.palette import DASHES, GREY, SERIES, colour
 from mark1.figures.perceptron import accuracy_panel, end_stops
-from mark1.figures.perceptron.options import WEIGHT, evenly, used_decks
+from mark1.figures.perceptron.options import WEIGHT, evenly
 from mark1.figures.perceptron.scores import curve_cards
 from mark1.figures.perceptron.step_strip import timed_panels
 from mark1.figures.perceptron.time_axis import COLUMNS, TimeAxis
@@ -41,7 +41,7 @@ def draw(fig: StyledFigure, time_axis: TimeAxis, runs: Sequence[Outcome], chosen
     groups = grouped(runs)
     titles = {run.title for run in runs}
     what = "The chosen weights" if len(chosen) else "The highest and lowest weight"
-    counts = {curve_cards(run, deck)[0] for run in runs for deck in used_decks(run)[:1]}
+    counts = {curve_cards(run, deck)[0] for run in runs for deck in run.used_decks[:1]}
     about = f"{what}, and accuracy" + (
         f" on {counted(min(counts), 'card')}{' or more' * (len(counts) > 1)}" if counts else ""
     )
@@ -195,7 +195,7 @@ def _curves(run: Outcome, time_axis: TimeAxis, times: Floats, chosen: Ints) -> l
     samples = time_axis.visible(run.times)
     weights = run.weights[samples]
     lines = weights[:, chosen].T if len(chosen) else [weights.min(axis=1), weights.max(axis=1)]
-    decks = used_decks(run)
+    decks = run.used_decks
     accuracy = run.accuracy_at(samples)[decks[0]] if decks else np.full(len(samples), np.nan)
     ended = times > run.times[-1] * (1 + 1e-9)
     curves = [*lines, abs(weights).mean(axis=1), accuracy]

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mark1.analysis import accuracy
 from mark1.analysis.outcome import Outcome
-from mark1.arrays import Floats, Ints
+from mark1.arrays import Floats, Ints, Light
 from mark1.errors import InputError, check_known, quoted, suggest
-from mark1.machine.perceptron import Perceptron
+from mark1.machine.reading import Reading
 from mark1.wording import isolated, span
 
 Step = int | str | None  # a number, or a name
@@ -36,11 +35,10 @@ def sample_after(run: Outcome, step: Step) -> int:
     return int(np.searchsorted(run.record.arrays["samples/step"], step_number(run, step) + 1))
 
 
-def machine_at(run: Outcome, sample: int) -> Perceptron:
-    """The machine with the settings, and the faults of sight, that it had at a sample."""
-    places = run.record.group("samples")
-    (machine,) = accuracy.machines(run.setup, places["step"][[sample]], places["changes"][[sample]], run.fault_log)
-    return machine
+def read(run: Outcome, sample: int, light: Light) -> Reading:
+    """What the machine, as it was at a sample, makes of a card or of a row for each of many."""
+    machine, done = run.machine_at(sample), int(run.record.arrays["samples/step"][sample])
+    return machine.read(light, 0, machine.photocells.steady_gain(run.setup.exposure_at(done)))
 
 
 def moment(run: Outcome, sample: int) -> str:
@@ -77,11 +75,6 @@ def deck_name(run: Outcome, deck: str | None) -> str:
     if deck is not None:
         check_known("deck", deck, run.decks)
         return deck
-    if not (used := used_decks(run)):
+    if not run.used_decks:
         raise InputError("this run has no deck: its cards were shown one by one.")
-    return used[0]
-
-
-def used_decks(run: Outcome) -> list[str]:
-    shown = {showing.deck for task in run.setup.tasks if (showing := task.step.train or task.step.test)}
-    return [name for name, own in run.decks.items() if own in shown] or list(run.decks)[:1]
+    return run.used_decks[0]

@@ -13,7 +13,7 @@ from mark1.analysis.outcome import Outcome
 from mark1.analysis.preview import untrained
 from mark1.arrays import Bools, Floats, Light
 from mark1.figures.palette import INK, SIGNED
-from mark1.figures.perceptron.options import WEIGHT, Step, deck_name, evenly, machine_at, moment, sample_after
+from mark1.figures.perceptron.options import WEIGHT, Step, deck_name, evenly, moment, sample_after
 from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.text import literal
 from mark1.machine.plugboard import NO_WIRE
@@ -56,7 +56,7 @@ def cards(fig: StyledFigure, run: Outcome, *, deck: str | None = None) -> None:
 
 def projected(run: Outcome, sample: int) -> Floats:
     """For each R-unit and cell, the weights of the live A-units that the cell excites, less those it inhibits."""
-    machine, board = machine_at(run, sample), run.setup.parts.plugboard
+    machine, board = run.machine_at(sample), run.setup.parts.plugboard
     table = accuracy.live_weights(machine, run.weights[sample])
     retina = machine.settings.retina
     fields = np.zeros((retina.cells, table.shape[1]))

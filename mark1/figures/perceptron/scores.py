@@ -1,9 +1,7 @@
 """Accuracies and causes in words, as the figures and the report both give them."""
 
-from mark1.analysis.accuracy import exam_cards
+from mark1.analysis import step_words
 from mark1.analysis.outcome import Outcome
-from mark1.analysis.step_words import CAUSE_NAMES
-from mark1.analysis.taught import cards_in_words
 from mark1.wording import counted, isolated, score
 
 
@@ -20,22 +18,19 @@ def test_accuracy(run: Outcome, number: int) -> float:
 
 def test_cards(run: Outcome, number: int) -> tuple[int, bool]:
     """How many different cards a test showed, and whether they stand for others."""
-    test, deck = run.record.summary["steps"][number], run.setup.plans[number].deck
-    count = min(test["trials"], len(deck)) if deck.finite else test["trials"]
-    return count, test["cards"] != "training" or count < len(deck)
+    test = run.record.summary["steps"][number]
+    return step_words.card_count(test), test["cards"] != "training"
 
 
 def test_score(run: Outcome, number: int) -> str:
     test = run.record.summary["steps"][number]
-    (count, sampled), (noun, remark) = test_cards(run, number), cards_in_words(test)
-    relabelled = ", under the best relabelling" if "matched_accuracy" in test else ""
-    return score(test_accuracy(run, number), count, noun, sampled=sampled) + remark + relabelled
+    words = step_words.test_score(test | {"accuracy": test_accuracy(run, number)})
+    return f"{words}, under the best relabelling" if "matched_accuracy" in test else words
 
 
 def curve_cards(run: Outcome, deck: str) -> tuple[int, bool]:
     """How many cards a deck's curve of accuracy is scored on, and whether they stand for others."""
-    _, classes = exam_cards(run.setup)[list(run.decks).index(deck)]
-    return len(classes), run.setup.test_decks[run.decks[deck]].kind != "training"
+    return run.accuracy_cards[deck], run.setup.test_decks[run.decks[deck]].kind != "training"
 
 
 def cards_scored(run: Outcome, deck: str) -> str:
@@ -56,4 +51,4 @@ def _of_deck(run: Outcome, deck: str) -> str:
 
 
 def cause_name(cause: str) -> str:
-    return CAUSE_NAMES.get(cause, cause.replace("_", " "))
+    return step_words.CAUSE_NAMES.get(cause, cause.replace("_", " "))

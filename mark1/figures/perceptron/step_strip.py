@@ -61,23 +61,21 @@ def _stillness(time_axis: TimeAxis, run: Outcome) -> tuple[str, float]:
         trained = any("corrections" in step for step in steps)
         return "No weight moved: " + ("no correction was made." if trained else "add a step that trains."), 0.5
     waits = [(number, step) for number, step in enumerate(steps) if step["kind"] == "wait"]
-    if not waits:
+    if not waits or run.record.scenario.custom.law:
         return "", 0
     spans = time_axis.place(np.array([(step["start_s"], step["end_s"]) for _, step in waits])).clip(0, 1)
     if np.diff(spans).sum() < 0.25:
         return "", 0
     for number, _ in waits:
         first, last = np.searchsorted(run.record.arrays["samples/step"], [number, number + 1])
-        if _drifts(run, number) or (run.weights[first : last + 1] != run.weights[first]).any():
+        if (
+            run.setup.settings_at(number).potentiometers.drifts
+            or (run.weights[first : last + 1] != run.weights[first]).any()
+        ):
             return "", 0
     words = "The lines are flat because nothing is set to move an idle weight.\n"
     longest = spans[np.diff(spans).argmax()]
     return f"{words}Set machine.potentiometers.decay_time, or .creep.", float(longest.mean())
-
-
-def _drifts(run: Outcome, step: int) -> bool:
-    settings = run.setup.settings_at(step + 1).potentiometers
-    return bool(settings.decay_time or settings.creep or settings.creep_spread)
 
 
 def _steps(fig: StyledFigure, strip: Axes, time_axis: TimeAxis, run: Outcome, low: float) -> None:

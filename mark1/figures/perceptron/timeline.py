@@ -28,7 +28,7 @@ EARLY = 2000  # the default trial is looked for among so many, since the run is 
 
 def draw(fig: StyledFigure, run: Outcome, *, step: Step = None, trial: int | None = None) -> None:
     place = _place(run, step, trial)
-    seen = TrialTracer(run.setup).trial(place, moments=40)
+    seen = TrialTracer(run).trial(place, moments=40)
     began = seen.events[0].instant.time_s
     times = np.array([instant.time_s for instant in seen.instants]) - began
     reading = next(event.instant for event in seen.events if event.kind == "read")
@@ -78,9 +78,9 @@ def draw(fig: StyledFigure, run: Outcome, *, step: Step = None, trial: int | Non
 def _place(run: Outcome, step: Step, trial: int | None) -> Place:
     """The trial that was asked for. By default, an early one that was answered wrongly and corrected."""
     steps, rows = run.record.summary["steps"], run.record.group("trials")
-    showing = [number for number, entry in enumerate(steps) if entry.get("trials")]
+    showing = [number for number, entry in enumerate(steps) if entry.get("trials") and number in run.setup.plans]
     if not showing:
-        raise InputError("no card was shown in this run, so it has no trial to draw.")
+        raise InputError("no step of this run showed a card, so it has no trial to draw. Add one that trains or tests.")
     number = showing[0] if step is None else step_number(run, step)
     if number not in showing:
         raise InputError(f"step {number + 1} showed no cards. The first that did is step {showing[0] + 1}.")

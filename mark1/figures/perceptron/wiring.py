@@ -10,13 +10,12 @@ from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Patch
 
-from mark1.analysis import accuracy
 from mark1.analysis.outcome import Outcome
 from mark1.arrays import Bools, Floats, Ints, Light
 from mark1.errors import InputError, check_known
 from mark1.figures.palette import FAINT, GREEN, GREY, INK, PAPER, PINK, SIGNED
 from mark1.figures.perceptron import retina
-from mark1.figures.perceptron.options import Step, Units, deck_name, machine_at, moment, sample_after, shafts
+from mark1.figures.perceptron.options import Step, Units, deck_name, moment, read, sample_after, shafts
 from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.text import literal
 from mark1.machine.perceptron import Perceptron
@@ -57,7 +56,7 @@ def draw(
     largest = np.argsort(-seen.sums, kind="stable")[:R_UNITS]
     r_units = np.unique(largest if sets.shared or sets.r_units <= R_UNITS else sets.r_unit[a_units])
 
-    number = int(seen.machine.r_units.answers(seen.sums[None])[0])
+    number = int(seen.machine.r_units.answers(seen.sums))
     answer = {UNDECIDED: "is undecided", INVALID: "names no class"}.get(
         number
     ) or f"answers “{isolated(run.classes[number])}”"
@@ -97,12 +96,9 @@ def _card(run: Outcome, deck: str | None, card: str | None) -> tuple[str, Light]
 
 
 def _response(run: Outcome, sample: int, light: Light) -> Response:
-    machine = machine_at(run, sample)
-    gain = accuracy.steady_gain(run.setup, machine, int(run.record.arrays["samples/step"][sample]))
-    lit = machine.photocells.lit(light[None], gain)
-    net = machine.a_units.plugboard.net(lit)[:, 0]
-    firing = np.append(net >= machine.a_units.thresholds, np.ones(machine.sets.always_on, bool))
-    return Response(machine, light, lit[0], net, firing, firing @ accuracy.live_weights(machine, run.weights[sample]))
+    reading, machine = read(run, sample, light), run.machine_at(sample)
+    net = machine.parts.plugboard.net(reading.lit.reshape(1, -1))[:, 0]
+    return Response(machine, light, reading.lit.ravel(), net, reading.firing, reading.sums)
 
 
 def _a_units(run: Outcome, seen: Response, chosen: Ints) -> Ints:
@@ -143,7 +139,7 @@ def _plugboard(
     fig: StyledFigure, axes: Axes, seen: Response, cells: Floats, heights: dict[int, float], radius: float
 ) -> None:
     """A wire from a cell that is on is drawn boldly. Wires that share a cell start from different points."""
-    board = seen.machine.a_units.plugboard
+    board = seen.machine.parts.plugboard
     side = float(np.ptp(cells[:2], axis=0).max()) or 4
     for origins, look in (
         (board.excitatory, {"color": GREEN}),
@@ -211,7 +207,7 @@ def _potentiometers(
 
 
 def _lamps(fig: StyledFigure, axes: Axes, seen: Response, heights: dict[int, float], radius: float) -> None:
-    lamps = seen.machine.r_units.lamps(seen.sums[None])[0].astype(int)
+    lamps = seen.machine.r_units.lamps(seen.sums).astype(int)
     for unit, y in heights.items():
         _disc(fig, axes, (R_X, y), radius, (FAINT, retina.LIT, PAPER)[lamps[unit]], "?10"[lamps[unit]])
         axes.text(
