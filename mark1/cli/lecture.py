@@ -7,12 +7,24 @@ import typer
 
 
 def lecture(
-    out: Annotated[Path, typer.Option(metavar="DIR", help="A new or empty folder.")] = Path("lecture"),
+    outline: Annotated[
+        str, typer.Argument(metavar="[OUTLINE]", help="A Markdown file, or one of ours: technical or history.")
+    ] = "technical",
+    out: Annotated[Path, typer.Option("--out", "-o", metavar="DIR", help="A new or empty folder.")] = Path("lecture"),
+    update: Annotated[bool, typer.Option("--update", help="Rebuild in DIR, drawing only what has changed.")] = False,
+    pptx: Annotated[bool, typer.Option("--pptx", help="Write a PowerPoint file too.")] = False,
 ) -> None:
-    """Write the lecture's slides, animations and replays."""
+    """Build a lecture's slides from its outline."""
     from mark1.cli.terminal import progress_bar, say
-    from mark1.lecture.folder import write
+    from mark1.lecture.folder import build
+    from mark1.lecture.outline import find_outline
+    from mark1.wording import counted
 
     with progress_bar() as progress:
-        write(out, progress)
-    say(f"Saved in {out}. Open {out / 'index.html'} in any browser.")
+        slides, deck = build(find_outline(outline), out, powerpoint=pptx, update=update, progress=progress)
+    say(f"Saved in {out}. Open {out / 'index.html'} in any browser, and press ? for the keys.")
+    panels = sum(bool(slide.panel) for slide in slides)
+    kind = counted(panels, "replay")
+    say(f"It has {counted(len(slides), 'slide')}{f', with {kind}' if panels else ''}.")
+    if deck:
+        say(f"For PowerPoint: {deck}")

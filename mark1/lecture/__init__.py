@@ -1,1 +1,1 @@
-"""The figures, animations and replays of the lecture in docs/lecture.md."""
+"""Slides from an outline in Markdown: for a browser, for paper and for PowerPoint."""

@@ -1,47 +1,45 @@
-"""Makes every slide, and a page that shows them in order."""
+"""Builds a lecture's folder from its outline."""
 
-from functools import partial
-from importlib import resources
+from contextlib import nullcontext
 from pathlib import Path
 
-import jinja2
-
-from mark1.api.entry import run
-from mark1.console.replay import write_replay
-from mark1.figures.studies.curves import save_plate
-from mark1.lecture.slides import PARTS, PUBLISHED, REPLAY, SLIDES
-from mark1.reporter import Reporter
-from mark1.results.folder import new_folder
-from mark1.scenario.builtin import paths
-from mark1.studies.published import kussul, paper_1958
-from mark1.studies.workers import shared_out
+from mark1.errors import InputError, plain
+from mark1.lecture import web_page
+from mark1.lecture.layout import lay_out
+from mark1.lecture.media import make_media, remove_unused
+from mark1.lecture.outline import read_outline
+from mark1.lecture.slides import Slide
+from mark1.reporter import Reporter, silent
+from mark1.results.folder import new_file, new_folder, unused_file, writing
 
 
-def write(folder: Path, progress: Reporter) -> None:
-    scenarios, captions = list(dict.fromkeys(slide.scenario for slide in SLIDES)), dict[str, str]()
-    with new_folder(folder) as draft:
-        progress("drawing", 0, len(SLIDES))
-        with shared_out(partial(_make, draft.resolve()), scenarios) as made:
-            for more in made:
-                captions |= more
-                progress("drawing", len(captions), len(SLIDES))
-        page = jinja2.Template(resources.files(__package__).joinpath("index.html").read_text("utf-8"), autoescape=True)
-        (draft / "index.html").write_text(page.render(parts=PARTS, slides=SLIDES, captions=captions), "utf-8")
+def build(
+    outline: Path,
+    folder: Path,
+    *,
+    powerpoint: bool = False,
+    update: bool = False,
+    progress: Reporter = silent,
+) -> tuple[list[Slide], Path | None]:
+    """Write the slides to a new folder or, with `update`, to one that holds an earlier build.
 
-
-def _make(folder: Path, scenario: str) -> dict[str, str]:
-    """Write one scenario's slides, and give the caption of each file."""
-    slides, captions = [slide for slide in SLIDES if slide.scenario == scenario], {}
-    if scenario == PUBLISHED:
-        plates = paper_1958.figure_11().plates | {"kussul": kussul.published({})}
-        for slide in slides:
-            save_plate(plates[slide.figure], folder / slide.file)
-        return {slide.file: plates[slide.figure].title for slide in slides}
-    result = run(paths()[scenario])  # by its path, in case the working folder has a file of that name
-    for slide in slides:
-        if slide.figure == REPLAY:
-            write_replay(result, folder / slide.file)
-        else:
-            result.plot(folder / slide.file, slide.figure)
-        captions[slide.file] = f"{result.summary['title']}: {slide.figure}"
-    return captions
+    Gives the slides and the PowerPoint file, which never replaces another: that may have been edited.
+    """
+    if powerpoint:
+        from mark1.lecture.powerpoint import presentation  # first, since it refuses if the extra is missing
+    slides = read_outline(outline)
+    built_before = web_page.is_ours(folder / "index.html")
+    if built_before and not update:
+        raise InputError(f"{plain(str(folder))} already exists. Give --update to rebuild it, or choose a new name.")
+    with writing(folder), nullcontext(folder) if built_before else new_folder(folder) as draft:
+        media = draft / web_page.MEDIA
+        make_media(slides, media, progress)
+        layouts = [lay_out(slide) for slide in slides]
+        with new_file(draft / "index.html", replace=True) as file:
+            file.write(web_page.render(slides, layouts, media).encode(errors="replace"))
+        remove_unused(slides, media)
+        if not powerpoint:
+            return slides, None
+        with new_file(path := unused_file(str(draft / "slides"), ".pptx")) as file:
+            presentation(slides, layouts, media).save(file)
+    return slides, folder / path.name

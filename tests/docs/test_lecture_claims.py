@@ -1,12 +1,11 @@
-"""What the lecture says of a scenario holds on most wirings, and not only on the one that the hall sees."""
-
-from pathlib import Path
+"""What the lectures' notes say of a scenario holds on most wirings, and not only on the one that the hall sees."""
 
 import pytest
 
 import mark1
+from mark1.lecture.outline import OUTLINES
 
-NOTES = " ".join((Path(__file__).parents[2] / "docs/lecture.md").read_text("utf-8").split())
+NOTES = " ".join(word for outline in OUTLINES.values() for word in outline.read_text("utf-8").split())
 SEEDS = range(200, 210)
 
 
@@ -42,7 +41,7 @@ CLAIMS = {
     "Between a tenth and a third of the units fire": lambda s: 1 / 10 < results("e-vs-x", s)["active_share"] < 1 / 3,
     "Most other wirings need 15 to 35": lambda seed: 15 <= results("e-vs-x", seed)["corrections"] <= 35,
     "The E is known two cells to the right": known_near_and_lost_far,
-    "the same with small letters": lambda seed: results("new-positions", seed)["accuracy: right"] < 0.7,
+    "about as good as a coin": lambda seed: results("new-positions", seed)["accuracy: right"] < 0.7,
     "over 70% right, where guessing gives 25%. The last quarter can be retrained to over 85%": spread_memory,
     "Decay alone does little harm": decay_alone,
     "no errors after 40 showings of each letter": lambda seed: results("alphabet", seed)["accuracy"] == 1,
@@ -50,10 +49,13 @@ CLAIMS = {
     "The updates stay under (R/γ)²": under_the_bound,
     "the Mark I had a layer in between": lambda seed: results("xor-a-units", seed)["ended_by"] == "perfect",
     "can decide parity": lambda seed: results("parity", seed)["verdict"] == "impossible",
-    "or connectedness": lambda seed: results("connectedness", seed)["verdict"] == "impossible",
+    "Connectedness is beyond": lambda seed: (
+        results("connectedness", seed)["verdict"] == "impossible"
+    ),
     "Without the window, these few cards are simply memorised": lambda seed: all(
         results(name, seed, machine__association__window=None)["accuracy"] == 1 for name in ("parity", "connectedness")
     ),
+    "It defeats a machine with no middle units": lambda seed: results("xor-direct", seed)["verdict"] == "impossible",
     "backpropagation moves the four points": lambda seed: results("xor-mlp", seed)["accuracy"] == 1,
 }
 

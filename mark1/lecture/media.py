@@ -1,0 +1,116 @@
+"""Runs the scenarios that an outline names, and fills in its slides' figures, replays and results."""
+
+import json
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from mark1.api import entry
+from mark1.api.run import Run
+from mark1.console.replay import write_replay
+from mark1.errors import check_known
+from mark1.figures.plotting import chosen
+from mark1.lecture.pictures import MADE_HERE, figure_media, picture_media, stem
+from mark1.lecture.slides import Figure, Line, Media, Picture, Slide, Source, Span
+from mark1.reporter import Reporter
+from mark1.results.storage import is_run
+from mark1.studies.workers import shared_out
+from mark1.wording import amount, percent, span
+
+FEW_SCENARIOS = 4  # up to which workers would take longer to start than they save
+
+
+@dataclass
+class _Order:
+    """All that the slides want of one run."""
+
+    number: int
+    source: Source
+    line: Line  # where it is first named
+    figures: list[Figure] = field(default_factory=list)
+    spans: list[Span] = field(default_factory=list)
+
+
+def make_media(slides: list[Slide], folder: Path, progress: Reporter) -> None:
+    """Write the slides' files to `folder`, keeping those that an earlier build left there."""
+    updating = folder.exists()
+    folder.mkdir(exist_ok=True)
+    for picture in (each for slide in slides for each in slide.pictures if isinstance(each, Picture)):
+        with picture.line.blamed():
+            picture.media = picture_media(picture, folder)
+    orders = _orders(slides)
+    jobs = 1 if updating or len(orders) <= FEW_SCENARIOS else None
+    with shared_out(partial(_make, folder.resolve()), orders, jobs) as made:
+        for done, (number, media, summary) in enumerate(made, 1):
+            for figure, own in zip(orders[number].figures, media, strict=True):
+                figure.media = own
+            for each in orders[number].spans:
+                _fill_in(each, summary)
+            progress("drawing", done, len(orders))
+
+
+def remove_unused(slides: list[Slide], folder: Path) -> None:
+    """Delete the files of an earlier build that no slide shows any longer."""
+    media = [picture.media for slide in slides for picture in slide.pictures]
+    used = {name for each in media for name in (each.file, each.replay, *dict(each.frames))}
+    for file in folder.iterdir():
+        if MADE_HERE.fullmatch(file.name) and file.name not in used:
+            file.unlink()
+
+
+def _orders(slides: list[Slide]) -> list[_Order]:
+    orders: dict[str, _Order] = {}
+
+    def order(source: Source, line: Line) -> _Order:
+        return orders.setdefault(repr(source), _Order(len(orders), source, line))
+
+    for slide in slides:
+        for figure in slide.pictures:
+            if isinstance(figure, Figure):
+                order(figure.source, figure.line).figures.append(figure)
+        for each in slide.spans():
+            if each.result:
+                order(each.result.source, each.result.line).spans.append(each)
+    return list(orders.values())
+
+
+def _make(folder: Path, order: _Order) -> tuple[int, list[Media], dict[str, Any]]:
+    path, overrides = order.source.path, order.source.overrides
+    with order.line.blamed():
+        run = entry.load(path) if is_run(path) and not overrides else entry.run(path, overrides=overrides)
+    return order.number, [_figure(run, figure, folder) for figure in order.figures], run.summary_row()
+
+
+def _figure(run: Run, figure: Figure, folder: Path) -> Media:
+    described = json.dumps([run.scenario, run.summary_row()]).encode()
+    contents = [described, *(array.tobytes() for array in run.record.arrays.values())]
+    with figure.line.blamed():
+        name, drawing = chosen(run, figure.name)
+        own = stem(f"{run.record.name}-{name}", repr(figure.options).encode(), *contents)
+        file = folder / (own + (".gif" if drawing.animated else ".png"))
+        media = figure_media(file, lambda path: run.plot(path, name, **figure.options))
+        if not figure.panel:
+            return media
+        if not (replay := folder / f"{stem(f'{run.record.name}-replay', *contents)}.html").exists():
+            write_replay(run, replay)
+        return replace(media, replay=replay.name)
+
+
+def _fill_in(place: Span, summary: dict[str, Any]) -> None:
+    assert place.result
+    with place.result.line.blamed():
+        check_known("result", name := place.result.name, summary)
+    place.text = _in_words(name, summary[name])
+
+
+def _in_words(name: str, value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if not isinstance(value, int | float) or name == "seed":
+        return "none" if value is None else str(value)
+    if "accuracy" in name or name in ("active_share", "at_stops"):
+        return percent(value)
+    if name.endswith("_s"):
+        return span(value)
+    return f"{value:,}" if isinstance(value, int) else amount(value)

@@ -1,0 +1,131 @@
+"""Picture files for the media folder: the lecturer's own, our drawings, and the published curves.
+
+A file's name ends in a digest of all that went into it, so one that is already there need not be made again.
+"""
+
+import hashlib
+import re
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from xml.etree import ElementTree
+
+import numpy as np
+from PIL import Image, ImageOps, ImageSequence
+
+from mark1.cards.photos.picture import opened
+from mark1.errors import InputError, check_known, plain, quoted
+from mark1.lecture.slides import Media, Picture
+from mark1.results.folder import file_name, new_file
+from mark1.version import __version__
+
+DRAWINGS = {path.stem: path for path in sorted(Path(__file__).with_name("drawings").glob("*.svg"))}
+CURVES = ("figure-11", "kussul")
+LONGEST_SIDE = 2560  # pixels
+MOST_FRAMES = 1000
+MADE_HERE = re.compile(r".+-[0-9a-f]{12}(-\d+)?\.\w+")
+
+
+def stem(name: str, *ingredients: bytes) -> str:
+    digest = hashlib.sha256(b"".join([__version__.encode(), *ingredients]))
+    return f"{file_name(name)}-{digest.hexdigest()[:12]}"
+
+
+def picture_media(picture: Picture, folder: Path) -> Media:
+    if isinstance(picture.origin, Path):
+        return _from_file(picture.origin, folder)
+    check_known("built-in picture", name := picture.origin, [*DRAWINGS, *CURVES])
+    if name in DRAWINGS:
+        return _from_file(DRAWINGS[name], folder)
+    return figure_media(folder / f"{stem(name)}.png", lambda path: _draw_curves(name, path))
+
+
+def figure_media(file: Path, draw: Callable[[Path], object]) -> Media:
+    """Have a figure drawn, unless it is there already. It loses its title, since the slide has one."""
+    if not file.exists():
+        with TemporaryDirectory() as scratch:
+            draw(whole := Path(scratch, file.name))
+            with Image.open(whole) as image:
+                below = (0, _title_height(image), *image.size)
+                _save([frame.crop(below) for frame in ImageSequence.Iterator(image)], file)
+    return _described(file)
+
+
+def _title_height(figure: Image.Image) -> int:
+    """The first blank row under the first line of ink."""
+    inked = np.asarray(figure.convert("L")).min(axis=1) < 240
+    top = int(inked.argmax())
+    return top + int(inked[top:].argmin())
+
+
+def _draw_curves(name: str, path: Path) -> None:
+    from mark1.figures.studies.curves import save_plate
+    from mark1.studies.published import kussul, paper_1958
+
+    save_plate(kussul.published({}) if name == "kussul" else paper_1958.figure_11().plates[name], path)
+
+
+def _from_file(path: Path, folder: Path) -> Media:
+    """A copy that is upright, no larger than a screen needs, and without the camera's record of time and place."""
+    name = quoted(path.name)
+    if not path.is_file():
+        raise InputError(f"there is no picture {name} in {plain(str(path.parent))}.")
+    if path.suffix.lower() == ".svg":
+        shape = _svg_shape(path)
+        copy = shutil.copyfile(path, folder / f"{stem(path.stem, path.read_bytes())}.svg")
+        return Media(copy.name, shape)
+    with opened(path, name) as image:
+        count = getattr(image, "n_frames", 1) if image.format == "GIF" else 1
+        if count > MOST_FRAMES:
+            raise InputError(f"{name} is past the limit of {MOST_FRAMES:,} frames.")
+        ending = ".gif" if count > 1 else ".jpg" if image.format in ("JPEG", "MPO", "HEIF") else ".png"
+        file = folder / (stem(path.stem, path.read_bytes()) + ending)
+        frames = [] if file.exists() else [_for_screen(ImageSequence.Iterator(image)[n]) for n in range(count)]
+    if frames:
+        _save(frames, file)
+    return _described(file)
+
+
+def _for_screen(image: Image.Image) -> Image.Image:
+    upright = ImageOps.exif_transpose(image)
+    if upright.mode.startswith("I"):  # a scan in 16-bit grey
+        upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
+    copy = upright.convert("RGBA" if upright.has_transparency_data else "RGB")
+    copy.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+    copy.info = {"duration": image.info.get("duration", 100)}
+    return copy
+
+
+def _save(frames: list[Image.Image], file: Path) -> None:
+    with new_file(file) as stream:
+        if file.suffix == ".gif":
+            lasting = [frame.info["duration"] for frame in frames]
+            frames[0].save(stream, "gif", save_all=True, append_images=frames[1:], duration=lasting, loop=0)
+        elif file.suffix == ".jpg":
+            frames[0].convert("RGB").save(stream, "jpeg", quality=90)
+        elif file.suffix == ".webp":
+            frames[0].save(stream, "webp", lossless=True, method=1, quality=0)  # quality is effort here
+        else:
+            frames[0].save(stream, "png")
+
+
+def _described(file: Path) -> Media:
+    """A browser cannot pause a GIF, so its frames are written out too."""
+    frames = []
+    with Image.open(file) as image:
+        for number, frame in enumerate(ImageSequence.Iterator(image) if file.suffix == ".gif" else ()):
+            if not (still := file.with_name(f"{file.stem}-{number}.webp")).exists():
+                _save([frame.convert("RGBA")], still)
+            frames.append((still.name, frame.info.get("duration") or 100))
+        return Media(file.name, image.width / image.height, tuple(frames))
+
+
+def _svg_shape(path: Path) -> float:
+    try:
+        svg = ElementTree.parse(path).getroot()
+        sides = svg.get("viewBox") or f"{svg.get('width')} {svg.get('height')}"
+        width, height = map(float, re.findall(r"\d*\.?\d+", sides)[-2:])
+        return width / height
+    except (ElementTree.ParseError, ValueError, ZeroDivisionError, OSError):
+        raise InputError(f"{quoted(path.name)} is not an SVG drawing with a size. Save it as PNG.") from None

@@ -1,0 +1,90 @@
+"""What a build writes, and what building again keeps."""
+
+import shutil
+from pathlib import Path
+
+import pptx
+import pytest
+from PIL import Image
+
+import mark1
+from mark1.errors import InputError
+from mark1.lecture.folder import build
+from mark1.lecture.slides import unstyled
+from mark1.wording import percent
+from tests.lecture.conftest import SCENARIO, TALK
+
+
+@pytest.fixture
+def home(built_talk, tmp_path):
+    """A copy of the talk and its slides, to change."""
+    return shutil.copytree(built_talk.parent, tmp_path / "home")
+
+
+def written(folder):
+    return {file.name: file.stat().st_mtime_ns for file in folder.iterdir()}
+
+
+def test_a_photograph_is_upright_and_tells_nothing_of_its_camera(built_talk):
+    (photo,) = built_talk.glob("media/my-photo-*.jpg")
+    with Image.open(photo) as image:
+        assert image.size == (40, 80)
+    assert b"Secret Camera" not in photo.read_bytes()
+    assert str(built_talk.parent) not in (built_talk / "index.html").read_text("utf-8")
+
+
+def test_the_powerpoint_file_has_text_to_edit_and_the_notes(built_talk):
+    cover, points, results, panel, *_ = slides = list(pptx.Presentation(built_talk / "slides.pptx").slides)
+    assert len(slides) == 6
+    assert cover.shapes.title.text == "My <script>talk</script>"
+    assert cover.notes_slide.notes_text_frame.text == "Welcome them."
+    lines = points.placeholders[1].text_frame.paragraphs
+    assert [(line.text, line.level) for line in lines] == [("One bold point", 0), ("and one inside it", 1)]
+    assert [run.text for run in lines[0].runs if run.font.bold] == ["bold"]
+    (table,) = (shape.table for shape in results.shapes if shape.has_table)
+    assert table.cell(1, 1).text == "12"
+    (link,) = (part.target_ref for part in panel.part.rels.values() if part.is_external)
+    assert (built_talk / link).is_file()
+
+
+def test_an_update_draws_only_what_changed_and_keeps_the_lecturers_files(home):
+    out, outline = home / "out", home / "talk.md"
+    with pytest.raises(InputError, match="--update"):
+        build(outline, out)
+    (out / "media/mine.txt").write_text("kept")
+    (out / "slides.pptx").write_text("edited by hand")
+    before = written(out / "media")
+    outline.write_text(TALK.replace("![Three colours](film.gif)", "No film today"))
+    (home / "mine.yaml").write_text(SCENARIO + "seed: 5\n")
+    build(outline, out, update=True, powerpoint=True)
+    after = written(out / "media")
+    assert {name.split("-")[0] for name in before.keys() - after.keys()} == {"film", "mine"}
+    assert [name[:10] for name, _ in after.items() - before.items()] == ["mine-drift"]
+    assert "mine.txt" in after
+    assert "No film today" in (out / "index.html").read_text("utf-8")
+    assert (out / "slides.pptx").read_text() == "edited by hand"
+    assert (out / "slides-2.pptx").is_file()
+
+
+def test_a_failed_update_leaves_the_slides_as_they_were(home):
+    page, before = (home / "out/index.html").read_bytes(), written(home / "out/media")
+    (home / "talk.md").write_text("# Talk\n{{tiny: nothing}}")
+    with pytest.raises(InputError, match="no result"):
+        build(home / "talk.md", home / "out", update=True)
+    assert (home / "out/index.html").read_bytes() == page
+    assert written(home / "out/media") == before
+
+
+def test_an_update_never_touches_a_folder_that_is_not_a_lectures(home):
+    (home / "index.html").write_text("my home page")
+    with pytest.raises(InputError, match="already exists"):
+        build(home / "talk.md", home, update=True)
+    assert (home / "index.html").read_text() == "my home page"
+
+
+def test_the_outline_in_the_docs_builds(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs/lecture.md").read_text("utf-8")
+    (outline := tmp_path / "mine.md").write_text(manual.split("~~~")[1].removeprefix("markdown"), "utf-8")
+    slides, _ = build(outline, tmp_path / "mine", update=True)
+    assert unstyled(slides[2].title) == f"It got {percent(mark1.run('e-vs-x').summary_row()['accuracy'])} right"
+    assert slides[3].cues == [["E", "E"], ["E"]]

@@ -1,0 +1,139 @@
+"""The slides in a real browser, from disk and with no network."""
+
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import expect
+
+from mark1.lecture.folder import build
+from mark1.lecture.outline import OUTLINES
+
+OVERFLOWING = """[...document.querySelectorAll(".current section > :is(div, h2, footer)")]
+    .filter(box => [...box.children].reduce((sum, child) => sum + child.offsetHeight, 0) > box.offsetHeight + 3)
+    .map(box => box.textContent)"""
+
+
+@pytest.fixture
+def open_slides(browser):
+    """Open a lecture's folder. It must log nothing, and ask for nothing from anywhere else."""
+    context, problems = browser.new_context(viewport={"width": 1280, "height": 720}, offline=True), []
+    context.on("console", lambda message: problems.append(message.text))
+    context.on("weberror", lambda raised: problems.append(raised.error.stack))
+    context.on("requestfailed", lambda request: request.url.endswith(".webp") or problems.append(request.url))
+
+    def opened(folder, slide=1):
+        page = context.new_page()
+        page.goto(f"{(folder / 'index.html').as_uri()}#{slide}")
+        return page
+
+    yield opened
+    context.close()
+    assert problems == []
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def expect_slide(page, number):
+    expect(page.locator("article.current")).to_have_id(f"slide-{number}")
+
+
+def expect_said(page, words):
+    expect(page.frame_locator("iframe").locator("#sentence")).to_contain_text(words, timeout=120_000)
+
+
+def give(page):
+    """Give a whole lecture with a clicker's one key, and count the cues. The panel must say what the notes quote."""
+    cues = 0
+    for number in range(1, page.locator("article").count() + 1):
+        expect_slide(page, number)
+        assert page.evaluate(OVERFLOWING) == []
+        for said in page.locator(".current .cues td:nth-child(2)").all_text_contents():
+            press(page, "PageDown")
+            expect_said(page, said)
+            cues += 1
+        press(page, "PageDown")
+    page.wait_for_function("[...document.images].every(image => image.naturalWidth)")
+    return cues
+
+
+def test_both_lectures_can_be_given_with_a_clicker(command, tmp_path, open_slides):
+    command("lecture")
+    assert give(open_slides(tmp_path / "lecture")) > 10
+    history = shutil.copytree(tmp_path / "lecture", tmp_path / "history")  # for the figures that they share
+    build(OUTLINES["history"], history, update=True)
+    assert give(open_slides(history)) > 5
+
+
+def test_quick_keys_land_on_whole_slides_and_a_reload_stays_there(built_talk, open_slides):
+    page = open_slides(built_talk)
+    expect(page.locator(".current h2")).to_have_text("My <script>talk</script>")
+    press(page, "PageDown", "PageDown")
+    assert page.locator("#slide-3 section").bounding_box() == {"x": 0, "y": 0, "width": 1280, "height": 720}
+    for key, slide in (("ArrowLeft", 2), ("End", 6), ("ArrowRight", 6), ("Home", 1), ("PageUp", 1), ("Space", 2)):
+        press(page, key)
+        expect_slide(page, slide)
+    page.reload()
+    expect_slide(page, 2)
+    press(page, "b")
+    expect(page.locator("#slide-2")).to_be_hidden()
+    press(page, "g")
+    page.locator("#slide-6").click()
+    expect_slide(page, 6)
+    expect(page.locator("#slide-5")).to_be_hidden()
+
+
+def test_a_clicker_works_a_panel_and_leaves_it_even_after_the_mouse_has_used_it(built_talk, open_slides):
+    page = open_slides(built_talk, 4)
+    press(page, "PageDown", "PageDown")
+    expect_said(page, "now it says T")
+    press(page, "PageUp", "PageDown")  # back to its start
+    expect_said(page, "fires 3 A-units")
+    press(page, "m")  # one of its own keys
+    expect_said(page, "which is wrong")
+    page.frame_locator("iframe").locator("#sentence").click()
+    press(page, "PageUp", "PageUp")
+    expect_slide(page, 3)
+    press(page, "Home")
+    expect_slide(page, 1)
+
+
+def test_an_animation_plays_pauses_and_winds(built_talk, open_slides):
+    page = open_slides(built_talk, 5)
+    film = page.locator(".current img")
+    page.wait_for_function("document.querySelector('.current img').src.endsWith('-1.webp')")
+    press(page, ".")
+    paused = film.get_attribute("src")
+    for _ in range(3):
+        page.wait_for_timeout(50)
+        assert film.get_attribute("src") == paused
+    for place, frame in (("100", 2), ("0", 0)):
+        page.locator("#frame").fill(place)
+        expect(film).to_have_attribute("src", re.compile(f"-{frame}.webp$"))
+
+
+def test_the_presenters_view_follows_and_turns_the_slides(built_talk, open_slides):
+    page = open_slides(built_talk)
+    with page.expect_popup() as opening:
+        press(page, "p")
+    view = opening.value
+    expect(view.locator("#notes")).to_have_text("Welcome them.")
+    expect(page.get_by_text("Welcome them.")).to_be_hidden()
+    expect(view.locator("#next h2")).to_have_text("A picture")
+    view.wait_for_function("document.querySelector('#next img').naturalWidth")
+    press(view, *["PageDown"] * 4)
+    expect_slide(page, 4)
+    expect(view.locator("#plan")).to_have_text("Slide 4 of 6, planned for 2:00")
+    expect(view.locator("#said")).to_contain_text("fires 3 A-units")
+    expect(view.locator(".due")).to_contain_text("now it says T")
+
+
+def test_printing_gives_a_page_to_each_slide(built_talk, open_slides):
+    page = open_slides(built_talk, 4)
+    for size in (rb"960 540", rb"59[45][.\d]* 84[12][.\d]*"):  # in points: the slide, and then A4 for its notes
+        pages = re.findall(rb"/MediaBox \[0 0 (.*?)\]", page.pdf(prefer_css_page_size=True))
+        assert [bool(re.fullmatch(size, each)) for each in pages] == [True] * 6
+        press(page, "PageUp", "n")

@@ -1,0 +1,91 @@
+"""Outlines as people type them, and their mistakes."""
+
+import re
+
+import pytest
+
+from mark1.errors import InputError
+from mark1.lecture.folder import build
+from mark1.lecture.outline import OUTLINES, read_outline
+from mark1.lecture.slides import unstyled
+from tests.lecture.conftest import TALK, write_talk
+
+
+def block(*lines, kind="figure"):
+    return "\n".join([f"```{kind}", *lines, "```"])
+
+
+# Each follows two lines of heading, so its first line is the third.
+MISTAKES = [
+    ("### Ntoes", 3, "Source, and Notes"),
+    ("Text\nNotes: do not show this", 4, "would be shown to the hall"),
+    ("##Next", 3, "plain space after the #"),
+    ("##\xa0Next", 3, "plain space after the #"),
+    ("![A cat](my cat.jpg)", 3, "angle brackets"),
+    ("One\n![A cat](cat.jpg)", 4, 'no picture "cat.jpg"'),
+    ("![A cat](https://example.org/cat.jpg)", 3, "no network"),
+    ("![Not one](talk.md)", 3, "not a picture"),
+    ("![Ours](mark1:cabinet)", 3, 'Did you mean "cabinets"'),
+    ("![](mark1:lamps) " * 5, 3, "room for 4"),
+    ("### Notes\n![Ours](mark1:lamps)", 4, "above its"),
+    (block("scenario: tiny", kind="figur"), 3, "did you mean ```figure"),
+    ("```figure\nscenario: tiny\n\n## Next", 3, "never closed"),
+    (block("tiny"), 3, "holds settings"),
+    (block("figure: drift"), 3, "needs a line such as"),
+    (block("scenario: tiny", "figur: drift"), 5, 'Did you mean "figure"'),
+    (block("scenario: tiny", "seed: many"), 5, "seed"),
+    (block("scenario: tiny", "set: [a"), 5, "not valid YAML"),
+    (block("scenario: e-vs-y"), 3, 'Did you mean "e-vs-x"'),
+    (block("scenario: tiny", "figure: drfit"), 3, 'Did you mean "drift"'),
+    (block("scenario: tiny", "figure: cards", "trial: 2"), 3, 'no option "trial"'),
+    (block("scenario: tiny", "set: {machine.asociation.units: 3}"), 3, 'Did you mean "association"'),
+    ("Text\n" + block("scenario: tiny", kind="panel"), 4, "fills its slide"),
+    (block("scenario: tiny", kind="panel") + "\n### Notes\n| Press |\n|-|\n| E |\n| Spcae |", 10, "not a key"),
+    ("| A |\n|-|\n| 1 |\n| {{tiny: acuracy}} |", 6, 'Did you mean "accuracy"'),
+    ("{{accuracy}}", 3, "{{e-vs-x: accuracy}}"),
+    ("- A point\n" * 40, 2, "more text than fits"),
+]
+
+
+@pytest.mark.parametrize(("typed", "line", "advice"), MISTAKES, ids=[advice for *_, advice in MISTAKES])
+def test_a_mistake_is_refused_with_its_line_and_nothing_is_written(tmp_path, typed, line, advice):
+    (outline := tmp_path / "talk.md").write_text(f"# Talk\n## Slide\n{typed}\n", "utf-8")
+    with pytest.raises(InputError, match=f"talk.md:{line}: .*{re.escape(advice)}"):
+        build(outline, tmp_path / "out")
+    assert list(tmp_path.iterdir()) == [outline]
+
+
+@pytest.mark.parametrize(
+    ("contents", "advice"),
+    [(b"", "no slides"), (b"Hello\n# Talk", ":1: an outline starts with a heading"), ("# é".encode("utf-16"), "UTF-8")],
+)
+def test_what_is_no_outline_is_refused(tmp_path, contents, advice):
+    (outline := tmp_path / "talk.md").write_bytes(contents)
+    with pytest.raises(InputError, match=advice):
+        read_outline(outline)
+
+
+def test_an_outline_reads_the_same_from_windows_and_with_rules_between_slides(tmp_path):
+    def contents():
+        return [([span.text for span in slide.spans()], slide.cues, slide.minutes) for slide in read_outline(outline)]
+
+    outline = write_talk(tmp_path)
+    clean = contents()
+    assert len(clean) == 6
+    assert clean[3][1] == [["E", "E"], ["E"]]
+    typed = "<!-- private -->\n" + TALK.replace("\n\n## ", "\n---\n## ").replace("### Notes", "### NOTES:")
+    outline.write_bytes(typed.replace("\n", " \r\n").encode("utf-8-sig"))
+    assert contents() == clean
+
+
+@pytest.mark.parametrize("name", OUTLINES)
+def test_our_lectures_take_fifty_minutes_and_give_each_slide_its_source(name):
+    slides = read_outline(OUTLINES[name])
+    assert sum(slide.minutes for slide in slides) == 50
+    stating = [slide for slide in slides if (slide.body or slide.pictures) and not slide.opens_part]
+    assert [unstyled(slide.title) for slide in stating if not (slide.footer and slide.notes)] == []
+
+
+def test_new_copies_an_outline_to_edit(command, tmp_path):
+    command("new", "mine.md", "--from", "history")
+    assert (tmp_path / "mine.md").read_bytes() == OUTLINES["history"].read_bytes()
