@@ -53,9 +53,9 @@ class Ready(ABC):
     def inputs(self) -> tuple[Scenario, list[Array]]:
         """All that decides the result: the scenario, and whatever was read from files. A sweep resumes by it."""
 
+    @abstractmethod
     def measures(self) -> list[str]:
         """Every column that the run's `headline` can have."""
-        return []
 
     def _conclude(self, run: "Run", interrupted: bool, compared: Iterable[str]) -> None:
         """Raise an interrupted run. If a whole run repeats a whole original, compare the named arrays."""
@@ -84,7 +84,7 @@ class Run(ABC):
         """The main results as one flat row, for tables of many runs."""
 
     def accuracy_curve(self) -> tuple[Floats, Floats] | None:
-        """Machine seconds and the accuracy at each, since the first training, if the model has a clock."""
+        """Machine seconds and the accuracy at each, since the first training, if the run measured them."""
         return None
 
     @property

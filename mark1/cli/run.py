@@ -26,15 +26,16 @@ def run(
     from mark1.api.entry import prepare
     from mark1.api.run import Interrupted
     from mark1.cli.terminal import print_json, print_saved, progress_bar
-    from mark1.cli.views import view
+    from mark1.models import code_of
     from mark1.reporter import silent
     from mark1.results.folder import check_result_folder
 
     check_result_folder(out)
     with progress_bar() as progress:
         ready = prepare(scenario, seed, options.overrides(assignments), progress)
+    view = code_of(ready.model, "terminal")
     if not as_json:
-        view(ready.model).preview(ready, full=False)
+        view.preview(ready, full=False)
 
     def print_event(event: object) -> None:
         print(event, file=sys.stderr if as_json else sys.stdout)
@@ -49,7 +50,7 @@ def run(
     if as_json:
         print_json(result.summary)
     else:
-        view(ready.model).summarise(result)
+        view.summarise(result)
         _print_likeness(result.summary)
     opening = "Interrupted. What was done is saved" if interrupted else "Saved"
     try:

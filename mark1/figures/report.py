@@ -12,7 +12,9 @@ from mark1.figures.page import Part, Picture, TextTable, page
 from mark1.results.record import Record
 from mark1.scenario.parameters import Parameter
 from mark1.scenario.section import Scenario
+from mark1.wording import joined
 
+MOST_CHARACTERS = 20_000  # of a scenario: cards that were shown by hand can make it very long
 STANDINGS = (
     "Documented: seen in a primary source. Reported: given by a secondary source that cites one. Inferred: follows "
     "from those. Assumed: our choice, for want of any record. Fitted: chosen by a search to meet the recorded results, "
@@ -36,16 +38,20 @@ def report(
 ) -> list[Part]:
     """`left_out` has a sentence for each figure that could not be drawn."""
     scenario = record.scenario
-    again = (
-        "Give this run's folder to the command “mark1 run”. Or save the text below as a .yaml file, beside any files "
-        "that it names, and give that."
-    )
+    again = "Give this run's folder to the command “mark1 run”."
+    if own := [f"the {kind} “{name}”" for kind, name in scenario.resolved().get("custom", {}).items() if name]:
+        again = f"In Python, give this run's folder to mark1.run, with {joined(own)}. Code is never stored."
+    text = scenario_text(scenario)
+    if len(text) > MOST_CHARACTERS:
+        again, text = f"{again} Its scenario is too long to show here, and is in run.json.", ""
+    elif not own:
+        again += " Or save the text below as a .yaml file, beside any files that it names, and give that."
     return [
         Part(paragraphs=[scenario.about] if scenario.about else ()),
         Part("What happened", story.paragraphs, [*record.summary.get("notes", ()), *left_out], pictures),
         *([Part("Results", table=story.table)] if story.table else ()),
         *([_parameters(story.parameters)] if story.parameters else ()),
-        Part("Run it again", [again], code=scenario_text(scenario)),
+        Part("Run it again", [again], code=text),
     ]
 
 

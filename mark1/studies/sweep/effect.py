@@ -15,6 +15,7 @@ from mark1.scenario.steps import Training
 
 CELLS = 400_000  # of each deck's light that are compared: enough to show the least noise that can be set
 LAID_OVER = ("machine", "operator", "training", "cards", "decks", "steps")  # by each step's own settings
+DRIFT = ("creep", "creep_spread", "decay_time", "decay_spread", "retention", "retention_spread")  # which a law replaces
 
 
 def effective_settings(ready: Ready) -> list[Any]:
@@ -28,15 +29,17 @@ def effective_settings(ready: Ready) -> list[Any]:
     found += [setup.parts.codes, *(zlib.crc32(np.ascontiguousarray(array).data) for array in arrays)]
     for number, task in enumerate(setup.tasks):
         if task.kind != "set":
-            found += [_machine(task.conditions.machine), _step(task)]
+            found += [_machine(task.conditions.machine, setup.law is not None), _step(task)]
         if plan := setup.plans.get(number):
             found += [light(plan.deck), _operator(task, plan.reinforces)]
     return found
 
 
-def _machine(machine: Machine) -> dict[str, Any]:
+def _machine(machine: Machine, own_law: bool) -> dict[str, Any]:
     settings = machine.written(defaults=True)
     del settings["preset"]  # which only supplies defaults
+    if own_law:
+        settings["potentiometers"] |= dict.fromkeys(DRIFT)
     association = machine.association
     if association.wiring != "random":
         settings["association"] |= dict.fromkeys(("units", "excitatory", "inhibitory", "window"))

@@ -116,7 +116,7 @@ def _check_measures(asked: Sequence[str], code: UserCode, known: Collection[str]
     for name in asked:
         if name in code.measures and name in (*known, *keys, "seed"):
             raise InputError(f"measures: the sweep already has a column {quoted(name)}. Give yours another name.")
-        if known and name not in (*code.measures, *known):
+        if name not in (*code.measures, *known):
             check_known("measure", name.partition(" = ")[0], known)
 
 

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from mark1.figures.styled_figure import StyledFigure
 
 USUAL_MEASURES = 4
+FIRST = ("accuracy", "lasted_s", "mean_accuracy", "retraining_s")  # are shown before other measures
 KINDS = ("means", "time", "map")
 
 
@@ -131,7 +132,7 @@ class Sweep:
         if asked := [column for name in self.grid.measures for column in self._columns(name)]:
             return list(dict.fromkeys(asked))
         shown: dict[tuple[float, ...], str] = {}  # a measure that repeats another adds nothing
-        for name in self._summarised:
+        for name in sorted(self._summarised, key=lambda name: name not in FIRST):
             if not shown or self._varies(name):
                 shown.setdefault(self._centres(name), name)
         return list(shown.values())[:USUAL_MEASURES]

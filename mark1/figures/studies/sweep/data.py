@@ -19,6 +19,9 @@ SHARES = {
     "running_accuracy": "accuracy during training",
     "mean_accuracy": "mean accuracy",
     "worst_accuracy": "worst accuracy",
+    "last_accuracy": "last accuracy",
+    "accuracy_before": "accuracy before the wait",
+    "accuracy_after": "accuracy after the wait",
     "good_share": "share of the time at {} or better",
     "undecided": "answers undecided",
     "active_share": "A-units firing",
@@ -29,6 +32,7 @@ OTHERS = {
     "waited_s": "length of the wait",
     "retraining_s": "time spent retraining",
     "machine_time_s": "machine time",
+    "late_rounds": "rounds that began late",
     "trials": "training trials",
     "rms_error": "RMS error",
     "test_rms_error": "RMS error on held-out examples",
@@ -92,7 +96,11 @@ class SweepData:
         words = (SHARES | OTHERS).get(name, "").format(percent(self.good_enough) if self.good_enough else "good enough")
         words = words or name.removesuffix("_s").replace("_", " ")
         words += f" in “{test}”" if test else ""
-        if name in SHARES or all(isinstance(run.get(measure, 0), bool) for run in self.runs):
+        if (
+            name in SHARES
+            or name.endswith("_matched_accuracy")
+            or all(isinstance(run.get(measure, 0), bool) for run in self.runs)
+        ):
             return Scale(Label(words, "%"), 100)
         if name.endswith("_s"):
             unit = time_unit(max(centre(row) for row in self.means_of(measure)))
