@@ -15,7 +15,10 @@ Entry = tuple[str, Callable[[], Ready]]  # a title, and the way to get the scena
 
 LONGEST_NAME = 40
 # Each A-unit looks at a small patch, which recognises a wobbly line better than wires from all over the retina do.
-BLANK_WIRING = {"window": 6, "excitatory": 8, "inhibitory": 2, "threshold": 1}
+BLANK_WIRING = {"window": 4, "excitatory": 7, "inhibitory": 1, "threshold": 1}
+# In a longer code, one of the lamps is too often wrong. Each class then gets an R-unit, which is beyond the Mark I.
+MOST_CODED = 4
+LARGEST_WINS = {"machine.response.decision": "largest", "training.handicap": "30%"}
 
 
 def built_ins() -> dict[str, Entry]:
@@ -44,6 +47,6 @@ def blank(classes: Sequence[str]) -> Ready:
         "cards": {"classes": {name: [] for name in names}},
         "steps": [{"wait": 0}],
     }
-    ready = prepare(scenario)
+    ready = prepare(scenario, overrides=LARGEST_WINS if len(names) > MOST_CODED else {})
     ready.name = "by-hand"
     return ready

@@ -65,5 +65,15 @@ class Panel:
         download.value.save_as(path := folder / download.value.suggested_filename)
         return path
 
+    def drop(self, name, content):
+        holding = """([name, bytes]) => {
+            const transfer = new DataTransfer();
+            transfer.items.add(new File([new Uint8Array(bytes)], name));
+            return transfer;
+        }"""
+        self.page.dispatch_event(
+            "body", "drop", {"dataTransfer": self.page.evaluate_handle(holding, [name, [*content]])}
+        )
+
     def text(self, name):
         return self.page.locator(f"#{name}")

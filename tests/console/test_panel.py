@@ -18,24 +18,16 @@ def single(weights):
     return weights.astype(np.float32).tolist()
 
 
-def test_draw_teach_and_classify_on_a_blank_machine(serve, open_panel):
-    panel = open_panel(serve("e-vs-x"))
-    panel.click("Scenario")
-    panel.page.get_by_label("Names of the classes").fill("<b>ell</b>, tee")
-    panel.press("Enter")
+def test_a_forced_lesson_turns_the_shafts_for_as_long_as_the_button_is_held(serve, open_panel):
+    panel = open_panel(serve({"cards": {"classes": {"<b>ell</b>": [], "tee": []}}, "steps": [{"wait": 0}]}))
     panel.page.get_by_label("How to teach").select_option("force")
-    for name, strokes in (("<b>ell</b>", L), ("tee", T)):
-        panel.press("x")
-        panel.draw(strokes)
-        assert panel["firing"] >= 0.05 * 512
-        panel.hold(name, 0.4)
-    turning = panel.page.evaluate("() => frames_drawn.filter(f => f.directions && f.told === 0).map(f => f.sums[0])")
+    panel.draw(L)
+    panel.hold("<b>ell</b>", 1.2)
+    turning = panel.page.evaluate("() => frames_drawn.filter(f => f.directions).map(f => f.sums[0])")
     assert len(set(turning)) > 2
     assert turning == sorted(turning, reverse=True)
-    for name, strokes in (("<b>ell</b>", [[(5, 4), (5, 16), (13, 16)]]), ("tee", [[(5, 4), (15, 4)], T[1]])):
-        panel.press("x")
-        panel.draw(strokes)
-        expect(panel.text("answer")).to_have_text(name)
+    assert 2.5 + 1.2 <= panel["time"] < 2.5 + 10
+    expect(panel.text("answer")).to_have_text("<b>ell</b>")
     cells, sums = np.reshape(panel["cells"], (20, 20)), panel["sums"]
     panel.press("ArrowRight")
     assert np.array_equal(np.reshape(panel["cells"], (20, 20)), np.roll(cells, 1, axis=1))
@@ -132,34 +124,26 @@ def test_cards_come_from_the_list_a_dropped_picture_or_a_finger(serve, open_pane
     for ends in ((60, 40, 240, 260), (240, 40, 60, 260)):
         ImageDraw.Draw(picture).line(ends, "navy", 45)
     picture.save(file, "PNG")
-    holding = "b => { const d = new DataTransfer(); d.items.add(new File([new Uint8Array(b)], 'x.png')); return d }"
-    panel.page.dispatch_event("body", "drop", {"dataTransfer": panel.page.evaluate_handle(holding, [*file.getvalue()])})
+    panel.drop("x.png", file.getvalue())
     expect(panel.text("answer")).to_have_text("X")
     panel.press("x")
     panel.text("retina").tap()
     panel.until("frame.cells.filter(Boolean).length === 4")
 
 
-def test_a_reload_or_a_second_tab_loses_nothing_and_a_lost_server_is_shown(start_console, open_panel):
-    console = start_console("e-vs-x")
-    panel = open_panel(console.address)
+def test_a_reload_or_a_second_tab_loses_nothing(serve, open_panel):
+    address = serve("e-vs-x")
+    panel = open_panel(address)
     panel.press("t", "t", "a")
     panel.draw(L)
     shown = [panel[key] for key in ("weights", "cells", "time")]
     panel.page.reload()
     panel.answered()
-    second = open_panel(console.address)
+    second = open_panel(address)
     assert [[each[key] for key in ("weights", "cells", "time")] for each in (panel, second)] == [shown, shown]
     expect(panel.text("inspector")).to_be_visible()
     second.press("Home")
     panel.until("frame.time === 0")
-    console.terminate()
-    expect(panel.text("link")).to_contain_text("The server is lost")
-    start_console("tiny", port=console.address.rstrip("/").rpartition(":")[2])
-    expect(panel.text("title")).to_have_text("Small enough for paper")
-    expect(panel.text("inspector")).to_be_hidden()
-    for each in (panel, second):  # the browser logs each try at the lost server
-        each.problems[:] = [problem for problem in each.problems if "WebSocket connection" not in problem]
 
 
 def test_less_motion_is_shown_to_someone_who_asks_for_it(serve, open_panel):

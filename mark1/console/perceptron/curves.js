@@ -38,7 +38,7 @@ function chart(canvas, low, high, marks) {
     const names = [
       step.kind === "train" && `${named(step.name)}: ${count(trials)} trial${trials === 1 ? "" : "s"}`,
       step.name,
-      step.kind,
+      !step.byHand && step.kind,
     ];
     const name = names.find((each) => each && pen.measureText(each).width < to - from - 4);
     if (name && !step.instant) label(pen, name, (from + to) / 2, bottom + 0.7 * unit, colour.soft);

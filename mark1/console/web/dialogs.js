@@ -1,6 +1,6 @@
 // What all dialogs share, and those for scenarios and saving. A choice closes its dialog.
 
-import { $, all, make } from "./dom.js";
+import { $, all, isCompact, make } from "./dom.js";
 import { download } from "./files.js";
 import { ask, send } from "./link.js";
 import { state } from "./state.js";
@@ -56,7 +56,7 @@ export function openScenarios() {
   $("refusal").textContent = "";
   $("blank").elements.classes.value ||= hasCards ? "" : classes.join(", ");
   $("scenarios").showModal();
-  if (matchMedia("(pointer: coarse)").matches) $("find").elements.words.blur(); // or a keyboard would cover the list
+  if (isCompact()) $("scenarios").querySelector(".close").focus(); // or a keyboard would cover the list
   listing = ask({ do: "scenarios" }).then(({ scenarios, earlier }) => {
     const entry = ([name, title]) =>
       choice(make("span", {}, name, make("small", {}, title)), { do: "open_scenario", name }, `${name}: ${title}`);

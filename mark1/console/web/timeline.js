@@ -40,7 +40,9 @@ export function drawTimeline() {
     pen.globalAlpha = 1;
     pen.fillRect(from, top, Math.max(0, Math.min(inner, here - from)), tall);
     if (step.byHand) segment(pen, [from, height - 1], [from + inner, height - 1], colour.lamp, 2);
-    const name = [step.name, step.kind].find((each) => pen.measureText(each).width < inner - 6);
+    const name = (step.byHand ? [step.name] : [step.name, step.kind]).find(
+      (each) => pen.measureText(each).width < inner - 6,
+    );
     if (name && !step.instant) label(pen, name, from + inner / 2, top + tall / 2, colour.text);
   });
   segment(pen, [here, 0.3 * unit], [here, height], colour.lamp, 0.16 * unit);

@@ -1,0 +1,162 @@
+"""Teaching by hand, and keeping what was taught, with no browser."""
+
+import base64
+
+import numpy as np
+import pytest
+
+import mark1
+from mark1.api.entry import prepare
+from mark1.console import saving
+from mark1.console.autosave import Autosave
+from mark1.console.session import Session
+from mark1.errors import InputError
+from tests.console import drawings
+from tests.console.sessions import accuracy, do, frame, opened, saved_run, settle, taught, weights
+
+THREE, FIVE = ["ring", "cross", "tree"], ["ring", "cross", "A", "E", "T"]
+
+
+@pytest.fixture
+def chance():
+    return np.random.default_rng(0)
+
+
+def lessons(session):
+    return [lesson["class"] for lesson in session.view()["lessons"]]
+
+
+@pytest.mark.parametrize("names", [THREE, FIVE])
+def test_four_drawings_of_each_class_teach_it(names, chance):
+    assert np.mean([accuracy(taught(names, 4, chance), names, chance, each=10) for _ in range(3)]) >= 0.9
+
+
+def test_forced_teaching_is_still_there_and_fails(chance):
+    assert accuracy(taught(THREE, 4, chance, "force"), THREE, chance, each=10) < 0.7
+
+
+def test_the_button_corrects_only_the_r_units_that_are_wrong(chance):
+    session = taught(THREE, 2, chance)
+    do(session, "take_last_card")  # a tree, whose code is 10
+    before, r_unit = weights(session), session.panel.weights()["r_unit"]
+    do(session, "press", number=2, how="correct")
+    assert "nothing to correct" in frame(settle(session))["sentence"]
+    assert np.array_equal(weights(session), before)
+    do(session, "press", number=0, how="correct")
+    assert set(r_unit[weights(settle(session)) != before]) == {0}
+
+
+@pytest.mark.parametrize("how", ["correct", "force"])
+def test_a_tap_and_a_slow_click_give_the_same_lesson(how):
+    def lesson(held):
+        session = opened("tiny")
+        do(session, "specimen", number=1)
+        do(session, "press", number=1, how=how)
+        session.panel.tick(held)
+        do(session, "release")
+        return weights(settle(session)).tolist()
+
+    assert lesson(0) == lesson(0.45) == [0, 1, 1, 0]
+
+
+def test_a_removed_card_leaves_the_machine_that_was_never_shown_it(chance):
+    session = taught(THREE, 1, chance)
+    three, first = weights(session), session.view()["lessons"][0]["step"]
+    do(session, "draw", cells=drawings.cells("A", chance))
+    do(session, "press", number=0)
+    assert not np.array_equal(weights(settle(session)), three)
+    do(session, "remove_lesson", step=session.view()["lessons"][-1]["step"])
+    assert np.array_equal(weights(settle(session)), three)
+    for left in ([1, 2], [2], []):
+        do(session, "remove_lesson", step=first)
+        assert lessons(settle(session)) == left
+        assert np.array_equal(saved_run(session).weights[-1], weights(session))
+    for _ in range(3):
+        do(session, "undo")
+    assert np.array_equal(weights(session), three)
+
+
+def test_undo_goes_back_through_everything_and_redo_returns(chance):
+    session = taught(THREE, 10, chance, "correct")
+    before = weights(session)
+    for name in ("tiny", "e-vs-x"):
+        do(session, "open_scenario", name=name)
+    undone = []
+    while what := session.view()["session"]["undo"]:
+        undone.append(what)
+        do(session, "undo")
+    assert undone[:5] == ['opening "e-vs-x"', 'opening "tiny"', "clearing the card", "the lesson “tree”", "the stroke"]
+    assert (len(undone), lessons(session), weights(session).any()) == (63, [], False)
+    for _ in undone[2:]:
+        do(session, "redo")
+    assert np.array_equal(weights(session), before)
+
+
+@pytest.mark.parametrize("saved", ["with its note", "without it", "as a run"])
+def test_a_saved_demonstration_reopens_taught_and_goes_on(saved, chance, tmp_path):
+    session = taught(THREE, 2, chance)
+    text = saving.text_of(session.panel, whole=False)
+    if saved == "as a run":
+        again = opened(saved_run(session).save(tmp_path / "run", report=False))
+    else:
+        again = opened("tiny")
+        again.open_text(text if saved == "with its note" else text.partition(saving.NOTE)[0])
+    assert np.array_equal(weights(settle(again)), weights(session))
+    do(again, "draw", cells=drawings.cells("ring", chance))
+    do(again, "press", number=0)
+    assert lessons(settle(again)) == [0, 0, 1, 1, 2, 2, 0]
+    assert np.array_equal(saved_run(again).weights[-1], weights(again))
+    with pytest.raises(InputError, match="come to its end"):
+        do(again, "play")
+
+
+def test_the_whole_text_holds_the_moment_and_what_comes_after():
+    session, again = opened("e-vs-x"), opened("tiny")
+    do(session, "seek", step=0, done=40)
+    do(session, "deed", name="jolt")
+    do(session, "seek", step=2, done=7)
+    again.open_text(session.text())
+    assert frame(settle(again))["position"] == (2, 7)
+    assert again.view()["timeline"] == settle(session).view()["timeline"]
+    assert np.array_equal(weights(again), weights(session))
+
+
+def test_only_work_by_hand_is_kept_and_each_demonstration_has_its_own_file(tmp_path):
+    session = opened("tiny")
+    autosave = Autosave(session, tmp_path)
+
+    def files_after(action, **arguments):
+        do(session, action, **arguments)
+        autosave.keep()
+        return sorted(mark1.run(file).summary["faults"] for file in tmp_path.iterdir())
+
+    assert files_after("draw", cells=[1]) == []
+    assert files_after("deed", name="jolt") == [1]
+    assert files_after("open_scenario", name="tiny") == [1]
+    assert files_after("deed", name="night") == [0, 1]
+    for _ in range(2):
+        files_after("undo")
+    assert files_after("deed", name="jolt") == [0, 2]
+
+
+def test_a_folder_that_cannot_be_written_is_reported(tmp_path):
+    (tmp_path / "file").touch()
+    session = opened("tiny")
+    autosave = Autosave(session, tmp_path / "file" / "kept")
+    do(session, "deed", name="jolt")
+    autosave.keep()
+    assert "Your work is not being kept" in session.connect().update()
+
+
+def test_a_blank_machine_saves_as_a_run_with_its_report(chance):
+    for session in (taught(THREE, 0, chance), taught(THREE, 1, chance)):
+        assert b"report.html" in base64.b64decode(do(session, "handout", kind="run")["data"])
+
+
+@pytest.mark.parametrize(("ink", "paper", "stroke"), [("dark", 150, -70), ("light", 40, 90), ("dark", 230, -35)])
+def test_the_camera_finds_ink_on_unevenly_lit_paper(ink, paper, stroke, chance):
+    session, card = Session(prepare("e-vs-x")), np.isin(np.arange(400), drawings.cells("E", chance))
+    bare = paper + np.tile(np.linspace(-20, 20, 20), 20) + chance.normal(0, 2, 400)
+    for light, lit in ((bare + stroke * card, card), (bare, card & False)):
+        do(session, "camera", light=base64.b64encode(light.clip(0, 255).astype(np.uint8)).decode(), ink=ink)
+        assert np.array_equal(session.panel.card.cells.ravel(), lit)
