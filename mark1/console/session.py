@@ -18,6 +18,7 @@ from pydantic import Field, ValidationError
 from mark1.api.run import Ready
 from mark1.console import catalogue, saving
 from mark1.console.catalogue import Entry
+from mark1.console.editor.actions import EDITING
 from mark1.console.panel import Data, Panel, Position, action, panel_class
 from mark1.console.untrusted import untrusted
 from mark1.errors import InputError, dotted, quoted
@@ -47,7 +48,7 @@ class Session:
         self.first = first
         self.panel = panel_class(first.model).open(first, note or {})
         self.handouts = dict(saving.HANDOUTS)
-        self.actions: dict[str, Callable[..., Any]] = {}  # more of them, each a function of the session
+        self.actions: dict[str, Callable[..., Any]] = dict(EDITING)  # more of them, each a function of the session
         self.admit: Callable[[Ready], None] = lambda ready: None  # may refuse what is about to be opened
         self.kept = ""  # a sentence on where the demonstration is kept
         self.demonstration = 0  # another number for each one opened

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from mark1.api.entry import ready_for
+from mark1.api.retention_table import read_retention_table
 from mark1.api.run import Ready, Request
 from mark1.cards.typefaces import BUILT_IN
 from mark1.errors import quoted
@@ -55,6 +56,7 @@ def _read_with(document: Document, check: Callable[[str], None]) -> None:
     token = path_check.set(lambda path: spelling(path) in BUILT_IN or check(path))
     try:
         with document.blamed():
+            read_retention_table(document)
             if isinstance(scenario := read(document), Experiment):
                 plan(scenario)  # which reads the settings of `set` steps
     finally:

@@ -45,11 +45,11 @@ def from_yaml(data: bytes | str, name: str) -> Any:
     except yaml.reader.ReaderError:
         raise InputError(f"{name}: this is not UTF-8 or UTF-16 text. Save it as plain text in UTF-8.") from None
     except yaml.MarkedYAMLError as error:
-        raise _syntax_error(error, _lines(data), name) from None
+        raise _syntax_error(error, lines_of(data), name) from None
 
 
-def _lines(data: bytes | str) -> list[str]:
-    """The text as PyYAML decodes it."""
+def lines_of(data: bytes | str) -> list[str]:
+    """The lines of a text as PyYAML decodes it, or none if it cannot."""
     try:
         return str(yaml.reader.Reader(data).buffer).strip("\0\ufeff").splitlines()
     except yaml.reader.ReaderError:
@@ -99,7 +99,7 @@ class _Builder:
 
     @cached_property
     def lines(self) -> list[str]:
-        return _lines(self.data)
+        return lines_of(self.data)
 
     def refuse(self, line: int, message: str) -> InputError:
         return InputError(f"{self.name}:{line}: {message}")

@@ -1,5 +1,6 @@
 // Each model's panel, and the add-ons that serve them all.
 
+import { editor } from "../editor/editor.js";
 import { panel as mark1 } from "../perceptron/panel.js";
 
 /** @type {Record<string, import("./state.js").Panel>} */
@@ -8,4 +9,4 @@ export const PANELS = {
 };
 
 /** @type {import("./state.js").AddOn[]} */
-export const ADD_ONS = [];
+export const ADD_ONS = [editor];

@@ -1,0 +1,36 @@
+"""`mark1 page`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mark1.errors import InputError, quoted
+
+
+def page(
+    scenarios: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[SCENARIO]...", help="Files or built-in names. The first opens. [default: e-vs-x]"),
+    ] = None,
+    out: Annotated[Path, typer.Option("--out", "-o", metavar="FILE", help="The new file.")] = Path("mark1.html"),
+    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+) -> None:
+    """Write the live console as one HTML file, which needs nothing installed.
+
+    It also holds the built-in scenarios. The first time, Python for the browser is fetched through pip and npm.
+    """
+    from mark1.api.entry import prepare
+    from mark1.cli.terminal import progress_bar, say
+    from mark1.page.build import live_page
+    from mark1.results.folder import new_file
+
+    with new_file(out, replace=force) as file, progress_bar() as progress:
+        own = {}
+        for source in dict.fromkeys(scenarios or ["e-vs-x"]):
+            ready = prepare(source, progress=progress)
+            if ready.name in own:
+                raise InputError(f"two scenarios are called {quoted(ready.name)}. Rename one of their files.")
+            own[ready.name] = ready
+        size = file.write(live_page(own, progress).encode(errors="replace"))
+    say(f"Saved {out} ({size / 1e6:.1f} MB). Open it in a browser, or put it on any web site.")

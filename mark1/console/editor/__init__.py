@@ -1,0 +1,1 @@
+"""The scenario editor, which every live panel has."""

@@ -1,0 +1,1 @@
+"""The console and its Python in one HTML file."""

@@ -1,0 +1,68 @@
+"""Putting the page together: the console, the scenarios, and the runtime as text."""
+
+import json
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import numpy as np
+
+from mark1.api.run import Ready
+from mark1.console.html import page_html
+from mark1.console.untrusted import files_named, untrusted
+from mark1.page import bundle
+from mark1.page.portable import portable_text
+from mark1.page.tab import Tab, tab_limits
+from mark1.reporter import Reporter, silent
+from mark1.scenario import builtin
+from mark1.scenario.document import Document
+from mark1.scenario.reader import read
+
+PIECE_BYTES = 400_000  # of an archive, in one element. The page shows its progress by them
+
+
+def live_page(own: Mapping[str, Ready], progress: Reporter = silent) -> str:
+    """The HTML of a page with these scenarios, the first of which opens, and the built-in ones."""
+    scenarios = {name: _entry(name, ready) for name, ready in own.items()}
+    scenarios |= {name: entry for name, entry in _built_ins() if name not in scenarios}
+    archives = bundle.archives(progress)
+    pieces = [
+        f'<script type="text/plain" data-archive="{name}">{base85(archive[start : start + PIECE_BYTES])}!</script>\n'
+        for name, archive in archives.items()
+        for start in range(0, len(archive), PIECE_BYTES)
+    ]
+    contents = {
+        "scenarios": scenarios,
+        "firstView": Tab(scenarios).update(),
+        "sizes": {name: len(archive) for name, archive in archives.items()},
+        "pieces": len(pieces),
+        "licences": bundle.licences(),
+    }
+    here = Path(__file__).parent
+    modules = {f"page/{file.name}": file for file in sorted(here.glob("*.js"))}
+    data = {"contents": json.dumps(contents).replace("<", "\\u003c")}
+    html = page_html("page/link.js", data, modules, (here / "page.html").read_text(encoding="utf-8"))
+    body, end, rest = html.rpartition("</body>")
+    return "".join([body, *pieces, end, rest])
+
+
+def _entry(name: str, ready: Ready) -> list[str]:
+    """A scenario's title and text. What the page would refuse is refused now."""
+    text = portable_text(ready)
+    with tab_limits():
+        untrusted(text, name)
+    return [ready.inputs()[0].title, text]
+
+
+def _built_ins() -> Iterator[tuple[str, list[str]]]:
+    """Those that need no file."""
+    for name, path in builtin.paths().items():
+        scenario = read(Document.open(path))
+        if not files_named(scenario):
+            yield name, [scenario.title, path.read_text(encoding="utf-8")]
+
+
+def base85(data: bytes) -> str:
+    """Five characters for four bytes, which makes the page 1 MB smaller than base64 would. None of them is a `<`."""
+    words = np.frombuffer(data + bytes(-len(data) % 4), ">u4")
+    characters = (words[:, None] // 85 ** np.arange(4, -1, -1) % 85 + 40).astype(np.uint8)
+    return characters.tobytes().replace(b"<", b"}").decode()

@@ -1,0 +1,102 @@
+"""The console's session as a browser's tab runs it. worker.js drives this."""
+
+import json
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from typing import Annotated
+
+from pydantic import Field
+
+from mark1.console.panel import Data, action, panel_class
+from mark1.console.session import Session
+from mark1.console.untrusted import untrusted
+from mark1.errors import InputError
+from mark1.page import homework, links
+from mark1.results.folder import file_name
+from mark1.scenario import limits
+
+MEMORY_BYTES = 300_000_000  # for a run. Python and the page take some 200 MB more
+KEEPING_SHARE = 0.1  # the most of the worker's time that goes to writing out work
+Text = Annotated[str, Field(max_length=2 * limits.FILE_BYTES)]
+
+
+@contextmanager
+def tab_limits() -> Iterator[None]:
+    usual, limits.MEMORY_BYTES = limits.MEMORY_BYTES, MEMORY_BYTES
+    try:
+        yield
+    finally:
+        limits.MEMORY_BYTES = usual
+
+
+class Tab:
+    """`scenarios` has each name's title and text. The first is opened."""
+
+    def __init__(self, scenarios: Mapping[str, list[str]]) -> None:
+        entries = {name: (title, partial(untrusted, text, name)) for name, (title, text) in scenarios.items()}
+        with tab_limits():
+            self.session = Session(next(iter(entries.values()))[1](), entries)
+        del self.session.handouts["run"]
+        self.session.actions |= {"link": self._link, "open_link": open_link, "offer": offer, "hand_in": hand_in}
+        self._entries = entries
+        self._page = self.session.connect()
+        self._kept: tuple[int, int, object] = (0, 0, self.session.panel.position)
+        self._keep_after = 0.0
+
+    def receive(self, text: str) -> None:
+        with tab_limits():
+            self._page.receive(text)
+
+    def tick(self, elapsed: float) -> bool:
+        """Do a frame's work, and say whether there is more."""
+        return self.session.tick(elapsed) or self._kept != self._state()
+
+    def update(self) -> str | None:
+        return self._page.update()
+
+    def work(self) -> str | None:
+        """JSON of the demonstration, when it should be kept afresh: after a change, or at a new moment of rest."""
+        state, began = self._state(), time.monotonic()
+        only_moved = state[:2] == self._kept[:2]
+        if state == self._kept or began < self._keep_after or (only_moved and self.session.view()["frame"]["moving"]):
+            return None
+        work = {
+            "demonstration": self.session.demonstration,
+            "byHand": state[1] != self._kept[1],
+            "name": self.session.panel.name,
+            "text": self.session.text(),
+        }
+        self._kept, self._keep_after = state, began + (time.monotonic() - began) / KEEPING_SHARE
+        return json.dumps(work)
+
+    def _state(self) -> tuple[int, int, object]:
+        return self.session.demonstration, self.session.revision, self.session.panel.position
+
+    def _link(self, session: Session) -> Data:
+        panel = session.panel
+        if entry := self._entries.get(panel.name):
+            listed = entry[1]()
+            if panel_class(listed.model).open(listed, {}).scenario(whole=True) == panel.scenario(whole=True):
+                return {"fragment": links.to_scenario(panel.name, panel.position)}
+        return {"fragment": links.to_text(session.text())}
+
+
+@action
+def open_link(session: Session, fragment: Text) -> None:
+    for message in links.actions(fragment):
+        session.obey(message)
+
+
+@action
+def offer(session: Session, label: Text, text: Text) -> None:
+    session.offer(label, text)
+
+
+@action
+def hand_in(session: Session, student: Text, answers: Text) -> Data:
+    text = homework.written(student.strip(), answers, session.text())
+    if len(text.encode(errors="replace")) > limits.FILE_BYTES:
+        raise InputError("With the answers, this file would pass the limit of 1 MB. Undo some hand actions.")
+    return {"name": f"{file_name(student)}.yaml", "text": text}

@@ -1,0 +1,40 @@
+"""A scenario's end in the page, set against its end on the desktop."""
+
+import base64
+import csv
+import io
+import json
+
+import numpy as np
+import pytest
+
+from tests.console.sessions import do, opened, settle
+
+# Open a scenario, go to its end, and give the panel's parts, its last sample and its weights.
+AT_END = """async (name) => {
+    const [{ ask }, { state }] = await Promise.all(["link", "state"].map((file) => import(`mark1/web/${file}.js`)));
+    await ask({ do: "open_scenario", name });
+    await ask({ do: "seek", step: state.timeline.length, done: 0 });
+    while (document.body.dataset.link !== "ready") await new Promise((done) => setTimeout(done, 20));
+    const { data } = await ask({ do: "handout", kind: "weights" });
+    return { ...state.parts, accuracy: state.samples.at(-1)?.accuracy ?? null, weights: data };
+}"""
+
+
+def _weights(data):
+    rows = csv.DictReader(io.StringIO(base64.b64decode(data).decode("utf-8-sig")))
+    return np.array([float(row["weight"]) for row in rows])
+
+
+def largest_difference(page, name, source=None):
+    """Check that the counts and accuracies are the same, and give the largest difference between two weights."""
+    there = page.evaluate(AT_END, name)
+    session = opened(source or name)
+    do(session, "seek", step=len(there["timeline"]), done=0.0)
+    here = json.loads(json.dumps(settle(session).view()))
+    assert there["timeline"] == here["timeline"]
+    assert there["frame"]["position"] == here["frame"]["position"]
+    assert there["frame"]["sentence"] == here["frame"]["sentence"]
+    if there["accuracy"] is not None:
+        assert there["accuracy"] == pytest.approx(here["samples"][-1]["accuracy"])
+    return np.abs(_weights(there["weights"]) - _weights(do(session, "handout", kind="weights")["data"])).max()

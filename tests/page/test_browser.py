@@ -1,0 +1,99 @@
+"""The one file in Chromium, from disk and with the network off."""
+
+import numpy as np
+import pytest
+
+import mark1
+from mark1.page import homework
+from mark1.scenario import builtin
+from tests.console.panel import Panel
+from tests.page.parity import largest_difference
+
+OPEN = """async (name) => {
+    const { ask } = await import("mark1/web/link.js");
+    await ask({ do: "open_scenario", name });
+}"""
+
+
+@pytest.fixture(scope="module")
+def started(browser, page_file):
+    with browser.new_context(viewport={"width": 1280, "height": 720}, offline=True) as context:
+        context.set_default_timeout(120_000)
+        yield Panel(context, page_file.as_uri())
+
+
+@pytest.fixture
+def panel(started):
+    """The one page that these tests share. It must log nothing, and make no request."""
+    yield started
+    assert started.problems == []
+
+
+def test_the_file_is_small_and_holds_no_path(page_file, pictures):
+    text = page_file.read_text(encoding="utf-8")
+    assert page_file.stat().st_size <= 15_000_000
+    assert "private-" not in text
+    assert pictures.parent.name not in text
+
+
+def test_the_lecturers_scenario_opens_and_ends_as_on_the_desktop(panel, pictures):
+    assert panel.text("title").inner_text() == "Ours </script><b>"
+    assert not panel.text("notice").inner_text()
+    assert "Pyodide" in panel.text("licences").text_content()
+    assert largest_difference(panel.page, "ours", pictures) < 1e-9
+
+
+def test_every_built_in_scenario_opens(panel):
+    panel.click("Scenario")
+    listed = {
+        title.split(":")[0] for title in panel.page.locator("#shelf button").evaluate_all("b => b.map(e => e.title)")
+    }
+    panel.press("Escape")
+    assert set(builtin.paths()) - listed == {"kussul-mnist"}
+    for name in listed:
+        panel.page.evaluate(OPEN, name)
+
+
+@pytest.mark.parametrize("name", ["tiny", "spontaneous", "xor-direct", "damage", "convergence", "xor-mlp"])
+def test_a_built_in_scenario_ends_as_on_the_desktop(panel, name):
+    """The page's benchmark does this for all of them."""
+    assert largest_difference(panel.page, name) < 1e-9
+
+
+def test_a_student_works_reloads_and_hands_in(panel, tmp_path):
+    page = panel.page
+    page.evaluate("location.hash = 'scenario=e-vs-x&at=0:40'")
+    panel.until("frame.position[1] === 40 && !frame.seeking")
+    trained = panel["weights"]
+    panel.draw([[(4, 4), (16, 4), (16, 16)]])
+    panel.hold("X", 0)
+    panel.click("Break")
+    panel.click("Jolt every shaft")
+    broken, position = panel["weights"], panel["position"]
+    assert broken != trained
+    panel.click("Homework")
+    page.get_by_label("Your name").fill("Zoë")
+    page.get_by_label("Your answers").fill("1a. T")
+
+    page.wait_for_function("() => JSON.stringify(sessionStorage).includes('jolt')")
+    page.reload()
+    panel.answered()
+    assert (panel["weights"], panel["position"]) == (broken, position)
+    panel.press("Home")
+    assert not any(panel["weights"])
+    panel.press("End")
+    panel.click("Homework")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the file").click()
+    download.value.save_as(path := tmp_path / download.value.suggested_filename)
+    assert path.stat().st_size < 5000
+    assert homework.heading(path) == {"student": "Zoë", "answers": "1a. T"}
+    assert np.allclose(mark1.run(path).weights[-1], panel["weights"], atol=1e-5)
+    assert panel.download("Replay", tmp_path).stat().st_size > 100_000
+
+
+def test_a_file_that_was_cut_short_says_so(browser, page_file, tmp_path):
+    (cut := tmp_path / "cut.html").write_bytes(page_file.read_bytes()[:2_000_000])
+    with browser.new_context() as context:
+        (page := context.new_page()).goto(cut.as_uri())
+        page.get_by_text("This file is incomplete").wait_for()
