@@ -51,7 +51,7 @@ def files_named(scenario: Scenario) -> set[str]:
     return named
 
 
-def _read_with(document: Document, check: Callable[[str], None]) -> None:
+def _read_with(document: Document, check: Callable[[str], object]) -> None:
     """Read all of a scenario's settings, with a check on each file that they name."""
     token = path_check.set(lambda path: spelling(path) in BUILT_IN or check(path))
     try:

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from mark1.api.run import Ready
+from mark1.arrays import Array
 from mark1.console.html import page_html
 from mark1.console.untrusted import files_named, untrusted
 from mark1.page import bundle
@@ -64,5 +65,5 @@ def _built_ins() -> Iterator[tuple[str, list[str]]]:
 def base85(data: bytes) -> str:
     """Five characters for four bytes, which makes the page 1 MB smaller than base64 would. None of them is a `<`."""
     words = np.frombuffer(data + bytes(-len(data) % 4), ">u4")
-    characters = (words[:, None] // 85 ** np.arange(4, -1, -1) % 85 + 40).astype(np.uint8)
+    characters: Array = (words[:, None] // 85 ** np.arange(4, -1, -1) % 85 + 40).astype(np.uint8)
     return characters.tobytes().replace(b"<", b"}").decode()

@@ -153,7 +153,7 @@ class _Builder:
         while type(event := self.next_event()) is not yaml.SequenceEndEvent:
             items.lines[len(items)] = _line(event)
             items.append(self.tree(event, depth))
-        self.end_line = event.end_mark.line
+        self.end_line = _line(event) - 1
         return items
 
     def mapping(self, depth: int) -> Marked:
@@ -179,12 +179,12 @@ class _Builder:
             if name.lower() == "bitmap" and type(start) is not yaml.AliasEvent:
                 self.check_rows(key, start)
             own[name], own.lines[name] = value, line
-        self.end_line = key.end_mark.line
+        self.end_line = _line(key) - 1
         return _joined([*merged, own]) if merged else own
 
     def check_rows(self, key: Any, value: Any) -> None:
         """Refuse a bitmap that lost rows because YAML took them for comments."""
-        is_text = isinstance(value, yaml.ScalarEvent)
+        is_text: bool = type(value) is yaml.ScalarEvent
         in_block = is_text and value.style == "|"
         last = value.end_mark.line if is_text else self.end_line
         for number in range(last if in_block else key.start_mark.line + 1, len(self.lines)):

@@ -45,9 +45,8 @@ def test_the_lecturers_scenario_opens_and_ends_as_on_the_desktop(panel, pictures
 
 def test_every_built_in_scenario_opens(panel):
     panel.click("Scenario")
-    listed = {
-        title.split(":")[0] for title in panel.page.locator("#shelf button").evaluate_all("b => b.map(e => e.title)")
-    }
+    titles = panel.page.locator("#shelf button").evaluate_all("buttons => buttons.map((button) => button.title)")
+    listed = {title.split(":")[0] for title in titles}
     panel.press("Escape")
     assert set(builtin.paths()) - listed == {"kussul-mnist"}
     for name in listed:

@@ -91,10 +91,9 @@ def with_control(text: str, control: str, value: str) -> str:
     tree = from_python(document.tree)
     starts = {spelling(key): line - 1 for key, line in getattr(document.tree, "lines", {}).items()}
     lines = text.splitlines(keepends=True)
-    first = starts.get("machine", starts.get("cards", 0))
-    after = (
-        min([line for line in starts.values() if line > first], default=len(lines)) if "machine" in starts else first
-    )
+    first = after = starts.get("machine", starts.get("cards", 0))
+    if "machine" in starts:
+        after = min((line for line in starts.values() if line > first), default=len(lines))
     machine = {key: settings for key, settings in tree.items() if spelling(key) == "machine"}
     changed = "".join([*lines[:first], _dumped(machine), *lines[after:]])
     with suppress(InputError):
