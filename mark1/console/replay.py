@@ -31,4 +31,5 @@ def replay_html(source: Run | Ready) -> str:
 def _ready_again(run: Run) -> Ready:
     document = Document.open(run.scenario)
     document.name = run.record.name
-    return type(run).prepare(Request(document, run.record, False, silent))
+    own_parts = getattr(run, "rule", None), getattr(run, "law", None)
+    return type(run).prepare(Request(document, run.record, False, silent, *own_parts))

@@ -13,7 +13,7 @@ from mark1.analysis.recording import record_of
 from mark1.api.entry import prepare
 from mark1.api.perceptron import PerceptronRun
 from mark1.console.replay import write_replay
-from mark1.simulation.lab import Lab
+from mark1.simulation.simulation import Simulation
 
 
 def film(path):
@@ -21,10 +21,10 @@ def film(path):
 
 
 def test_an_interrupted_run_is_filmed_as_far_as_it_went(tmp_path):
-    lab = Lab(prepare("e-vs-x").setup)
-    lab.advance((0, 40))
-    lab.abandon()
-    run = PerceptronRun(record_of(lab, "cut"))
+    simulation = Simulation(prepare("e-vs-x").setup)
+    simulation.advance((0, 40))
+    simulation.abandon()
+    run = PerceptronRun(record_of(simulation, "cut"))
     frames = film(write_replay(run, tmp_path / "cut.html"))["frames"]
     assert (frames[-1]["position"], frames[-1]["time"]) == ([0, 40], run.times[-1])
     assert [frame["position"] for frame in frames] == sorted(frame["position"] for frame in frames)

@@ -60,8 +60,8 @@ function openCards() {
 
 function openDeeds() {
   const deed = (name) => all(`[data-deed="${name}"]`)[0];
-  deed("decay-on").hidden = Boolean(state.frame.decay);
-  deed("decay-off").hidden = !state.frame.decay;
+  deed("decay-on").hidden = state.frame.drift.includes("decay");
+  deed("decay-off").hidden = !deed("decay-on").hidden;
   deed("train").disabled = deed("test").disabled = !state.layout.hasCards;
   $("deeds").showModal();
 }

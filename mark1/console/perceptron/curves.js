@@ -10,6 +10,10 @@ import { looking } from "./looking.js";
 const TRACES = 24;
 const POINTS = 240; // the most in one curve
 const DECKS = [colour.lamp, colour.down, colour.up, colour.right];
+const VERDICTS = {
+  impossible: "Impossible: no weights get every card right",
+  "not yet": "Not yet: weights exist that get every card right",
+};
 const SHORTEST = 3; // stretch of the axis
 
 function thinned(samples) {
@@ -90,6 +94,7 @@ export function drawLearning() {
     more.push(span("twin", `twin: ${percent(latest.twin.scores[0])}`));
   }
   if (!layout.decks.length) more.push(...firstSight());
+  if (frame.verdict) more.push(span(frame.verdict === "impossible" ? "wrong" : "up", VERDICTS[frame.verdict]));
   const lead = decks.length > 1 ? [] : [...scores, " "];
   write($("learning-note"), ...lead, measured, layout.matched ? ", relabelled" : "");
   if (write($("scores"), ...more)) state.redraw(); // the chart has another height

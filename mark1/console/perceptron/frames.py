@@ -1,15 +1,16 @@
 """What the page is sent, as JSON data: a machine's layout, the timeline, samples for the curves, and frames."""
 
-from functools import lru_cache
 from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
 
+from mark1.analysis.step_words import CAUSE_NAMES
 from mark1.arrays import Array
-from mark1.cards.deck import Deck
 from mark1.console.panel import Data, packed
+from mark1.console.perceptron.hand import only_card
 from mark1.console.perceptron.lookahead import Lookahead
+from mark1.console.perceptron.narration import drift_of
 from mark1.console.perceptron.playhead import Playhead
 from mark1.console.perceptron.scene import Scene
 from mark1.machine.plugboard import NO_WIRE
@@ -67,7 +68,7 @@ def timeline(lookahead: Lookahead) -> list[Data]:
             "name": task.name,
             "length": lookahead.length(number),
             "byHand": number in lookahead.script.by_hand,
-            "instant": number not in lookahead.setup.plans and not task.step.wait,
+            "instant": not lookahead.has_trials(number) and not task.step.wait,
         }
         for number, task in enumerate(lookahead.setup.tasks)
     ]
@@ -81,14 +82,9 @@ def lessons(lookahead: Lookahead) -> list[Data]:
         deck = setup.plans[step].deck
         number = int(deck.classes[0])
         known = entries[step]["answer"] == setup.classes[number] if step < len(entries) else None
-        return {"step": step, "class": number, "light": _first_card(deck), "known": known}
+        return {"step": step, "class": number, "light": packed(only_card(deck), np.uint8), "known": known}
 
     return [lesson(step) for step in lookahead.script.lessons]
-
-
-@lru_cache(maxsize=1000)
-def _first_card(deck: Deck) -> str | None:
-    return packed(deck.typical()[0], np.uint8)
 
 
 def frame(head: Playhead, scene: Scene, sentence: str, with_twin: bool) -> Data:
@@ -96,6 +92,7 @@ def frame(head: Playhead, scene: Scene, sentence: str, with_twin: bool) -> Data:
     now, dials = scene.instant, head.lookahead.dials
     units = head.lookahead.setup.parts.sets.a_unit[dials]
     thresholds = scene.thresholds.take(units, mode="clip")
+    verdict = head.verdict()
     twin = head.twin() if with_twin and head.lookahead.has_twin else None
     return {
         "time": now.time_s,
@@ -107,7 +104,11 @@ def frame(head: Playhead, scene: Scene, sentence: str, with_twin: bool) -> Data:
         "weights": packed(now.weights[dials], "<f4"),
         "twin": None if twin is None else packed(twin[dials], "<f4"),
         "twinDistance": None if twin is None else float(np.linalg.norm(now.weights - twin)),
-        "ledger": {cause: packed(np.rint(100 * moved[dials]), "<i4") for cause, moved in head.ledger().items()},
+        "ledger": {
+            CAUSE_NAMES.get(cause, cause): packed(np.rint(100 * moved[dials]), "<i4")
+            for cause, moved in head.ledger().items()
+        },
+        "verdict": verdict and verdict.word,
         "thresholds": (thresholds if np.ptp(thresholds) else thresholds[:1]).tolist(),
         "firing": None if now.active is None else len(now.active),
         "sums": _listed(now.sums),
@@ -118,8 +119,7 @@ def frame(head: Playhead, scene: Scene, sentence: str, with_twin: bool) -> Data:
         "told": now.told,
         "lamp": scene.lamp,
         "deadZone": scene.settings.response.dead_zone,
-        "decay": scene.settings.potentiometers.decay_time,
-        "creep": bool(scene.settings.potentiometers.creep or scene.settings.potentiometers.creep_spread),
+        "drift": drift_of(scene.settings),
     }
 
 

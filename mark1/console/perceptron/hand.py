@@ -1,11 +1,13 @@
 """The card in the lecturer's hand: drawn or picked, and moved about in front of the camera."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any, Literal
 
 import numpy as np
 
 from mark1.arrays import Bools, Light
+from mark1.cards.deck import Deck
 from mark1.cards.library import NO_CLASS
 from mark1.errors import InputError
 from mark1.scenario.steps import TAUGHT, Step
@@ -20,7 +22,7 @@ STRONGEST = 0.95  # the quantile of the cells that counts as full ink
 
 
 @dataclass(frozen=True)
-class Card:
+class HeldCard:
     """Each cell is light or dark, so that a scenario can hold it as a bitmap."""
 
     ink: Bools  # rows × columns
@@ -29,7 +31,7 @@ class Card:
     taught: bool = False  # then the next stroke begins another card
 
     @classmethod
-    def of(cls, light: Light | None, setup: Setup) -> "Card":
+    def of(cls, light: Light | None, setup: Setup) -> "HeldCard":
         """The cells of some light that reach the photocells' threshold. With no light, a blank card."""
         retina = setup.scenario.machine.retina
         ink = np.zeros(retina.cells, bool) if light is None else light >= 255 * retina.threshold
@@ -45,14 +47,14 @@ class Card:
     def light(self) -> Light:
         return self.cells.ravel() * np.uint8(255)
 
-    def drawn_on(self, cells: list[int], erase: bool) -> "Card":
+    def drawn_on(self, cells: list[int], erase: bool) -> "HeldCard":
         if not all(0 <= cell < self.ink.size for cell in cells):
             raise InputError(f"The retina's cells run from 0 to {self.ink.size - 1}.")
         ink = self.cells.copy()
         ink.flat[cells] = not erase
-        return Card(ink)
+        return HeldCard(ink)
 
-    def moved(self, right: int, down: int) -> "Card":
+    def moved(self, right: int, down: int) -> "HeldCard":
         rows, columns = self.ink.shape
         right, down = max(-columns, min(columns, self.right + right)), max(-rows, min(rows, self.down + down))
         return replace(self, right=right, down=down, taught=False)
@@ -69,7 +71,7 @@ def rehearsal(lessons: int) -> Step:
     return Step.model_validate({"train": {"name": "rehearsal", "deck": TAUGHT, "trials": trials, "vary": WOBBLE}})
 
 
-def through_camera(cells: Light, ink: Ink, setup: Setup) -> Card:
+def through_camera(cells: Light, ink: Ink, setup: Setup) -> HeldCard:
     """The card that a camera sees, given the mean light on each cell.
 
     The exposure is set so that bare paper is dark, even if it is lit from one side, and the strongest ink is bright.
@@ -84,7 +86,14 @@ def through_camera(cells: Light, ink: Ink, setup: Setup) -> Card:
         strength = seen - plane @ np.linalg.lstsq(plane[paper], seen[paper])[0]
         paper = strength <= np.median(strength)
     full = max(FAINTEST_INK, np.quantile(strength, STRONGEST))
-    return Card.of(np.rint(255 * (strength / full).clip(0, 1)).astype(np.uint8), setup)
+    return HeldCard.of(np.rint(255 * (strength / full).clip(0, 1)).astype(np.uint8), setup)
+
+
+@lru_cache(maxsize=1000)
+def only_card(deck: Deck) -> Light:
+    """The light of the card that a `show` step shows."""
+    light: Light = deck.typical()[0]
+    return light
 
 
 def figure(setup: Setup, kind: str, name: str) -> Light:
@@ -92,8 +101,7 @@ def figure(setup: Setup, kind: str, name: str) -> Light:
     retina = setup.scenario.machine.retina
     source = {kind: name, "size": max(1, FIGURE_SIZE * min(retina.rows, retina.columns))}
     step = Step.model_validate({"show": source | ({"typeface": "sans"} if kind == "letter" else {})})
-    light: Light = setup.library.deck(replace(setup.tasks[0], step=step, key=())).typical()[0]
-    return light
+    return only_card(setup.library.deck(replace(setup.tasks[0], step=step, key=())))
 
 
 def specimen(setup: Setup, number: int, turn: int) -> Light:

@@ -10,7 +10,6 @@ import { classesWith } from "./response.js";
 const TERMS = 6; // of a sum, written out
 const NAMES = 13; // of classes, written out
 const ROUNDING = 0.04; // of all the ledger's terms together
-const CAUSES = { commanded: "training", motor_error: "motor error", stops: "end stops" };
 const MOTORS = { stuck: STUCK, reversed: REVERSED, "driven up": UP, "driven down": DOWN };
 const note = (...content) => make("p", { className: "small" }, ...content);
 const row = (...content) => make("p", {}, ...content);
@@ -70,7 +69,7 @@ function aUnit(dial) {
 
 /** What has moved a dial's own shaft. The terms add up to its weight. */
 function ledger(dial) {
-  const moves = state.frame.ledger.map(([cause, hundredths]) => [CAUSES[cause] ?? cause, hundredths[dial] / 100]);
+  const moves = state.frame.ledger.map(([cause, hundredths]) => [cause, hundredths[dial] / 100]);
   const start = moves.reduce((left, [, moved]) => left - moved, state.frame.weights[dial]);
   const terms = [...(Math.abs(start) > ROUNDING ? [["start", start]] : []), ...moves.filter(([, moved]) => moved)];
   const written = terms.flatMap(([cause, moved], place) => [place ? ", " : "", `${cause}\u00a0`, term(moved, 2)]);

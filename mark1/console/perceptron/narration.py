@@ -1,30 +1,33 @@
 """One sentence, or two, on what is happening now."""
 
+from collections import Counter
 from typing import Any
 
 import numpy as np
 
 from mark1.analysis.step_words import ENDINGS
-from mark1.console.perceptron.hand import Card
+from mark1.console.perceptron.hand import HeldCard
 from mark1.console.perceptron.playhead import Playhead
 from mark1.console.perceptron.scene import Scene
 from mark1.machine.clock import seconds
 from mark1.machine.response import INVALID, UNDECIDED, lamp_text
+from mark1.scenario.machine import Machine
 from mark1.simulation.events import Instant
-from mark1.wording import counted, isolated, percent, span
+from mark1.simulation.state import Damage
+from mark1.wording import counted, isolated, joined, percent, span
 
-FAULTS = {  # the part, and what befalls it
-    "stuck-motor": ("motor", "stuck"),
-    "reversed-motor": ("motor", "wired backwards"),
-    "jolt": ("shaft", "jolted"),
-    "dead-unit": ("A-unit", "pulled out"),
-    "dead-photocell": ("photocell", "dead"),
-    "stuck-photocell": ("photocell", "stuck on"),
+FAULTS = {  # the part, what befalls it, and its repair
+    "stuck-motor": ("motor", "stuck", "freed"),
+    "reversed-motor": ("motor", "wired backwards", "wired rightly again"),
+    "jolt": ("shaft", "jolted", ""),
+    "dead-unit": ("A-unit", "pulled out", "put back"),
+    "dead-photocell": ("photocell", "dead", "replaced"),
+    "stuck-photocell": ("photocell", "stuck on", "replaced"),
 }
 
 
 def narrate(head: Playhead, scene: Scene) -> str:
-    setup, step = head.lookahead.setup, head.told.place[0]
+    setup, step = head.lookahead.setup, head.on_panel.place[0]
     if scene.kind == "start" and scene.now:
         return "The first card is going up."
     if scene.kind == "start":
@@ -34,10 +37,12 @@ def narrate(head: Playhead, scene: Scene) -> str:
         return f"{counted(setup.scenario.machine.units, 'A-unit')} wait for the first card. {first}."
     if scene.kind in ("expose", "read", "press", "release"):
         return _trial(head, scene)
-    if scene.kind == "fault":
-        return _fault(scene)
     task = setup.tasks[step]
-    if task.kind == "wait" and scene.kind != "repair":
+    if scene.kind == "repair" and task.step.repair == "all" and head.panel_beat_over:
+        return "The faults are repaired."
+    if scene.damage:
+        return _fault(scene, scene.damage)
+    if task.kind == "wait":
         return _wait(head, scene)
     if scene.kind == "set" and any("decay_time" in key for key in task.step.set or ()):
         decay = scene.settings.potentiometers.decay_time
@@ -45,12 +50,21 @@ def narrate(head: Playhead, scene: Scene) -> str:
     return {
         "set": f"Changed: {scene.text}.",
         "reset": "Every free shaft is turned back to its start: the memory is gone.",
-        "repair": "The faults are repaired." if task.step.repair == "all" else f"Repaired: {scene.text}.",
-        "done": "There was nothing to repair.",
-    }[scene.kind]
+        "weights": "Every free shaft is turned to a given position.",
+        "repair": "There was nothing to repair.",
+        "train": "The last test went well enough, so this training is skipped.",
+        "by_hand": "The machine is right already, so there is nothing to correct.",
+    }[task.kind]
 
 
-def by_hand(card: Card, instant: Instant, classes: tuple[str, ...]) -> str:
+def drift_of(settings: Machine) -> list[str]:
+    """The ways in which a shaft at rest moves."""
+    shafts = settings.potentiometers
+    ways = {"decay": shafts.decay_time or shafts.retention, "creep": shafts.creep or shafts.creep_spread}
+    return [way for way, on in ways.items() if on]
+
+
+def by_hand(card: HeldCard, instant: Instant, classes: tuple[str, ...]) -> str:
     if not card.ink.any():
         return "The card is blank. Draw on the retina."
     seen = card.cells.sum()
@@ -78,38 +92,42 @@ def _effect(instant: Instant) -> str:
 
 
 def _trial(head: Playhead, scene: Scene) -> str:
-    beat, lookahead, now = head.told, head.lookahead, scene.instant
+    beat, lookahead, now = head.on_panel, head.lookahead, scene.instant
     (step, trial), classes = beat.place, lookahead.setup.classes
     task = lookahead.setup.tasks[step]
     card = "the card" if now.shown is None else named(classes[now.shown])
     if scene.kind == "expose":
         return f"Light falls on {card}, and the photocells begin to respond."
     so_far = beat.scenes[: beat.shown]
-    reading = next(each for each in so_far if each.kind == "read")
+    reading = next(each for each in so_far if each.kind in ("read", "press"))
     presses = [each.instant.motors for each in so_far if each.kind == "press"]
     motors = counted(len(presses[0][0]), "motor") if presses and presses[0] else ""
     if scene.kind == "press":
-        assert now.directions is not None and now.told is not None
+        assert now.directions is not None
         ways = [f"R{unit} {'up' if now.directions[unit] > 0 else 'down'}" for unit in np.flatnonzero(now.directions)]
+        held = f"The button is held: {motors} drive {', '.join(ways[:8])}"
+        if now.told is None:
+            return f"{held}."
         aim = "its own answer" if task.training.rule == "spontaneous" else named(classes[now.told])
-        slip = "" if now.told == now.shown else f" The operator has taken {card} for {aim}."
-        return f"The button is held: {motors} drive {', '.join(ways[:8])}, toward {aim}.{slip}"
-    if head.told_over and task.kind != "show" and lookahead.after(beat.place)[0] > step:
-        return _outcome(lookahead.entries[step], len(task.lessons))
-    if task.lessons and task.kind == "train" and head.told_over:
+        slip = "" if now.shown in (None, now.told) else f" The operator has taken {card} for {aim}."
+        return f"{held}, toward {aim}.{slip}"
+    if head.panel_beat_over and task.kind in ("train", "test") and lookahead.after(beat.place)[0] > step:
+        verdict = head.verdict()
+        return _outcome(lookahead.entries[step], len(task.lessons)) + (f" {verdict.reason}" if verdict else "")
+    if task.lessons and task.kind == "train" and head.panel_beat_over:
         return f"The operator rehearses the {counted(len(task.lessons), 'card')} taught so far, each slightly moved."
     if scene.kind == "release":
-        held = span(seconds(so_far[-1].now - reading.now))
+        lasted = span(seconds(so_far[-1].now - reading.now))
         before = says(reading.instant, classes, past=True)
-        return f"Shown {card}, the machine {before}. {motors} ran for {held}, and now it {says(now, classes)}."
+        return f"Shown {card}, the machine {before}. {motors} ran for {lasted}, and now it {says(now, classes)}."
     right = now.answer == now.shown
     judged = now.shown is not None and not lookahead.matched  # with no teacher, no name is the right one
-    verdict = ", which is right" if right else ", which is wrong"
-    answer = f"{says(now, classes)}{verdict if judged and now.answer not in (UNDECIDED, INVALID) else ''}"
+    judgement = ", which is right" if right else ", which is wrong"
+    answer = f"{says(now, classes)}{judgement if judged and now.answer not in (UNDECIDED, INVALID) else ''}"
     if task.kind == "test":
         tally = f" So far {beat.right + right:,} of {trial + 1:,}." if judged else ""
         return f"A test, with no button. Shown {card}, the machine {answer}.{tally}"
-    if task.step.show and task.step.show.teach is not None and head.told_over:
+    if task.step.show and task.step.show.teach is not None and head.panel_beat_over:
         return f"The machine {says(now, classes)} already, so there is nothing to correct."
     return f"{'The card' if now.shown is None else f'Card {card}'} {_effect(now)}. The machine {answer}."
 
@@ -126,18 +144,24 @@ def _outcome(entry: dict[str, Any], lessons: int) -> str:
     return f"The test is over: {share} right in {trials}{', under the best relabelling' * matched}."
 
 
-def _fault(scene: Scene) -> str:
-    assert scene.damage
-    if scene.damage.kind == "dim-lamp":
-        return f"The lamp is dimmed to {percent(scene.lamp)} of its light."
-    part, fate = FAULTS[scene.damage.kind]
-    count = len(scene.damage.parts)
-    return f"{counted(count, part)} {'is' if count == 1 else 'are'} {fate}."
+def _fault(scene: Scene, damage: Damage) -> str:
+    repaired = scene.kind == "repair"
+    if damage.kind == "dim-lamp":
+        return f"The lamp is {'back at' if repaired else 'dimmed to'} {percent(scene.lamp)} of its light."
+    part, fate, repair = FAULTS[damage.kind]
+    count = len(damage.parts)
+    return f"{counted(count, part)} {'is' if count == 1 else 'are'} {repair if repaired else fate}."
 
 
 def _wait(head: Playhead, scene: Scene) -> str:
-    lasts, shafts = span(seconds(head.lasts(head.told.place[0]))), scene.settings.potentiometers
-    ways = [way for way, on in (("decay", shafts.decay_time), ("creep", shafts.creep or shafts.creep_spread)) if on]
-    if scene.kind == "done":
-        return f"{lasts} have passed." + ("" if ways else " A sound shaft at rest stays put.")
-    return f"The machine is left alone for {lasts}" + (f", and its weights {' and '.join(ways)}." if ways else ".")
+    lasts, ways = span(seconds(head.lasts(head.on_panel.place[0]))), drift_of(scene.settings)
+    if scene.kind != "done":
+        return f"The machine is left alone for {lasts}" + (f", and its weights {joined(ways)}." if ways else ".")
+    names = [
+        "repair" if each.kind == "repair" else "jolt" if each.damage.kind == "jolt" else "fault"
+        for each in head.on_panel.scenes
+        if each.damage
+    ]
+    if names:
+        return f"{lasts} have passed, with {joined([counted(count, name) for name, count in Counter(names).items()])}."
+    return f"{lasts} have passed." + ("" if ways or head.simulation.setup.law else " A sound shaft at rest stays put.")

@@ -15,7 +15,7 @@ from mark1.api.perceptron import ReadyPerceptron
 from mark1.api.run import Ready
 from mark1.console.panel import Data, Panel, Position, action
 from mark1.console.perceptron import frames, hand, narration
-from mark1.console.perceptron.hand import Card, Ink
+from mark1.console.perceptron.hand import HeldCard, Ink
 from mark1.console.perceptron.lookahead import Lookahead
 from mark1.console.perceptron.playback import SPEEDS, Playback, Stride
 from mark1.console.perceptron.playhead import Moment, Playhead
@@ -60,7 +60,7 @@ TRANSPORT = {"release", "play", "pause", "step", "seek"}
 class State:
     script: Script
     moment: Moment | None = None  # with none, the start
-    card: Card | None = None
+    card: HeldCard | None = None
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class Hold:
 
     step: int
     teach: str
-    card: Card
+    card: HeldCard
     pressed: int  # on the machine's clock
 
 
@@ -84,7 +84,7 @@ class Note(BaseModel, defer_build=True):
 class PerceptronPanel(Panel):
     def __init__(self, state: State) -> None:
         self.with_twin = False
-        self.last_card: Card | None = None
+        self.last_card: HeldCard | None = None
         self._load(state.script, speed=1)
         self._go(state)
 
@@ -119,7 +119,7 @@ class PerceptronPanel(Panel):
         self.lookahead = Lookahead(script)
         self.head = Playhead(self.lookahead)
         self.playback = Playback(self.head, speed)
-        self.card: Card | None = None  # in front of the camera, in place of the script's
+        self.card: HeldCard | None = None  # in front of the camera, in place of the script's
         self._hold: Hold | None = None
         self._card_is_news = False  # then the sentence is about the card, not about the last step
         self._furthest: Position = (0, 0)
@@ -209,14 +209,14 @@ class PerceptronPanel(Panel):
     @action
     def draw(self, cells: Annotated[list[Count], Field(max_length=100_000)], erase: bool = False) -> str:
         goes_on = erase or (self.card and not self.card.taught)
-        card = self._card_in_view() if goes_on else Card.of(None, self.setup)
+        card = self._card_in_view() if goes_on else HeldCard.of(None, self.setup)
         self._hold_up(card.drawn_on(cells, erase))
         return "the stroke"
 
     @action
     def clear(self) -> str | None:
         drawn = self.card is not None and self.card.ink.any()
-        self._hold_up(Card.of(None, self.setup))
+        self._hold_up(HeldCard.of(None, self.setup))
         return "clearing the card" if drawn else None
 
     @action
@@ -225,12 +225,12 @@ class PerceptronPanel(Panel):
 
     @action
     def pick(self, kind: Literal["letter", "shape"], name: Name) -> str:
-        self._hold_up(Card.of(hand.figure(self.setup, kind, name), self.setup))
+        self._hold_up(HeldCard.of(hand.figure(self.setup, kind, name), self.setup))
         return "picking a card"
 
     @action
     def specimen(self, number: Count, turn: Count = 0) -> str:
-        self._hold_up(Card.of(hand.specimen(self.setup, number, turn), self.setup))
+        self._hold_up(HeldCard.of(hand.specimen(self.setup, number, turn), self.setup))
         return "picking a card"
 
     @action
@@ -239,7 +239,7 @@ class PerceptronPanel(Panel):
         from mark1.api.classify_input import ClassifyInput
 
         light = ClassifyInput(self.setup).one(_decoded(data))
-        self._hold_up(Card.of(light.ravel(), self.setup))
+        self._hold_up(HeldCard.of(light.ravel(), self.setup))
         return "showing a picture"
 
     @action
@@ -260,10 +260,10 @@ class PerceptronPanel(Panel):
     def put_down(self) -> None:
         self.card = None
 
-    def _card_in_view(self) -> Card:
-        return self.card or Card.of(self.head.scene().instant.light, self.setup)
+    def _card_in_view(self) -> HeldCard:
+        return self.card or HeldCard.of(self.head.scene().instant.light, self.setup)
 
-    def _hold_up(self, card: Card) -> None:
+    def _hold_up(self, card: HeldCard) -> None:
         """Put a card in front of the camera. The clock stands still while it is only looked at."""
         self.playback.pause()
         if self.head.scene().instant.motors is not None:
@@ -294,7 +294,7 @@ class PerceptronPanel(Panel):
         step = self._insert(steps)
         while self.head.scene().kind != "press" and not self.head.beat_over:
             self.head.next_event()
-        self.card = Card.of(None, self.setup) if how == "rehearse" else replace(card, taught=True)
+        self.card = HeldCard.of(None, self.setup) if how == "rehearse" else replace(card, taught=True)
         self._hold = Hold(step, name, card, self.head.now) if how == "force" else None
         self.playback.perform((step + len(steps), 0))
         return f"the lesson {narration.named(name)}"
@@ -457,10 +457,10 @@ class PerceptronPanel(Panel):
         if self.playback.goal:
             return scene, "Not there yet: the machine is running as fast as it can. Space stops it here."
         sentence = narration.narrate(head, scene)
-        teaching = self.setup.tasks[head.told.place[0]].kind == "show" and not self._card_is_news
+        teaching = self.setup.tasks[head.on_panel.place[0]].kind == "show" and not self._card_is_news
         if not self.card or not self._shows_card or teaching:
             return scene, sentence
-        seen = look(head.lab, head.now, self.card.light)
+        seen = look(head.simulation, head.now, self.card.light)
         if self._card_is_news:
             sentence = narration.by_hand(self.card, seen, classes)
         elif self.card.ink.any():
@@ -470,7 +470,7 @@ class PerceptronPanel(Panel):
         return replace(scene, instant=seen), sentence
 
 
-def _forced(card: Card, teach: str, pulse: float) -> Step:
+def _forced(card: HeldCard, teach: str, pulse: float) -> Step:
     return card.shown(teach=teach, rule="forced", pulse=f"{pulse} s")
 
 

@@ -99,7 +99,7 @@ class Playback:
     def back(self, stride: Stride) -> None:
         head = self.playhead
         self.pause()
-        step, trial = head.told.place
+        step, trial = head.on_panel.place
         if stride == "event":
             head.last_event()
         else:
@@ -154,7 +154,7 @@ class Playback:
 
     def _end_if_performed(self) -> None:
         head = self.playhead
-        if self.owed and not self.goal and head.beat_over and head.lab.place >= self.owed:
+        if self.owed and not self.goal and head.beat_over and head.simulation.place >= self.owed:
             self.pause()
 
     def _approach(self, position: Position, allowed_s: float) -> None:
@@ -174,7 +174,7 @@ class Playback:
             return
         step, trial = head.beat.place
         if self.lookahead.setup.tasks[step].kind == "wait":
-            self._gliding, self._done = step, head.position[1] if head.told is head.beat else 0
+            self._gliding, self._done = step, head.position[1] if head.on_panel is head.beat else 0
         elif self.lookahead.length(step) > 1:
             self._gliding, self._done = step, trial
         else:
@@ -193,7 +193,7 @@ class Playback:
         self._due = max(self._due, head.now - ticks(speed)) + ticks(elapsed * speed)
         while head.now < self._due and (not head.beat_over or head.next_beat()):
             step = head.beat.place[0]
-            if step not in self.lookahead.setup.plans:  # a wait is a time-lapse, and any other step gets a frame
+            if not self.lookahead.has_trials(step):  # a wait is a time-lapse, and any other step gets a frame
                 head.run_to(head.now + max(ticks(elapsed * speed), round(head.lasts(step) * elapsed / GLIDE_S)))
                 self._due = head.now
             elif speed < WHOLE_TRIALS:

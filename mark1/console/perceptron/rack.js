@@ -93,7 +93,7 @@ function writeLegend(scale) {
       return parts && text.replace("%d", parts);
     },
   );
-  const damage = [...harms, frame.decay && "decay on", frame.creep && "creep on"].filter(Boolean).join(", ");
+  const damage = [...harms, ...frame.drift.map((way) => `${way} on`)].filter(Boolean).join(", ");
   write($("damage"), damage);
   $("hint").hidden = Boolean(damage || looking.chosen);
 }

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from mark1.errors import InputError
@@ -9,11 +10,11 @@ from mark1.machine.clock import seconds
 from mark1.scenario import limits
 from mark1.scenario.plan import plan
 from mark1.scenario.steps import TAUGHT, Step
-from mark1.simulation.setup import Setup, trial_plans
+from mark1.simulation.setup import Setup
+from mark1.simulation.splice import IDLE, split
 from mark1.simulation.state import Place
 
 STEP_BYTES = 200  # of a hand action in a scenario file, without its card
-IDLE = Step.model_construct(wait=0.0)  # all that a blank machine has to do, until the first hand action
 Entries = Sequence[dict[str, Any]]  # the summaries of the steps that have been run to their end
 
 
@@ -34,7 +35,7 @@ class Script:
     edits: int = 0  # so far
     edited_at: Place = (0, 0)  # up to here, it is the same as before the last of them
 
-    @property
+    @cached_property
     def lessons(self) -> list[int]:
         """The numbers of the steps that teach a card by hand."""
         shown = ((number, self.setup.tasks[number].step.show) for number in sorted(self.by_hand))
@@ -90,9 +91,14 @@ class Script:
         return replace(self, setup=Setup.of(another, self.setup.library.file_cache))
 
     def _with(self, steps: list[Step], by_hand: set[int], edited_at: Place) -> "Script":
-        scenario = self.setup.scenario.model_copy(update={"steps": tuple(steps)})
-        tasks = plan(scenario)
-        setup = replace(self.setup, scenario=scenario, tasks=tasks, plans=trial_plans(tasks, self.setup.library))
+        scenario = self.setup.scenario
+        planned = {"planned_steps": len(steps)} if scenario.faults else {}  # it may now end before one of them is due
+        scenario = scenario.model_copy(
+            update={"steps": tuple(steps), "probe": scenario.probe.model_copy(update=planned)}
+        )
+        same = edited_at[0] if self.edits else 0  # the first edit writes out the repeats
+        tasks = plan(scenario, steps[same:], self.setup.tasks[:same])
+        setup = replace(self.setup, scenario=scenario).with_tasks(tasks, same)
         return Script(self.name, setup, frozenset(by_hand), self.edits + 1, edited_at)
 
     def _halves(self, cut: Cut, entries: Entries) -> tuple[list[Step], list[Step]]:
@@ -102,15 +108,12 @@ class Script:
         step = steps[number]
         if step.wait is not None:
             first, rest = _wait(cut.elapsed_s), _wait(step.wait - cut.elapsed_s)
+        elif actions := step.by_hand:
+            first, rest = (
+                Step.model_construct(by_hand=part) for part in (actions[: cut.trials], actions[cut.trials :])
+            )
         else:
-            job, stated = self.setup.plans[number], step.written()[step.kind]
-            endless = {key: value for key, value in stated.items() if key not in ("trials", "passes", "for", "until")}
-            left = {"until": stated["until"]} if job.goal else {}
-            if stated.get("trials") or stated.get("passes") or step.test:
-                left["trials"] = job.most - cut.trials
-            if job.time_limit:
-                left["for"] = f"{max(0.001, seconds(job.time_limit) - cut.elapsed_s):.6f} s"
-            first, rest = (Step.model_validate({step.kind: endless | own}) for own in ({"trials": cut.trials}, left))
+            first, rest = split(step, self.setup.plans[number], cut.trials, cut.elapsed_s)
         return [*steps[:number], first], [rest, *steps[number + 1 :]]
 
     def _written_out(self, entries: Entries) -> list[Step]:
@@ -118,8 +121,8 @@ class Script:
         steps, lasted = [], [entry["end_s"] - entry["start_s"] for entry in entries]
         for number, task in enumerate(self.setup.tasks):
             if number == len(lasted):  # it has not been run yet
-                job, taken = self.setup.plans.get(number), 0 if task.since is None else sum(lasted[task.since :])
-                lasted.append(seconds(job.shortest) if job else max(0.0, (task.step.wait or 0) - taken))
+                trial_plan, taken = self.setup.plans.get(number), 0 if task.since is None else sum(lasted[task.since :])
+                lasted.append(seconds(trial_plan.shortest) if trial_plan else max(0.0, (task.step.wait or 0) - taken))
             steps.append(task.step if task.since is None else _wait(lasted[number]))
         return steps
 

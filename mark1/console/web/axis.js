@@ -10,6 +10,7 @@ function stretch({ kind, length, instant, stretch: own = 0, byHand = false }) {
   return (
     {
       train: 4 + 3 * Math.sqrt(Math.min(length, 4000)),
+      by_hand: 4 + 3 * Math.sqrt(Math.min(length, 4000)),
       test: 4 + Math.sqrt(Math.min(length, 400)),
       wait: 24,
       show: 3,
