@@ -14,7 +14,7 @@ from mark1.arrays import Array, Floats
 from mark1.errors import InputError, quoted
 from mark1.figures.catalogue import Catalogue
 from mark1.figures.perceptron import FIGURES
-from mark1.figures.perceptron.story import story
+from mark1.figures.perceptron.report_text import report_content
 from mark1.figures.report import ReportContent
 from mark1.machine.custom import name_of
 from mark1.machine.laws import Law
@@ -109,7 +109,7 @@ class PerceptronRun(Run, Outcome):
         return {"trials": self.trials, "steps": steps, **stored, "accuracy": accuracy}
 
     def story(self) -> ReportContent:
-        return story(self)
+        return report_content(self)
 
     def headline(self) -> dict[str, Any]:
         return headline.headline(self.summary)

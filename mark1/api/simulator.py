@@ -166,6 +166,11 @@ class Simulator:
         with one_thread():
             return PerceptronRun(record_of(simulation, self._name), setup.rule, setup.law)
 
+    def _repr_png_(self) -> bytes:
+        from mark1.figures.perceptron.notebook import machine_png
+
+        return machine_png(self._simulation.setup, self._simulation.instant(self._simulation.now))
+
     def __repr__(self) -> str:
         setup = self._simulation.setup
         return f"<Simulator {setup.scenario.title!r}, seed {setup.seed}, at {self.time_s:g} s>"

@@ -62,10 +62,9 @@ class DecayAndCreep:
         velocity = self.velocity(shafts.position, shafts.speed)
         return self.causes(self.area(shafts.position, velocity, seconds), seconds)
 
-    def velocity(self, position: Floats, speed: Floats | float) -> Floats:
-        velocity = self.creep + speed
-        velocity -= position * self.leak
-        return velocity
+    def velocity(self, position: Floats, speed: Floats | None = None) -> Floats:
+        """With no `speed`, no motor runs."""
+        return (self.creep if speed is None else self.creep + speed) - position * self.leak
 
     def area(self, position: Floats, velocity: Floats, seconds: Seconds) -> Floats:
         """The area under each shaft's curve of position against time. Decay takes a fixed share of it."""

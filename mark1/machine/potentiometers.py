@@ -83,6 +83,12 @@ class Potentiometers:
         self._settle(now)
         self._start(shafts, drive)
 
+    def skip_to(self, anchor: int, position: Floats, causes: Mapping[str, Floats]) -> None:
+        """Take over the result of pulses that were worked out together."""
+        self.anchor, self.at_anchor = anchor, position.copy()
+        self.ledger.add(causes)
+        self._start(NO_SHAFTS, NO_DRIVE)
+
     def refit(self, now: int, mechanics: Mechanics) -> None:
         """Change the parts. Motors that are running go on."""
         self._settle(now)
@@ -116,7 +122,7 @@ class Potentiometers:
         self._idle = self._when_driven = None
         if parts.decay:
             self._from = self.at_anchor
-            self._velocity = parts.decay.velocity(self.at_anchor, parts.speed(shafts, drive) if len(shafts) else 0.0)
+            self._velocity = parts.decay.velocity(self.at_anchor, parts.speed(shafts, drive) if len(shafts) else None)
         elif self.moving:
             self._from, self._velocity = self.at_anchor[shafts], parts.driven(shafts, drive)
 

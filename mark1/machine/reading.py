@@ -1,5 +1,6 @@
 """What the machine makes of a card."""
 
+import pkgutil
 from dataclasses import dataclass
 from typing import Any
 
@@ -37,6 +38,11 @@ class Reading:
         """The name of the class whose code the lamps show, or None."""
         names = [self.r_units.classes[number] if number >= 0 else None for number in self.class_number.flat]
         return names[0] if self.sums.ndim == 1 else names
+
+    def _repr_png_(self) -> bytes | None:
+        """A notebook asks for this. Figures are in a higher layer, which is why the drawing is found by name."""
+        draw = pkgutil.resolve_name("mark1.figures.perceptron.notebook:reading_png")
+        return draw(self) if self.sums.ndim == 1 else None
 
     def __repr__(self) -> str:
         if self.sums.ndim > 1:

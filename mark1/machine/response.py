@@ -4,6 +4,7 @@ Documented: there were eight, with states 1 and 0. Reported: they were read toge
 Assumed: the dead zone. Not modelled: their feedback to the A-units.
 """
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
@@ -43,13 +44,19 @@ class ResponseUnits:
         self.largest = settings.decision == "largest"
         self.signs: Floats = np.array([[1.0 if digit == "1" else -1.0 for digit in code] for code in codes.values()])
 
+    @property
+    def edges(self) -> Floats:
+        """The greatest sum that shows 0, and the greatest that is undecided."""
+        edge = self.settings.dead_zone + TIE
+        return np.array([math.nextafter(-edge, -math.inf), edge])
+
     def lamps(self, sums: Floats) -> Floats:
         lamps: Array
         if self.largest:
             leading = sums >= sums.max(axis=-1, keepdims=True) - TIE
             lamps = np.where(leading, leading.sum(axis=-1, keepdims=True) == 1, -1.0)
         else:
-            lamps = np.sign(sums) * (abs(sums) > self.settings.dead_zone + TIE)
+            lamps = self.edges.searchsorted(sums) - 1.0
         return lamps
 
     def answers(self, sums: Floats) -> Ints:

@@ -3,6 +3,8 @@
 Documented: many A-units fed each R-unit. Inferred: each A-unit had one potentiometer, and so served one R-unit.
 """
 
+from functools import cached_property
+
 import numpy as np
 
 from mark1.arrays import Array, Floats, Ints
@@ -21,9 +23,13 @@ class SourceSets:
         else:
             self.a_unit = np.arange(self.a_units)
             self.r_unit = np.concatenate([np.arange(wired) * r_units // wired, np.arange(self.always_on)])
-            self._members = np.eye(r_units)[self.r_unit]
         self.slots = self.a_unit * r_units + self.r_unit  # in a flat table of A-units × R-units
         self.sizes = np.bincount(self.r_unit)
+
+    @cached_property
+    def members(self) -> Floats:
+        """Potentiometers × R-units: 1 where it is in that R-unit's set."""
+        return np.eye(self.r_units)[self.r_unit]
 
     def __len__(self) -> int:
         return len(self.slots)
@@ -41,7 +47,7 @@ class SourceSets:
             by_r_unit = weights.reshape(*weights.shape[:-1], self.r_units, -1)
             sums = np.vecdot(by_r_unit, firing[..., None, :].astype(float))
         else:
-            sums = (weights * firing).dot(self._members)
+            sums = (weights * firing).dot(self.members)
         return sums
 
     def alpha(self, active: Ints, directions: Floats) -> tuple[Ints, Floats]:

@@ -1,10 +1,11 @@
 """Every setting of a section as a flat list, with the meaning, unit and standing that the schema gives it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from mark1.errors import Key
+from mark1.scenario.presets import FITTED
 from mark1.scenario.section import Section, facts
 
 
@@ -24,7 +25,10 @@ def parameters(section: Section, key: Key = ()) -> Iterator[Parameter]:
     for name, field in type(section).model_fields.items():
         typed, value, known = field.alias or name, getattr(section, name), facts(field)
         if isinstance(value, Section):
-            yield from parameters(value, (*key, typed))
+            fitted = FITTED.get(typed, {}) if written.get("preset") == "fitted" else {}
+            for each in parameters(value, (*key, typed)):
+                is_fitted = (each.key[-1], each.value) in fitted.items()
+                yield replace(each, default=True, standing="fitted") if is_fitted else each
         elif typed in written:
             about = field.description or "", known.get("unit", ""), known.get("standing", "")
             yield Parameter((*key, typed), written[typed], value == field.default, *about, "structural" in known)

@@ -1,0 +1,99 @@
+"""Many equal pulses in a row, worked out on the whole rack at once and booked together.
+
+The shafts end exactly where `Potentiometers.drive` would leave them: a shaft that is not driven has 0 added to it.
+"""
+
+import numpy as np
+
+from mark1.arrays import Array, Floats
+from mark1.machine import ledger
+from mark1.machine.clock import seconds
+from mark1.machine.laws import reach
+from mark1.machine.potentiometers import Potentiometers, wipers
+
+
+class Pulses:
+    """For shafts that move only when driven. A pulse is then an add and a clip."""
+
+    def __init__(self, rack: Potentiometers, pulse: int) -> None:
+        self.rack, self.parts, self.pulse = rack, rack.mechanics, pulse
+        self.anchor, self.position = rack.anchor, rack.at_anchor
+        self._stops = [
+            (keep, np.full(len(self.position), stop))  # arrays are quicker to compare with than numbers
+            for keep, stop in ((np.maximum, self.parts.low), (np.minimum, self.parts.high))
+            if np.isfinite(stop)
+        ]
+        self._unstopped: list[Floats] = []
+        self._wipers: Floats | None = None
+
+    def push(self, speed: Floats) -> Floats:
+        """What `run` needs to know of motors that turn at these speeds."""
+        return speed * seconds(self.pulse)
+
+    def wipers(self, now: int) -> Floats:
+        if self._wipers is None:
+            self._wipers = wipers(self.position)
+        return self._wipers
+
+    def run(self, now: int, push: Floats) -> None:
+        """One pulse from now. `push` is 0 for the shafts that are not driven, and is used up."""
+        push += self.position
+        self._unstopped.append(push)
+        self.position, self.anchor, self._wipers = self._held(push), now + self.pulse, None
+
+    def finish(self, up: Floats, down: Floats) -> Floats:
+        """Hand the result to the rack, given each shaft's pulses each way. Gives the positions after each pulse."""
+        unstopped = np.array(self._unstopped)
+        positions = self._held(unstopped)
+        self._hand_over(up, down, {"stops": (positions - unstopped).sum(axis=0)})
+        return positions
+
+    def _hand_over(self, up: Floats, down: Floats, causes: dict[str, Array]) -> None:
+        count = len(self.position)
+        shafts, drive = np.tile(np.arange(count), 2), np.repeat([1.0, -1.0], count)
+        held = np.concatenate([up, down]) * seconds(self.pulse)
+        for cause, rate in ledger.motors(self.parts, shafts, drive).items():
+            causes[cause] = (rate * held).reshape(2, -1).sum(axis=0)
+        self.rack.skip_to(self.anchor, self.position, causes)
+
+    def _held(self, position: Floats) -> Floats:
+        for keep, stop in self._stops:
+            position = keep(position, stop)
+        return position
+
+
+class DriftingPulses(Pulses):
+    """For shafts under decay and creep. `wipers` must be called at the start of each pulse."""
+
+    def __init__(self, rack: Potentiometers, pulse: int) -> None:
+        super().__init__(rack, pulse)
+        assert self.parts.decay
+        self._velocity_at = self.parts.decay.velocity
+        self._velocity = self._velocity_at(self.position)
+        self._reaches: dict[int, Array] = {}
+        self._intervals: list[tuple[Floats, Floats, int]] = []
+
+    def push(self, speed: Floats) -> Floats:
+        return speed
+
+    def wipers(self, now: int) -> Floats:
+        self._latest = self._travel(self.position, self._velocity, now - self.anchor)
+        return wipers(self._latest)
+
+    def run(self, now: int, push: Floats) -> None:
+        driven = self._velocity_at(self._latest, push)
+        self._intervals += (self.position, self._velocity, now - self.anchor), (self._latest, driven, self.pulse)
+        self.position, self.anchor = self._travel(self._latest, driven, self.pulse), now + self.pulse
+        self._velocity = self._velocity_at(self.position)
+
+    def finish(self, up: Floats, down: Floats) -> Floats:
+        positions, velocities, ticks = map(np.array, zip(*self._intervals, strict=True))
+        self._hand_over(up, down, ledger.drift_and_stops(self.parts, positions, velocities, ticks * seconds(1)))
+        return positions
+
+    def _travel(self, position: Floats, velocity: Floats, ticks: int) -> Floats:
+        if ticks not in self._reaches:
+            self._reaches[ticks] = np.array(reach(seconds(ticks), self.parts.decay_time))
+        moved: Floats = velocity * self._reaches[ticks]
+        moved += position
+        return self._held(moved)
