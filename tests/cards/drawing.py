@@ -70,6 +70,34 @@ def photo(inked, paper=0.75, pen=0.25, light="even", ruled=0, squared=False, spe
     return Image.fromarray((np.asarray(image) + noise).clip(0, 255).astype(np.uint8)).convert("RGB")
 
 
+def with_thumb(picture, at, radius, colour):
+    """A thumb that holds the page at its edge. `at` is a place on the border, in shares of the width and height."""
+    picture = picture.convert("RGB")
+    x, y = at[0] * picture.width, at[1] * picture.height
+    across, down = (1.4 * radius, radius) if at[0] in (0, 1) else (radius, 1.4 * radius)
+    ImageDraw.Draw(picture).ellipse((x - across, y - down, x + across, y + down), colour)
+    return picture
+
+
+def on_pale_desk(sheet, shadow=150, tilt=0.0, desk=245):
+    """A sheet that only the thin shadow along two of its edges sets off from the desk."""
+    width, height = sheet.size
+    scene = Image.new("RGB", (3 * width // 2, 3 * height // 2), (desk,) * 3)
+    scene.paste(Image.new("RGB", sheet.size, (shadow,) * 3), (width // 4 + 4, height // 4 + 4))
+    scene.paste(sheet, (width // 4, height // 4))
+    return scene.rotate(tilt, Image.Resampling.BILINEAR, fillcolor=(desk,) * 3)
+
+
+def page_of(figures, across, cell=(150, 170), height=0.55, pen=4, seed=0):
+    """The cover of a page with the figures in rows, each a little out of line."""
+    random = np.random.default_rng(seed)
+    page = Image.new("L", ((across + 1) * cell[0], (-(-len(figures) // across) + 1) * cell[1]))
+    for number, figure in enumerate(figures):
+        own = cover(figure, cell, height * random.uniform(0.85, 1.15), pen, random.uniform(0.44, 0.56, 2))
+        page.paste(own, (int((number % across + 0.5) * cell[0]), int((number // across + 0.5) * cell[1])))
+    return page
+
+
 def saved(image, kind="PNG", **options):
     file = io.BytesIO()
     image.save(file, kind, **options)

@@ -9,7 +9,7 @@ from scipy.spatial import KDTree
 from mark1.arrays import Array, Ints
 
 SIDE = 12  # of a fingerprint's thumbnail
-NEAR = 0.05  # the greatest distance between the fingerprints of copies
+NEAR = 0.12  # the greatest distance between the fingerprints of copies
 
 
 def fingerprint(ink: Array, corner: tuple[int, int], page: tuple[int, ...]) -> Array:

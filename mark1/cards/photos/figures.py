@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy import ndimage
@@ -12,8 +13,8 @@ from mark1.cards.photos import clutter
 from mark1.cards.photos.fitting import Box, box
 
 MOST_MARKS = 2000  # on one page
-NEAR = 0.25  # of the longer mark's length: the widest gap within a figure
-DOT = 0.35  # of a typical figure's length: anything shorter is a part of the nearest figure
+NEAR, APART = 0.25, 0.55  # of the longer one's length: marks this near are one figure, and those this far apart are two
+DOT = 0.35  # of a typical figure's length: anything shorter is a part of the nearest figure, or else dirt
 
 
 @dataclass(frozen=True)
@@ -24,26 +25,30 @@ class Figure:
 
 def split(marked: Bools) -> list[Figure] | None:
     """The figures in reading order, or None if the marks are too many to count."""
-    numbered, count = ndimage.label(marked, clutter.TOUCHING)
-    if count > MOST_MARKS:
+    if (numbered := _figures(marked)) is None:
         return None
-    if not count:
-        return []
-    numbered = _merged(numbered, _near)
-    numbered = _merged(numbered, _dots_to_nearest)
-    boxes = ndimage.find_objects(numbered)
-    return _in_reading_order([Figure(own, numbered[own] == number) for number, own in enumerate(boxes, 1)])
+    found = [Figure(own, numbered[own] == number) for number, own in enumerate(ndimage.find_objects(numbered), 1)]
+    dirt = _dots(np.array([max(figure.own.shape) for figure in found])) if found else []
+    return _in_reading_order([figure for figure, is_dirt in zip(found, dirt, strict=True) if not is_dirt])
 
 
 def doubt(marked: Bools) -> str:
-    """Why some ink may not be one figure on plain paper, or "" if it is."""
-    if (figures := split(marked)) is None:
+    """Why some ink may not be one figure on plain paper, and what to do; or "" if it is."""
+    if (numbered := _figures(marked)) is None:
         return "has too many marks to be a figure on plain paper. Crop it"
-    if len(figures) > 3 or (figures and max(max(f.own.shape) for f in figures) < 0.4 * max(marked[box(marked)].shape)):
-        return f"seems to hold {len(figures)} figures. Write fit: each for a card of each"
+    if (count := numbered.max()) > 3 or _merged(numbered, partial(_within, APART)).max() > 1:
+        return f"seems to hold {count} figures. Write fit: each for a card of each, crop it to one"
     if _has_sheet_edges(marked):
         return "has long straight lines beside its figure, as the edges of a sheet are. Crop it to the paper"
     return ""
+
+
+def _figures(marked: Bools) -> Array | None:
+    """Each pixel's figure, numbered from 1."""
+    numbered, count = ndimage.label(marked, clutter.TOUCHING)
+    if count > MOST_MARKS:
+        return None
+    return _merged(_merged(numbered, partial(_within, NEAR)), _dots_to_nearest)
 
 
 def _merged(numbered: Array, links: Callable[[Array, Array], Array]) -> Array:
@@ -58,16 +63,22 @@ def _merged(numbered: Array, links: Callable[[Array, Array], Array]) -> Array:
     return merged
 
 
-def _near(gaps: Array, lengths: Array) -> Array:
-    near: Array = gaps <= NEAR * np.maximum.outer(lengths, lengths)
+def _within(share: float, gaps: Array, lengths: Array) -> Array:
+    near: Array = gaps <= share * np.maximum.outer(lengths, lengths)
     return near
 
 
+def _dots(lengths: Array) -> Array:
+    dots: Array = lengths < DOT * np.quantile(lengths, 0.75, method="higher")
+    return dots
+
+
 def _dots_to_nearest(gaps: Array, lengths: Array) -> Array:
-    dots = lengths < DOT * np.quantile(lengths, 0.75)
+    dots = _dots(lengths)
     links = np.zeros(gaps.shape, bool)
     links[dots, np.where(dots, np.inf, gaps[dots]).argmin(axis=1)] = True
-    return links
+    near: Array = links & _within(APART, gaps, lengths)
+    return near
 
 
 def _in_reading_order(figures: list[Figure]) -> list[Figure]:

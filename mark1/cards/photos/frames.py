@@ -36,7 +36,7 @@ def _inside_rim(grey: Array, widest: int) -> Box | None:
 
 def _inside_axes(grey: Array, widest: int) -> Box | None:
     """A large upright rectangle, outlined or filled, with margins and perhaps labels around it."""
-    if min(grey.shape) < 2 * ink.SMALL:
+    if min(grey.shape) < 2 * ink.SMALL or np.ptp(ink.border(grey)) > 0.05:  # a photograph's margins are never so even
         return None
     marked = _marked(grey)
     if max(marked.mean(axis=0).max(), marked.mean(axis=1).max()) < PLOT or not (frame := _rectangle(marked)):

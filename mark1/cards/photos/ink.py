@@ -57,8 +57,8 @@ def find(grey: Array, ink: Ink) -> Array:
     contrast -= min(np.quantile(contrast[::4, ::4], 0.4), 0.15) * (not drawn)  # grain makes all paper seem a bit dark
     floor = max(FAINTEST, 6 * _grain(contrast))
     contrast[paper < paper.max() / 3] = 0  # too dark to be paper in shade
-    contrast[_rims(grey, paper)] = 0
     contrast = clutter.without_ruling(contrast, floor)
+    contrast[_tips(contrast > max(floor, contrast.max() / 6), grey, paper)] = 0
     if not (pen := _pen_contrast(contrast, floor)):
         return np.zeros_like(grey)
     edge = max(EDGE * pen, floor)
@@ -119,11 +119,15 @@ def _paper(grey: Array) -> Array:
     return paper
 
 
-def _rims(grey: Array, paper: Array) -> Bools:
-    """Where a broad dark thing, such as a thumb, curves too sharply for `_paper` to follow it."""
-    beside = ndimage.minimum_filter(paper, max(grey.shape) // 40 | 1)
-    rims: Bools = abs(grey - beside) < (paper - beside) / 4
-    return rims
+def _tips(marked: Bools, grey: Array, paper: Array) -> Bools:
+    """Marks that are only the tips of a broad thing of their own grey, such as a thumb, which `_paper` rounds off."""
+    beside = ndimage.minimum_filter(paper, 5)
+    outline = marked & ~ndimage.minimum_filter(marked, 3)
+    joined = outline & (abs(grey - beside) < (paper - beside) / 3)
+    marks, count = ndimage.label(marked, clutter.TOUCHING)
+    share = np.bincount(marks[joined], minlength=count + 1) / np.bincount(marks[outline], minlength=count + 1).clip(1)
+    tips: Bools = (share > 0.2)[marks]
+    return tips
 
 
 def _by_the_pen(contrast: Array, edge: float, pen: float) -> Bools:
