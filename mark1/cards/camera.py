@@ -13,7 +13,7 @@ from mark1.cards.images import Images
 from mark1.scenario.machine import Retina
 from mark1.scenario.vary import Vary
 
-CHUNK = 100_000  # cells rendered at once, so that the work stays in the processor's cache
+CHUNK = 200_000  # cells rendered at once, so that the work stays in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -72,10 +72,18 @@ class Camera:
 def _sample(figures: Images, which: Ints, x: Array, y: Array) -> Light:
     """Read finely drawn figures at the nearest pixel. Past their edge lies their dark border."""
     _, height, width = figures.light.shape
-    column = (x * figures.detail + width / 2).clip(0, width - 1).astype(np.intp)
-    row = (y * figures.detail + height / 2).clip(0, height - 1).astype(np.intp)
-    light: Light = figures.light.take((which * height + row) * width + column)
+    row_starts = _pixel(y, figures.detail, height)
+    row_starts += (which * height).astype(np.int32)
+    row_starts *= width
+    light: Light = figures.light.take(np.add(row_starts, _pixel(x, figures.detail, width), dtype=np.intp))
     return light
+
+
+def _pixel(cells: Array, detail: int, side: int) -> Array:
+    """The pixel that lies so many cells from the centre. It overwrites `cells`."""
+    cells *= detail
+    cells += side / 2
+    return cells.clip(0, side - 1, out=cells).astype(np.int32)
 
 
 def _blend(figures: Images, which: Ints, x: Array, y: Array) -> Light:
@@ -84,8 +92,13 @@ def _blend(figures: Images, which: Ints, x: Array, y: Array) -> Light:
     framed = np.zeros((len(which), height + 3, width + 3), np.float32)
     framed[:, 1:-2, 1:-2] = figures.light[which]
     x, y = (x + (width + 1) / 2).clip(0, width + 1), (y + (height + 1) / 2).clip(0, height + 1)
-    right, down = x - np.floor(x), y - np.floor(y)
-    corner = (np.arange(len(which)) * (height + 3) + y.astype(np.intp)) * (width + 3) + x.astype(np.intp)
-    upper, lower = (framed.take(at) * (1 - right) + framed.take(at + 1) * right for at in (corner, corner + width + 3))
+    column, row = np.floor(x), np.floor(y)
+    right, down = x - column, y - row
+    left = 1 - right
+    corner = ((np.arange(len(which), dtype=np.float32) * (height + 3) + row) * (width + 3) + column).astype(np.intp)
+    pixels = framed.ravel()
+    upper, lower = (
+        pixels[start:].take(corner) * left + pixels[start + 1 :].take(corner) * right for start in (0, width + 3)
+    )
     light: Light = np.rint(upper + (lower - upper) * down).astype(np.uint8)
     return light

@@ -1,14 +1,20 @@
 """`mark1 classify`."""
 
+import unicodedata
+from itertools import chain
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from mark1.cli import options
 from mark1.errors import InputError, plain
 
-SHOWN = 8  # the most pictures whose cards are printed
+if TYPE_CHECKING:
+    from mark1.api.classify import Reading
+
+SHOWN = 8  # the most cards that are printed; of more pictures than this, only mistakes are
+FIELDS = ("picture", "answer", "lamps", "sums", "active_units", "note")
 
 
 def classify(
@@ -19,12 +25,12 @@ def classify(
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Show pictures to the machine that a run left."""
+    """Show pictures to the machine that a run left. Those in folders named after classes are scored."""
     from mark1.api import classify as api
     from mark1.api.entry import load
     from mark1.api.perceptron import PerceptronRun
-    from mark1.cli.perceptron_view import print_cards
-    from mark1.cli.terminal import print_json, print_table, progress_bar
+    from mark1.cli.terminal import print_json, progress_bar
+    from mark1.scenario.document import at_home
 
     if not isinstance(stored := load(run), PerceptronRun):
         raise InputError(
@@ -32,13 +38,43 @@ def classify(
         )
     with progress_bar() as progress:
         readings = api.classify(stored.record, stored.setup, pictures, ink, progress)
+    folders = [path for path in map(at_home, pictures) if path.is_dir()]
+    labels = [_label(Path(each.picture), folders, stored.classes) for each in readings]
     if as_json:
-        print_json([{key: value for key, value in vars(each).items() if key != "lit"} for each in readings])
-        return
-    if len(readings) <= SHOWN:
-        print_cards((Path(each.picture).name, each.lit[None], each.answer or "?") for each in readings)
-    rows = (
-        (each.picture, each.answer or "?", each.lamps, " ".join(f"{total:+.2f}" for total in each.sums), each.note)
-        for each in readings
-    )
+        print_json([_as_data(each, label) for each, label in zip(readings, labels, strict=True)])
+    else:
+        _print(readings, labels)
+
+
+def _label(picture: Path, given: list[Path], classes: list[str]) -> str | None:
+    """The class that a picture's folder is named after, or failing that one above it within a folder `given`."""
+    above = (folder for folder in picture.parents[1:] if any(map(folder.is_relative_to, given)))
+    names = (unicodedata.normalize("NFC", folder.name) for folder in chain([picture.parent], above))
+    return next((name for name in names if name in classes), None)
+
+
+def _as_data(reading: "Reading", label: str | None) -> dict[str, object]:
+    data = {key: getattr(reading, key) for key in FIELDS}
+    return data if label is None else data | {"label": label, "right": reading.answer == label}
+
+
+def _print(readings: list["Reading"], labels: list[str | None]) -> None:
+    from mark1.cli.perceptron_view import print_cards
+    from mark1.cli.terminal import print_table, say
+    from mark1.wording import counted, score
+
+    rows, mistakes = [], []
+    for each, label in zip(readings, labels, strict=True):
+        remarks = [each.note] if each.note else []
+        if label not in (None, each.answer):
+            mistakes.append(each)
+            remarks.insert(0, f"WRONG: it is {label}")
+        sums = " ".join(f"{total:+.2f}" for total in each.sums)
+        rows.append((each.picture, each.answer or "?", each.lamps, sums, "; ".join(remarks)))
+    if shown := readings if len(readings) <= SHOWN else mistakes[:SHOWN]:
+        print_cards((Path(each.picture).name, each.lit[None], each.answer or "?") for each in shown)
     print_table(("Picture", "Answer", "Lamps", "R-units' sums", ""), rows)
+    if scored := len(labels) - labels.count(None):
+        say(f"{score(1 - len(mistakes) / scored, scored, 'picture')}, going by their folders' names.", "bold")
+        if unscored := labels.count(None):
+            say(f"Not scored, being in no folder that is named after a class: {counted(unscored, 'picture')}.")

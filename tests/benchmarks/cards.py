@@ -4,13 +4,11 @@ import random
 import tempfile
 from pathlib import Path
 
-import numpy as np
 from PIL import Image
-from scipy import ndimage
 
 from mark1.api.entry import prepare
 from tests.benchmarks.timing import medians, within
-from tests.cards.drawing import cover, drawn, photo, saved, seen
+from tests.cards.drawing import agree, cover, drawn, photo, saved, seen
 
 
 def folder_of(count, root):
@@ -21,12 +19,6 @@ def folder_of(count, root):
             root / figure / f"{number}.png"
         )
     return lambda: prepare({"cards": {"folder": root, "hold_out": "25%"}, "steps": [{"train": {"passes": 1}}, "test"]})
-
-
-def agree(one, other):
-    """Whether nine tenths of each card's lit cells lie on or beside the other's."""
-    near = [ndimage.binary_dilation(each, np.ones((3, 3))) for each in (other, one)]
-    return all(lit.any() and (lit & by).sum() >= 0.9 * lit.sum() for lit, by in zip((one, other), near, strict=True))
 
 
 def spoilt_photographs(count, desk):

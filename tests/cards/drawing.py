@@ -4,6 +4,7 @@ import io
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
+from scipy import ndimage
 
 from mark1.cards.photos import reading
 from mark1.cards.photos.picture import open_picture
@@ -118,3 +119,9 @@ def seen(picture, **look):
 
 def overlap(one, other):
     return (one & other).sum() / max(1, (one | other).sum())
+
+
+def agree(one, other):
+    """Whether nine tenths of each card's lit cells lie on or beside the other's."""
+    near = [ndimage.binary_dilation(each, np.ones((3, 3))) for each in (other, one)]
+    return all(lit.any() and (lit & by).sum() >= 0.9 * lit.sum() for lit, by in zip((one, other), near, strict=True))

@@ -87,6 +87,10 @@ def test_a_bitmap_is_centred_cell_for_cell():
     assert np.argwhere(light).tolist() == [[8, 8], [8, 9], [9, 8], [10, 8], [11, 8]] and light.sum() == 5 * 255
 
 
+def test_a_bitmap_may_be_drawn_with_stars():
+    assert (shown({"bitmap": "**..\n*...\n*...\n*..."}) == shown({"bitmap": ["* * - -", *["* - - -"] * 3]})).all()
+
+
 def test_a_whole_shift_moves_cells_and_a_half_shift_shares_them():
     assert (shown(HOOK, vary={"shift": {"x": [3, 3], "y": [-2, -2]}}) == np.roll(shown(HOOK), (-2, 3), (1, 2))).all()
     assert shown(HOOK, vary={"shift": {"x": [0.5, 0.5]}})[0, 8, 7:12].tolist() == [0, 128, 255, 128, 0]

@@ -113,3 +113,21 @@ def test_new_refuses_a_folder_that_could_not_be_trained_on(initials, command):
 def test_a_textbook_run_has_no_camera(command, tmp_path):
     mark1.run({"model": "neuron", "data": {"gate": "and"}}).save(tmp_path / "run", report=False)
     assert "no camera" in command("classify", "run", "a.png", status=2).stderr
+
+
+def test_a_hundred_flat_cards_that_are_much_alike_are_a_hundred_cards(trained):
+    cards = shown({"letter": "F", "size": 14}, 100, {"shift": 0.2}).reshape(100, -1)
+    for given in (cards, cards.tolist(), cards / 255):
+        assert [each.answer for each in trained.classify(given)] == ["F"] * 100
+
+
+def test_a_labelled_folder_is_scored_and_its_mistakes_marked(trained, command, tmp_path):
+    trained.save(tmp_path / "run", report=False)
+    for name, figure in {"F/a": "F", "F/old/b": "F", "F/slip": "R", "R/c": "R", "other/d": "R"}.items():
+        (tmp_path / "own" / name).parent.mkdir(parents=True, exist_ok=True)
+        drawn(figure, pen=0.2).save(tmp_path / "own" / f"{name}.png")
+    said = command("classify", "run", "own").stdout
+    assert [line.split()[0] for line in said.splitlines() if "WRONG: it is F" in line] == ["own/F/slip.png"]
+    assert "75% right on 4 pictures" in said and "class: 1 picture" in said
+    readings = json.loads(command("classify", "run", "own", "--json").stdout)
+    assert [each.get("right") for each in readings] == [True, True, False, True, None]

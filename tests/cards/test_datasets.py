@@ -1,11 +1,12 @@
-"""Data sets in the Keras layout."""
+"""Data sets in the Keras layout, in a file or in memory."""
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import mark1
 from mark1 import InputError
-from tests.cards.drawing import drawn, seen
+from tests.cards.drawing import cover, drawn, seen
 from tests.cards.showing import light_of, patterns, scenario, setup_of
 
 PIXELS = np.random.default_rng(0).integers(0, 256, (40, 28, 28), np.uint8)
@@ -112,3 +113,84 @@ def test_a_class_that_the_test_part_lacks_is_not_tested_on_its_training_pictures
     _, test = decks(cards(y_test=np.full(8, 10)))
     assert (light_of(test) == PIXELS[32:, 4:24, 4:24]).all() and test.kind == "held-out"
     assert 'leave out class "2"' in test.notes[-1]
+
+
+def in_memory(x, **cards):
+    return {"dataset": {"x_train": x, "y_train": np.arange(len(x)) % 2}, **cards}
+
+
+def test_arrays_in_memory_give_the_files_cards_and_stay_with_the_run(cards, tmp_path):
+    pandas = pytest.importorskip("pandas")
+    frames = {
+        "X_train": pandas.DataFrame(PIXELS[:32].reshape(32, -1)),
+        "y_train": pandas.Series(LABELS[:32], dtype=object),
+    }
+    for given in (CLEAN, frames | {"x_test": PIXELS[32:].tolist(), "y_test": list(LABELS[32:])}):
+        for own, filed in zip(decks({"dataset": given, "crop": 20}), decks(cards()), strict=True):
+            assert (light_of(own) == light_of(filed)).all() and (own.classes == filed.classes).all()
+    run = mark1.run(scenario({"dataset": CLEAN}, STEPS))
+    assert mark1.run(run.save(tmp_path / "run", report=False)).summary["same_as_original"]
+    assert mark1.run(tmp_path / "run", seed=1).classes == ["2", "10"]
+    with pytest.raises(InputError, match="given as arrays"):
+        mark1.run(run.scenario)
+
+
+@pytest.mark.parametrize(
+    ("dataset", "said"),
+    [
+        ({"x": PIXELS, "y": LABELS}, 'no array "x"'),
+        ({"x_train": PIXELS}, "has no y_train"),
+        ({"x_train": [[1, 2], [3]], "y_train": [0, 1]}, "different sizes"),
+        ({"x_train": PIXELS[:2], "y_train": ["a", None]}, "missing values"),
+    ],
+)
+def test_bad_arrays_are_refused(dataset, said):
+    with pytest.raises(InputError, match=said):
+        setup_of({"dataset": dataset})
+
+
+@pytest.mark.parametrize(("low", "high"), [(0, 16), (-1, 1), (0, 65535), (100, 140), (0, 0.01)])
+def test_light_is_scaled_to_the_datas_range_in_training_and_in_classify(low, high):
+    light = PIXELS[:, :20, :20]
+    run = mark1.run(scenario(in_memory(values := low + light / 255 * (high - low)), STEPS))
+    assert (light_of(run.setup.plans[0].deck) == light).all()
+    dim = np.minimum(values[0], low + 0.4 * (high - low))
+    assert (run.classify(values[0])[0].lit == (light[0] >= 128)).all() and not run.classify(dim)[0].lit.any()
+
+
+def test_one_outlier_does_not_leave_the_other_pictures_dark():
+    values = PIXELS[:, :20, :20].astype(float)
+    values[0, 0, 0] = 9999
+    assert abs(light_of(decks(in_memory(values))[0])[1:] - values[1:]).max() <= 1
+
+
+@pytest.mark.parametrize(("shape", "lit"), [((8, 8), (10, 10)), ((32, 32), (10, 10)), ((40, 20), (10, 5))])
+def test_pictures_are_scaled_to_the_retina_unstretched(shape, lit):
+    corner = np.zeros((2, *shape))
+    corner[:, : shape[0] // 2, : shape[1] // 2] = 1
+    run = mark1.run(scenario(in_memory(corner), STEPS))
+    rows, columns = np.nonzero(card := light_of(run.setup.plans[0].deck)[0] >= 128)
+    assert (rows.min(), np.ptp(rows) + 1, np.ptp(columns) + 1) == (0, *lit)
+    assert (run.classify(corner[0])[0].lit == card).all()
+
+
+def test_cutting_ink_is_said():
+    bar = np.zeros((2, 32, 32))
+    bar[:, 15:17] = 1
+    for pixels, crop, said in ((bar, 20, True), (1 - bar, 20, True), (bar, 32, False), (bar, None, False)):
+        notes = " ".join(mark1.run(scenario(in_memory(pixels, crop=crop), STEPS)).summary["notes"])
+        assert ("cuts off 37.5% of the ink" in notes) == said
+
+
+def test_a_picture_file_is_fitted_whatever_its_size(tmp_path):
+    cards = in_memory(np.array([cover(figure, (28, 28), 0.7, 3) for figure in "FRFR"]))
+    run = mark1.run(scenario(cards, STEPS))
+    for side in (20, 28, 29):
+        page = Image.new("L", (side, side), 255)
+        page.paste(drawn("F", (16, 16), 0.8, 2))
+        (tmp_path / "own" / "0").mkdir(parents=True, exist_ok=True)
+        page.save(tmp_path / "own" / "0" / f"{side}.png")
+    lit = [reading.lit for reading in run.classify(tmp_path / "own")]
+    assert (lit[0] == lit[1]).all() and (lit[1] == lit[2]).all() and lit[0].any(axis=1).sum() >= 14
+    deck = setup_of(cards, decks={"own": {"folder": tmp_path / "own"}}).test_decks["own"]
+    assert ((light_of(deck) >= 128) == lit).all()

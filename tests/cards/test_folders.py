@@ -6,14 +6,14 @@ import weakref
 
 import numpy as np
 import pytest
-from PIL import Image, ImageOps
+from PIL import Image, ImageDraw, ImageOps
 
 import mark1
 from mark1 import InputError
 from mark1.api.entry import prepare
 from mark1.cards.deck import Deck
 from mark1.cards.photos import picture as pictures
-from tests.cards.drawing import drawn, saved, seen
+from tests.cards.drawing import cover, drawn, saved, seen
 from tests.cards.showing import light_of, patterns, scenario, setup_of
 
 FOLDER = {"folder": "cards"}
@@ -199,3 +199,62 @@ def test_real_handwriting_in_mixed_forms_is_learned(mnist, tmp_path, monkeypatch
     assert summary["potentiometers"] == 512 and summary["beyond_mark1"] == []
     assert test["cards"] == "held-out" and 290 <= test["trials"] <= 310 and test["accuracy"] >= 0.97
     assert len(shown["training"]) > 850 and not shown["training"] & shown["held-out"]
+
+
+def test_near_copies_fall_on_one_side_even_across_decks(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    random = np.random.default_rng(0)
+    for name, number in np.ndindex(2, 6):
+        scribble = Image.new("L", (160, 160), 255)
+        ImageDraw.Draw(scribble).line(random.integers(20, 140, 10).tolist(), 0, 5)
+        for folder in ("cards", "copies"):
+            (tmp_path / folder / str(name)).mkdir(parents=True, exist_ok=True)
+        scribble.save(f"cards/{name}/{number}.png")
+        scribble.save(f"cards/{name}/{number}.jpg", quality=50)
+        scribble.resize((120, 120)).save(f"copies/{name}/{number}.jpg")
+    steps = [*TRAIN_AND_TEST, {"train": {"deck": "copies", "passes": 1}}]
+    plans = setup_of(HOLDING, steps, decks={"copies": {"folder": "copies"}}).plans.values()
+    trained, tested, copies = ({name.partition("/")[2][:-4] for name in plan.deck.names} for plan in plans)
+    assert (len(trained), len(tested)) == (8, 4) and not trained & tested and copies == trained
+
+
+def test_one_figure_in_different_places_is_no_copy(tmp_path):
+    for number, figure in enumerate("FR" * 4):
+        (tmp_path / figure).mkdir(exist_ok=True)
+        drawn(figure, (90, 90), 0.3, at=(0.25 + 0.06 * number, 0.5)).save(tmp_path / figure / f"{number}.png")
+    assert len(set(setup_of({"folder": tmp_path}).plans[0].deck.digests)) == 8
+
+
+def test_a_folder_may_be_split_into_train_and_test(initials):
+    whole = cards_of(FOLDER)
+    for path in sorted(initials.glob("*/*.png")):
+        part = initials.parent / "parts" / ("Train" if path.stem < "6" else "test") / path.parent.name
+        part.mkdir(parents=True, exist_ok=True)
+        path.rename(part / path.name)
+    train, test = (plan.deck for plan in setup_of({"folder": "parts"}, TRAIN_AND_TEST).plans.values())
+    assert len(train) == 12 and test.kind == "held-out" and (light_of(test) == whole[[6, 7, 14, 15]]).all()
+
+    for path in sorted(initials.parent.glob("parts/test/*")):
+        (path / "6.png").rename(path.with_suffix(".png"))
+        shutil.rmtree(path)
+    run = mark1.run(scenario({"folder": "parts"}, TRAIN_AND_TEST))
+    assert run.classes == ["F", "R"] and '"parts/test" is not used' in " ".join(run.summary["notes"])
+
+
+def test_a_decks_folder_is_tested_whole_and_its_subfolders_must_be_classes(initials):
+    shutil.copytree(initials / "R", "own/R")
+    deck = setup_of(HOLDING, decks={"own": {"folder": "own"}}).test_decks["own"]
+    assert deck.classes.tolist() == [1] * 8 and (light_of(deck) == cards_of(FOLDER)[8:]).all()
+    shutil.copytree(initials / "F", "own/f")
+    with pytest.raises(InputError, match=r'decks\.own\.folder: there is no class "f"\. Did you mean "F"'):
+        setup_of(FOLDER, decks={"own": {"folder": "own"}})
+
+
+def test_each_figure_of_a_page_can_be_held_out(tmp_path):
+    for figure in "FR":
+        (tmp_path / figure).mkdir()
+        pages = [cover(figure, (90, 90), 0.5).rotate(8 * number) for number in range(4)]
+        Image.fromarray(np.hstack(pages)).save(tmp_path / figure / "page.png")
+    with pytest.raises(InputError, match=r"F/page\.png seems to hold 4 figures\. Write fit: each"):
+        setup_of({"folder": tmp_path})
+    assert [len(side) for side in split({"folder": tmp_path, "fit": "each", "hold_out": "25%"})] == [6, 2]

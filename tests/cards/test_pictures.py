@@ -1,16 +1,33 @@
 """Pictures as people save them give the card that the clean file gives."""
 
+import io
+import os
 import struct
 import sys
 import zlib
+from pathlib import Path
 
+import matplotlib
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageOps
+from matplotlib.figure import Figure
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 from scipy import ndimage
 
 from mark1 import InputError
-from tests.cards.drawing import cards_of, cover, drawn, overlap, photo, saved, seen
+from tests.cards.drawing import (
+    agree,
+    cards_of,
+    cover,
+    drawn,
+    on_pale_desk,
+    overlap,
+    page_of,
+    photo,
+    saved,
+    seen,
+    with_thumb,
+)
 
 CLEAN = drawn()
 PAGE = (1200, 900)
@@ -227,3 +244,80 @@ def test_too_many_pixels_are_refused_from_the_header_alone(side):
     data[29:33] = struct.pack(">I", zlib.crc32(data[12:29]))
     with pytest.raises(InputError, match="80 megapixels"):
         seen(bytes(data))
+
+
+@pytest.mark.parametrize("size", [(44, 38), (400, 300), (1400, 900)])
+@pytest.mark.parametrize("sides", [(2, 2, 2, 2), (1, 1, 1, 1), (1, 1, 0, 0), (0, 2, 2, 2)])
+def test_a_rim_is_not_the_figure(size, sides):
+    for clean, rim in ((cover("F", size), 255), (drawn("F", size), 90)):
+        assert overlap(seen(ImageOps.expand(clean, sides, rim)), seen(clean)) >= 0.85
+
+
+@pytest.mark.parametrize("colours", ["gray", "gray_r", "viridis"])
+def test_a_plots_axes_are_not_the_figure(colours):
+    plot, file = Figure(dpi=70), io.BytesIO()
+    plot.subplots().imshow(cover("F", (200, 200)), colours)
+    plot.savefig(file, format="png")
+    assert overlap(seen(file.getvalue()), seen(CLEAN)) >= 0.85
+
+
+@pytest.mark.parametrize(("side", "margin", "line"), [(40, 0, 1), (40, 2, 2), (300, 0, 3), (300, 9, 2), (300, 9, 40)])
+def test_a_drawn_square_stays_a_square(side, margin, line):
+    square = Image.new("L", (side, side))
+    ImageDraw.Draw(square).rectangle((margin, margin, side - margin - 1, side - margin - 1), outline=255, width=line)
+    lit = seen(square, ink="light")
+    assert extent(lit) == (16, 16) and not lit[6:14, 6:14].any()
+
+
+def test_a_stroke_along_the_edge_of_a_close_crop_is_no_rim():
+    letter = np.zeros((30, 24), bool)
+    letter[:2] = letter[-2:] = letter[:, :2] = letter[14:16, :18] = True
+    assert ndimage.label(seen(Image.fromarray(letter), ink="light")[:, 8:])[1] == 3
+
+
+@pytest.mark.parametrize(("at", "radius"), [((0, 0.8), 45), ((1, 0.3), 30), ((0.8, 1), 60)])
+@pytest.mark.parametrize("skin", [(200, 150, 120), (110, 75, 50)])
+def test_a_thumb_is_not_ink(at, radius, skin):
+    held = with_thumb(photo(cover("R", (500, 400), 0.4, 5), paper=0.9), at, radius, skin)
+    assert overlap(seen(saved(held, "JPEG")), seen(drawn("R", (500, 400), 0.4, 5))) >= 0.8
+
+
+@pytest.mark.parametrize("tilt", [0, 7])
+def test_the_edge_of_a_sheet_on_a_pale_desk_is_left_out_or_refused(tilt):
+    sheet = photo(cover("R", (400, 340), 0.4, 5), paper=0.9, pen=0.15)
+    assert overlap(seen(on_pale_desk(sheet, 170, tilt)), seen(sheet)) >= 0.8
+    with pytest.raises(InputError, match=r"dark\.jpg has long straight lines .* Crop it"):
+        cards_of(on_pale_desk(sheet, 50, tilt), "dark.jpg")
+
+
+@pytest.mark.parametrize("spoilt", [{}, {"light": "phone", "ruled": 0.75}, {"desk": 0.15}], ids=str)
+def test_a_page_gives_a_card_for_each_figure_in_reading_order(spoilt):
+    figures = "FREOORFEEFRO"
+    page = saved(photo(page_of(figures, 4), **spoilt), "JPEG")
+    cards, clean = cards_of(page, "page", fit="each"), {figure: seen(drawn(figure)) for figure in "FREO"}
+    assert "".join(max(clean, key=lambda name: overlap(clean[name], card.light >= 128)) for card in cards) == figures
+    assert cards[11].name == "page #12" and len(cards_of(page, fit="figure")) == 1
+    with pytest.raises(InputError, match="seems to hold 12 figures"):
+        seen(page)
+
+
+@pytest.mark.parametrize("text", ["i", "=", "%", "Ä", "☺", "⚄", "÷", "42"])
+def test_a_figure_in_several_pieces_is_one_figure(text):
+    page = Image.new("L", (300, 240), 255)
+    font = ImageFont.truetype(Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf"), 150)
+    ImageDraw.Draw(page).text((150, 120), text, 0, font, "mm")
+    assert (seen(page) == seen(page, fit="figure")).all()
+
+
+def test_real_photographs_give_their_plain_ink():
+    """Each is one figure, cropped to its paper, so a threshold in its middle gives the right card."""
+    if not (folder := os.environ.get("MARK1_PHOTOS")):
+        pytest.skip("needs photographs of single handwritten figures: set MARK1_PHOTOS to their folder")
+    paths = sorted(Path(folder).glob("*.jpg"))
+    assert paths
+    for path in paths:
+        with Image.open(path) as image:
+            grey = np.asarray(ImageOps.exif_transpose(image).convert("L"))
+        darkest, paper = np.quantile(grey, [0.003, 0.7])
+        plain = Image.fromarray(np.pad(grey < darkest + 0.55 * (paper - darkest), len(grey) // 4))
+        assert agree(seen(path.read_bytes()), seen(plain, fit="figure")), path.name
