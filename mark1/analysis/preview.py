@@ -27,7 +27,7 @@ class ClassView:
 
 def untrained(setup: Setup) -> tuple[Perceptron, float]:
     """The machine before its first step, and its photocells' gain at the end of an exposure."""
-    machine = Perceptron(setup.scenario.machine, setup.parts, setup.start.weights)
+    machine = Perceptron(setup.scenario.machine, setup.parts, setup.start)
     return machine, machine.photocells.steady_gain(ticks(setup.scenario.operator.exposure))
 
 
@@ -38,16 +38,14 @@ def decks(setup: Setup) -> dict[str, Deck]:
 
 def views(setup: Setup, deck: Deck) -> list[ClassView]:
     machine, gain = untrained(setup)
-    retina, light = setup.scenario.machine.retina, deck.typical()
+    light = deck.typical()
     found = []
     for number in np.unique(deck.classes):
         own = np.flatnonzero(deck.classes == number)
         few = light[own[:CARDS_A_CLASS]]
-        firing = machine.excite(few, gain).counts.mean() - machine.sets.always_on
-        shape = (-1, retina.rows, retina.columns)
-        lit = machine.photocells.lit(few, gain).reshape(shape)
+        reading = machine.read(few, 0, gain)
+        firing = reading.firing.sum(axis=1).mean() - machine.sets.always_on
         share = float(firing / machine.a_units.wired)
-        found.append(
-            ClassView(setup.classes[number], setup.parts.codes[number], len(own), few.reshape(shape), lit, share)
-        )
+        name, code = setup.classes[number], setup.parts.codes[number]
+        found.append(ClassView(name, code, len(own), few.reshape(reading.lit.shape), reading.lit, share))
     return found

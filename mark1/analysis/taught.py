@@ -1,6 +1,7 @@
 """What each trial showed: which picture it was, and whether the machine had been taught it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -21,27 +22,60 @@ NOUNS = {
 
 
 def with_test_cards(
-    setup: Setup, entries: Sequence[dict[str, Any]], trials: Mapping[str, Array]
+    setup: Setup, entries: Sequence[dict[str, Any]], trials: Mapping[str, Array], first: int = 0
 ) -> list[dict[str, Any]]:
-    """The summary's steps, with each test's `cards` and the share of them that had been `taught`."""
-    taught = set(setup.library.file_cache.trained_before.tolist())  # digests
-    placed: dict[object, set[int]] = {}  # those of them that were taught in each steady placement
+    """The summary's steps. Each test from step `first` on gets its `cards`, and the share of them that was `taught`."""
     found = list(entries)
-    for number, entry in enumerate(entries):
+    last_test = max((number for number, entry in enumerate(entries) if entry["kind"] == "test"), default=-1)
+    by_hand = setup.library.taught_by_hand(setup.tasks[: last_test + 1])
+    memory = Taught(set(setup.library.file_cache.trained_before.tolist()))
+    for number, entry in enumerate(entries[: last_test + 1]):
+        memory.digests.update(by_hand.get(number, ()))
         if entry["kind"] == "reset":
-            taught, placed = set(), {}
-        elif entry.get("trials") and (entry["kind"] == "test" or setup.plans[number].reinforces):
-            deck = setup.plans[number].deck
-            cards, showings = np.unique(_cards_shown(trials, number, deck), return_counts=True)
-            if entry["kind"] == "test":
-                kept_for_tests = deck.kind == "held-out" or bool(entry["deck"])
-                found[number] = entry | _described(deck, cards, showings, taught, placed, kept_for_tests)
-            else:
-                for source, digests, _ in _by_source(deck, cards):
-                    taught.update(digests)
-                    if source.steady and not source.unaltered:
-                        placed.setdefault(_placement(source), set()).update(digests)
+            memory = Taught(set())
+        elif not (plan := setup.plans.get(number)) or not entry.get("trials"):
+            continue
+        elif plan.reinforces and plan.deck not in memory.whole_decks:
+            memory.add(plan.deck, np.unique(_cards_shown(trials, number, plan.deck)))
+        elif entry["kind"] == "test" and number >= first:
+            kept_for_tests = plan.deck.kind == "held-out" or bool(entry["deck"])
+            found[number] = entry | memory.describe(plan.deck, _cards_shown(trials, number, plan.deck), kept_for_tests)
     return found
+
+
+@dataclass
+class Taught:
+    """The figures that a machine has been taught."""
+
+    digests: set[int]
+    placed: dict[object, set[int]] = field(default_factory=dict)  # those that were taught in each steady placement
+    whole_decks: set[Deck] = field(default_factory=set)
+
+    def add(self, deck: Deck, cards: Ints) -> None:
+        if len(cards) == len(deck):
+            self.whole_decks.add(deck)
+        for source, digests, _ in _by_source(deck, cards):
+            self.digests.update(digests)
+            if source.steady and not source.unaltered:
+                self.placed.setdefault(_placement(source), set()).update(digests)
+
+    def describe(self, deck: Deck, shown: Ints, kept_for_tests: bool) -> dict[str, Any]:
+        """`cards` and `taught`, for a test that showed these cards."""
+        cards, showings = np.unique(shown, return_counts=True)
+        kinds, known = set(), np.zeros(len(cards), bool)
+        for source, digests, part in _by_source(deck, cards):
+            known[part] = [digest in self.digests for digest in digests]
+            if not source.is_pictures and (source.vary.moves or 0 < source.dots < 1):
+                kinds.add("fresh")
+                continue
+            if not known[part].all():
+                kinds.add("held-out" if source.is_pictures and kept_for_tests else "untaught")
+            if taught := self.digests.intersection(digests):
+                as_taught = source.unaltered or taught <= self.placed.get(_placement(source), set())
+                kinds.add("training" if as_taught else "altered")
+        if kinds == {"held-out", "untaught"}:
+            kinds = {"untaught"}
+        return {"cards": kinds.pop() if len(kinds) == 1 else "mixed", "taught": float(known @ showings / len(shown))}
 
 
 def _cards_shown(trials: Mapping[str, Array], step: int, deck: Deck) -> Ints:
@@ -60,25 +94,6 @@ def _by_source(deck: Deck, cards: Ints) -> list[tuple[CardGroup, list[int], slic
 
 def _placement(source: CardGroup) -> object:
     return source.vary.ranges, source.vary.wrap, source.vary.noise, source.dots
-
-
-def _described(
-    deck: Deck, cards: Ints, showings: Ints, taught: set[int], placed: dict[object, set[int]], kept_for_tests: bool
-) -> dict[str, Any]:
-    kinds, known = set(), np.zeros(len(cards), bool)
-    for source, digests, part in _by_source(deck, cards):
-        known[part] = [digest in taught for digest in digests]
-        if not source.is_pictures and (source.vary.moves or 0 < source.dots < 1):
-            kinds.add("fresh")
-            continue
-        if not known[part].all():
-            kinds.add("held-out" if source.is_pictures and kept_for_tests else "untaught")
-        if known[part].any():
-            as_taught = source.unaltered or placed.get(_placement(source), set()) >= taught.intersection(digests)
-            kinds.add("training" if as_taught else "altered")
-    if kinds == {"held-out", "untaught"}:
-        kinds = {"untaught"}
-    return {"cards": kinds.pop() if len(kinds) == 1 else "mixed", "taught": float(known @ showings / showings.sum())}
 
 
 def cards_in_words(step: Mapping[str, Any]) -> tuple[str, str]:

@@ -33,14 +33,14 @@ class ClassifyInput:
 
     def cards(self, given: Any, progress: Reporter = silent) -> Iterator[tuple[str, Light]]:
         """Each card's name and its light, rows × columns. `given` is one card or picture, or a list or stack."""
-        items = list(self.each(given))
+        items = list(self._items(given))
         for number, item in enumerate(items):
             progress("classifying", number + 1, len(items))
             yield from self._cards_of(item, item.as_posix() if isinstance(item, Path) else f"card {number}")
 
     def one(self, given: Any) -> Light:
         """The light of a single card or picture."""
-        items = list(self.each(given))
+        items = list(self._items(given))
         name = items[0].as_posix() if items and isinstance(items[0], Path) else "the picture"
         cards = self._cards_of(items[0], name) if len(items) == 1 else items
         if len(cards) != 1:
@@ -48,10 +48,7 @@ class ClassifyInput:
         light: Light = cards[0][1]
         return light
 
-    def light(self, card: Any, name: str) -> Light:
-        return self._cards_of(card, name)[0][1]
-
-    def each(self, given: Any) -> Iterator[Any]:
+    def _items(self, given: Any) -> Iterator[Any]:
         """Paths of pictures, files' contents, Pillow images, and arrays of light for one card or picture each."""
         if isinstance(given, str | os.PathLike):
             yield from listing.pictures(Path(), os.fspath(given))
@@ -59,7 +56,7 @@ class ClassifyInput:
             yield given
         elif isinstance(given, list | tuple) and not any(map(_is_row, given[:1])):
             for item in given:
-                yield from self.each(item)
+                yield from self._items(item)
         else:
             yield from self._from_array(given)
 

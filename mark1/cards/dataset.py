@@ -112,7 +112,9 @@ def _as_cards(arrays: Mapping[str, Array], framing: Framing) -> dict[str, Array]
     labels = {part: _labels(arrays[f"y_{part}"], len(pixels[part]), f"y_{part}") for part in parts}
     classes = _classes(labels["train"], labels[parts[-1]])
     if (count := sum(map(len, labels.values()))) * retina.cells > limits.MEMORY_BYTES / 4:
-        raise InputError(f"{count:,} cards of {retina.rows}×{retina.columns} would not fit the memory limit of 2 GB.")
+        raise InputError(
+            f"{count:,} cards of {retina.rows}×{retina.columns} would not fit the memory limit of {limits.memory()}."
+        )
     levels = levels_of(pixels["train"], "x_train")
     found = {
         "classes": np.array([str(label) for label in classes.tolist()]),

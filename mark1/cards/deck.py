@@ -10,6 +10,7 @@ import numpy as np
 from mark1.arrays import Array, Bools, Ints, Light
 from mark1.cards.camera import Camera
 from mark1.cards.images import Images, joined
+from mark1.cards.pictures import Use
 from mark1.rng import stream
 from mark1.scenario.vary import Vary
 
@@ -28,7 +29,7 @@ class CardGroup:
     digests: Ints | None = None  # of pictures that `hold_out` may choose: the same for copies, however they are fitted
     names: Array | None = None  # of the user's pictures: their files, or their numbers
     name_format: str = "{}"
-    for_tests: bool = False  # as a data set's test part is
+    use: Use = Use.SPLIT
     fixed_from: "CardGroup | None" = None  # the group whose placements these are
 
     def only(self, kept: Bools) -> "CardGroup":

@@ -11,7 +11,7 @@ from mark1.cards import hold_out, shapes, typefaces
 from mark1.cards.camera import Camera
 from mark1.cards.deck import PLAIN, CardGroup, Deck, Kind
 from mark1.cards.file_cache import FileCache
-from mark1.cards.images import Images, from_bitmap, from_outline
+from mark1.cards.images import Images, digest, from_bitmap, from_outline
 from mark1.cards.loader import Loader
 from mark1.cards.pictures import Pictures, Use
 from mark1.cards.style import Style
@@ -21,7 +21,7 @@ from mark1.scenario.cards import DeckChanges, Look, Source, class_number
 from mark1.scenario.experiment import Experiment
 from mark1.scenario.machine import Retina
 from mark1.scenario.plan import Task
-from mark1.scenario.steps import Show
+from mark1.scenario.steps import Action, Show
 from mark1.scenario.values import spelling
 from mark1.scenario.vary import Vary
 from mark1.wording import first_few
@@ -116,7 +116,7 @@ class Library:
             return hold_out.NONE
         by_class = [[hold_out.NONE] for _ in self.classes]
         for group in self.groups(""):
-            if group.digests is not None and not group.for_tests:
+            if group.digests is not None and group.use != Use.TESTS:
                 for number in np.unique(group.classes):
                     by_class[number].append(group.digests[group.classes == number])
         digests = [np.concatenate(own) for own in by_class]
@@ -124,15 +124,49 @@ class Library:
 
     def held(self, group: CardGroup) -> Bools:
         """Which of a group's figures are kept for tests."""
-        if group.for_tests or group.digests is None:
-            return np.full(len(group.classes), group.for_tests)
+        if group.use == Use.TESTS or group.digests is None:
+            return np.full(len(group.classes), group.use == Use.TESTS)
         return np.isin(group.digests, self.held_out)
 
     def taught(self, tasks: Sequence[Task]) -> Ints:
         """The digests of the figures that these steps, or earlier runs, may have taught the machine."""
         teaching = [task for task in tasks if task.step.train or (task.step.show and task.step.show.teach is not None)]
         digests = [deck.digests for deck in set(map(self.deck, teaching))]
+        digests += [np.array(own, np.int64) for own in self.taught_by_hand(tasks).values()]
         return np.unique(np.concatenate([self.file_cache.trained_before, *digests]))
+
+    def taught_by_hand(self, tasks: Sequence[Task]) -> dict[int, list[int]]:
+        """The digests of the figures that each `by_hand` step teaches."""
+        taught: dict[int, list[int]] = {}
+        card: Action | None = None  # that is up, and not yet counted
+        for number, task in enumerate(tasks):
+            for action in task.step.by_hand or ():
+                if action.light is not None:
+                    card = action
+                elif card:
+                    taught.setdefault(number, []).extend(self._figures_of(card))
+                    card = None
+        return taught
+
+    def _figures_of(self, card: Action) -> list[int]:
+        """The figure that gives a card's light. One of a class's that was placed afresh may be any of them."""
+        own = digest(np.frombuffer(card.light or b"", np.uint8))
+        if own in self._by_light or card.class_ is None:
+            return [self._by_light.get(own, own)]
+        deck = self.named("", testing=False)
+        figures: list[int] = deck.digests[deck.classes == self.classes.index(card.class_)].tolist()
+        return figures
+
+    @cached_property
+    def _by_light(self) -> dict[int, int]:
+        """The digest of each figure in the test decks and `cards`, by the digest of its typical light."""
+        decks = [self.named(name, testing=True) for name in self.scenario.decks]
+        decks += [self.named("", testing) for testing in (False, True) if self.has_cards]
+        return {
+            digest(light): own
+            for deck in decks
+            for light, own in zip(deck.typical(), deck.digests.tolist(), strict=True)
+        }
 
     def pictures(self, source: Source, deck: DeckChanges | None = None) -> Pictures:
         """The cards of an `images` or `pixels` source, as a deck shows them."""
@@ -164,7 +198,7 @@ class Library:
             return self._shown[stated]
         taught = NO_CLASS if show.teach is None else class_number(show.teach, self.classes, (*key, "teach"))
         with blaming(key):
-            groups = self._groups_of(show, self.changes(""), show.vary, taught, testing=False)
+            groups = self._groups_of(show, self.changes(""), show.vary, taught)
         if sum(len(group.figures) for group in groups) > 1:
             raise InputError("shows one card. Give one picture, or one typeface.", key)
         if taught != NO_CLASS and self.held(groups[0]).any():
@@ -207,7 +241,7 @@ class Library:
     def _test_side(self, labelled: Labelled, deck: str) -> tuple[Labelled, bool, list[str]]:
         """What a test shows, whether all of that is held out, and notes on the classes of which nothing is."""
         cards = self.scenario.cards
-        held = [self.held(group) for _, group in labelled]
+        held = [self.held(group) | (group.use == Use.WHOLE) for _, group in labelled]
         classes = np.concatenate([group.classes for _, group in labelled])
         tested = np.unique(classes[np.concatenate(held)])  # the classes that have held-out pictures
         kept: Labelled = []
@@ -229,7 +263,7 @@ class Library:
             notes.append(f"No pictures could be held out of {names}, so tests show the training cards there.")
         elif untested and not deck and any(group.is_pictures for _, group in kept):
             notes.append("Tests show the same pictures as training. For a test on new ones, give hold_out: 25%.")
-        return kept, not untested and not self.changes(deck).folder, notes
+        return kept, not untested and not any(group.use == Use.WHOLE for _, group in kept), notes
 
     def _class_list(self, numbers: list[int]) -> str:
         return first_few([f"class {quoted(self.classes[number])}" for number in numbers])
@@ -254,10 +288,10 @@ class Library:
                 if name not in replaced and not cards.classes:
                     key = ("cards", "letters" if cards.letters else "folder")
                 with blaming(key):
-                    groups = self._groups_of(source, deck, request.vary(source.vary, deck), number, request.testing)
+                    groups = self._groups_of(source, deck, request.vary(source.vary, deck), number)
                 yield from ((label, group) for group in groups)
             if name in in_folder:
-                yield label, _picture_group(in_folder[name], request.vary(PLAIN, deck), number, request.testing)
+                yield label, _picture_group(in_folder[name], request.vary(PLAIN, deck), number)
 
     def _dataset_groups(self, vary: Vary) -> Iterator[CardGroup]:
         """The data set in its own order."""
@@ -269,13 +303,13 @@ class Library:
                 digests=figures.digests if self.scenario.cards.hold_out else None,
                 names=np.arange(len(figures)),
                 name_format=f"x_{part}[{{}}]",
-                for_tests=part == "test",
+                use=Use.TESTS if part == "test" else Use.SPLIT,
             )
 
-    def _groups_of(self, source: Source, deck: DeckChanges, vary: Vary, number: int, testing: bool) -> list[CardGroup]:
+    def _groups_of(self, source: Source, deck: DeckChanges, vary: Vary, number: int) -> list[CardGroup]:
         """One source's figures, as cards of class `number`."""
         if source.images or source.pixels is not None:
-            return [_picture_group(self.pictures(source, deck), vary, number, testing)]
+            return [_picture_group(self.pictures(source, deck), vary, number)]
         look = self.look(source, deck)
         if source.letter:
             figures = [self._drawing(source.letter, typeface, look.size) for typeface in look.typeface]
@@ -292,7 +326,7 @@ class Library:
         if (self._fixed_cards + 4 * count) * (self.camera.retina.cells + 32) > limits.MEMORY_BYTES:
             total = self._fixed_cards + count
             raise InputError(
-                f"{total:,} fixed cards would not fit the memory limit of 2 GB. Give fewer copies or decks."
+                f"{total:,} fixed cards would not fit the memory limit of {limits.memory()}. Give fewer copies or decks."
             )
         self._fixed_cards += count
         fixed, seen = [], dict[int, int]()
@@ -328,8 +362,7 @@ class Library:
         return codes[0] if codes else None
 
 
-def _picture_group(pictures: Pictures, vary: Vary, number: int, testing: bool) -> CardGroup:
-    for_tests = pictures.use == Use.TESTS or (testing and pictures.use == Use.WHOLE)
+def _picture_group(pictures: Pictures, vary: Vary, number: int) -> CardGroup:
     classes = np.full(len(pictures.light), number)
     figures = Images(pictures.light)
-    return CardGroup(figures, classes, vary, digests=pictures.digests, names=pictures.names, for_tests=for_tests)
+    return CardGroup(figures, classes, vary, digests=pictures.digests, names=pictures.names, use=pictures.use)

@@ -133,7 +133,7 @@ class Loader:
         cards: list[reading.Card] = []
         for number, path in enumerate(paths):
             if 4 * (count := len(cards) + len(paths) - number) * self.retina.cells > limits.MEMORY_BYTES:
-                raise InputError(f"{count:,} pictures would not fit the memory limit of 2 GB.")
+                raise InputError(f"{count:,} pictures would not fit the memory limit of {limits.memory()}.")
             name = listing.shown(path, self.start)
             cards += reading.cards(open_picture(path, name), name, self.retina, look, always_fit)
             self.file_cache.progress(f"reading {typed}", number + 1, len(paths))

@@ -21,7 +21,7 @@ class Use(IntEnum):
     """Which steps show some pictures."""
 
     SPLIT = 0  # training, but for those that `hold_out` keeps for tests
-    TESTS = 1  # tests alone: the test part of a folder
+    TESTS = 1  # tests alone: the test part of a folder or a data set
     WHOLE = 2  # as SPLIT, but a test shows all of them: a deck's own folder
 
 

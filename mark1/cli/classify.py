@@ -11,7 +11,7 @@ from mark1.cli import options
 from mark1.errors import InputError, plain
 
 if TYPE_CHECKING:
-    from mark1.api.classify import Reading
+    from mark1.api.classify import Classified
 
 SHOWN = 8  # the most cards that are printed; of more pictures than this, only mistakes are
 FIELDS = ("picture", "answer", "lamps", "sums", "active_units", "note")
@@ -22,6 +22,10 @@ def classify(
     pictures: Annotated[list[str], typer.Argument(metavar="PICTURE", help="Pictures, folders or patterns.")],
     ink: Annotated[
         str | None, typer.Option(metavar="dark|light", help="The figures' colour. [default: judged from the border]")
+    ] = None,
+    fit: Annotated[
+        str | None,
+        typer.Option(metavar="figure|each|page", help="What makes a card, as in a scenario. [default: the run's own]"),
     ] = None,
     as_json: options.Json = False,
 ) -> None:
@@ -37,7 +41,7 @@ def classify(
             f"{plain(str(run))} is a run of a textbook model, which has no camera. Give one of the Mark I."
         )
     with progress_bar() as progress:
-        readings = api.classify(stored.record, stored.setup, pictures, ink, progress)
+        readings = api.classify(stored, pictures, ink, progress, fit)
     folders = [path for path in map(at_home, pictures) if path.is_dir()]
     labels = [_label(Path(each.picture), folders, stored.classes) for each in readings]
     if as_json:
@@ -53,12 +57,12 @@ def _label(picture: Path, given: list[Path], classes: list[str]) -> str | None:
     return next((name for name in names if name in classes), None)
 
 
-def _as_data(reading: "Reading", label: str | None) -> dict[str, object]:
+def _as_data(reading: "Classified", label: str | None) -> dict[str, object]:
     data = {key: getattr(reading, key) for key in FIELDS}
     return data if label is None else data | {"label": label, "right": reading.answer == label}
 
 
-def _print(readings: list["Reading"], labels: list[str | None]) -> None:
+def _print(readings: list["Classified"], labels: list[str | None]) -> None:
     from mark1.cli.perceptron_view import print_cards
     from mark1.cli.terminal import print_table, say
     from mark1.wording import counted, score

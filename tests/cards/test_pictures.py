@@ -285,7 +285,7 @@ def test_a_thumb_is_not_ink(at, radius, skin):
 @pytest.mark.parametrize("tilt", [0, 7])
 def test_the_edge_of_a_sheet_on_a_pale_desk_is_left_out_or_refused(tilt):
     sheet = photo(cover("R", (400, 340), 0.4, 5), paper=0.9, pen=0.15)
-    assert overlap(seen(on_pale_desk(sheet, 170, tilt)), seen(sheet)) >= 0.8
+    assert agree(seen(on_pale_desk(sheet, 170, tilt)), seen(sheet))
     with pytest.raises(InputError, match=r"dark\.jpg has long straight lines .* Crop it"):
         cards_of(on_pale_desk(sheet, 50, tilt), "dark.jpg")
 

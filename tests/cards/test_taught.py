@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import mark1
-from mark1.analysis.taught import cards_in_words, picture_column, with_test_cards
+from mark1.analysis.taught import cards_in_words
 from tests.cards.drawing import drawn
 from tests.cards.showing import scenario
 
@@ -16,7 +16,7 @@ LETTERS, FOLDER = {"letters": "EX"}, {"folder": "cards"}
 
 def last_test(cards, steps, **rest):
     run = mark1.run(scenario(cards, steps, **{"machine": SMALL} | rest))
-    step = with_test_cards(run.setup, run.summary["steps"], run.record.group("trials"))[-1]
+    step = run.summary["steps"][-1]
     return step["cards"], step["taught"]
 
 
@@ -86,7 +86,20 @@ def test_trials_name_their_picture(initials):
     steps = [{"train": {"trials": 5, "order": "listed", "vary": {"shift": 1, "copies": 2}}}, {"wait": "1 s"}]
     steps += [{"show": {"letter": "F"}}, {"show": {"images": "cards/R/3.png"}}]
     run = mark1.run(scenario(FOLDER, steps, machine=SMALL))
-    names = picture_column(run.setup, run.record.group("trials"))["picture"].tolist()
+    names = run.tables()["trials"]["picture"].tolist()
     assert names == [*(f"cards/F/{number}.png" for number in (0, 0, 1, 1, 2)), "", "cards/R/3.png"]
-    run = mark1.run("tiny")
-    assert not picture_column(run.setup, run.record.group("trials"))
+    assert "picture" not in mark1.run("tiny").trials
+
+
+def test_what_is_taught_by_hand_counts(initials):
+    machine = mark1.Simulator({"cards": FOLDER | {"hold_out": "25%"}, "machine": SMALL})
+    for name in machine.result().setup.test_decks[""].names[:2]:
+        machine.show(name)
+    machine.wait("1 s")
+    machine.teach("F")
+    assert machine.do("test")["taught"] == 0.25
+
+    machine = mark1.Simulator({"cards": LETTERS | {"vary": {"shift": 1}}, "machine": SMALL})
+    machine.show("E")
+    machine.teach("E")
+    assert machine.do("test")["taught"] == 0.5
