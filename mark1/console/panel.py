@@ -19,6 +19,8 @@ Action = TypeVar("Action", bound=Callable[..., Any])
 
 PANELS = {
     "mark1": "mark1.console.perceptron.panel:PerceptronPanel",
+    "neuron": "mark1.console.textbook.neuron:NeuronPanel",
+    "mlp": "mark1.console.textbook.network:NetworkPanel",
 }
 _STRICT = ConfigDict(strict=True, allow_inf_nan=False, arbitrary_types_allowed=True, defer_build=True)
 

@@ -10,7 +10,8 @@ from mark1.arrays import Floats
 from mark1.errors import blaming
 from mark1.rng import stream
 from mark1.scenario.textbook import Neuron
-from mark1.textbook.examples import Examples, check_size
+from mark1.table_file.table import check_size
+from mark1.textbook.examples import Examples
 
 
 @dataclass(frozen=True, eq=False)

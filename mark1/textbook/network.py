@@ -129,6 +129,15 @@ def layers_of(parameters: Array, sizes: Sequence[int]) -> list[tuple[Array, Arra
     return layers
 
 
+def connections(network: Network) -> dict[str, Array]:
+    """A row for each weight, as columns. Input 0 is the bias."""
+    blocks = [np.vstack([biases, weights]).T for weights, biases in network.layers]
+    places = np.concatenate([np.indices(block.shape).reshape(2, -1) for block in blocks], axis=1)
+    layer = np.repeat(np.arange(1, len(blocks) + 1), [block.size for block in blocks])
+    weight = np.concatenate([block.ravel() for block in blocks])
+    return {"layer": layer, "unit": places[0] + 1, "input": places[1], "weight": weight}
+
+
 def count_parameters(sizes: Sequence[int]) -> int:
     return sum((inputs + 1) * units for inputs, units in pairwise(sizes))
 

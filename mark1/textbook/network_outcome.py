@@ -13,10 +13,10 @@ from mark1.results.record import Record
 from mark1.scenario.textbook import NetworkScenario
 from mark1.textbook import comparisons
 from mark1.textbook.examples import Examples
-from mark1.textbook.network import Network
+from mark1.textbook.network import Network, connections
 from mark1.textbook.network_training import Trainer, advice_on_rate, settled, shape, trained
 from mark1.textbook.neuron_training import Watch
-from mark1.textbook.outcome import Outcome, record_of
+from mark1.textbook.outcome import Outcome, baselines, record_of
 
 
 def run_network(
@@ -39,6 +39,7 @@ def run_network(
     results: dict[str, Any] = {"examples": len(examples)} | scores("", examples)
     if held:
         results |= {"held_out": len(held)} | scores("test_", held)
+    results |= baselines(examples, held)
     results |= {"ended_by": trainer.ended_by, "passes": len(trainer.losses)}
     results |= {"loss": float(trainer.loss()), "layers": list(network.sizes), "parameters": network.parameters.size}
     results |= {key: getattr(settings, key) for key in ("activation", "method", "rate", "goal")}
@@ -88,11 +89,7 @@ class NetworkOutcome(Outcome):
     @property
     def connections(self) -> dict[str, Array]:
         """A row for each weight, as columns. Input 0 is the bias."""
-        blocks = [np.c_[biases, weights] for weights, biases in self.layers]
-        places = np.concatenate([np.indices(block.shape).reshape(2, -1) for block in blocks], axis=1)
-        layer = np.repeat(np.arange(1, len(blocks) + 1), [block.size for block in blocks])
-        weight = np.concatenate([block.ravel() for block in blocks])
-        return {"layer": layer, "unit": places[0] + 1, "input": places[1], "weight": weight}
+        return connections(self.network)
 
     @cached_property
     def widths(self) -> list[comparisons.RandomStarts]:

@@ -54,7 +54,8 @@ def check(settings: textbook.Network, examples: Examples, stacked: int = 1, key:
     rows = min(len(examples), max(settings.batch, CHUNK))
     values = 10 * count_parameters(sizes) + 4 * rows * sum(sizes) + 2 * (settings.passes or 0)
     if (need := 8 * (stacked * values + len(examples) * sizes[-1])) > limits.MEMORY_BYTES:
-        raise InputError(f"needs {need / 1e9:,.1f} GB, which is past the memory limit of 2 GB. Use fewer units.", key)
+        message = f"needs {need / 1e9:,.1f} GB, which is past the memory limit of {limits.memory()}. Use fewer units."
+        raise InputError(message, key)
     if settings.start is None:
         return
     if len(settings.start) != len(sizes) - 1:
@@ -66,12 +67,16 @@ def check(settings: textbook.Network, examples: Examples, stacked: int = 1, key:
             raise InputError(f"needs {needs}, to fit mlp.hidden and the data.", ("mlp", "start", n))
 
 
+def method_of(scenario: textbook.NetworkScenario) -> str:
+    if scenario.mlp.method != "auto":
+        return scenario.mlp.method
+    return "adam" if scenario.data.given("table", "curve") else "gradient-descent"
+
+
 def settled(scenario: textbook.NetworkScenario, examples: Examples, **changes: object) -> textbook.Network:
     """The network's settings, with some changed, and with the defaults that depend on the examples worked out."""
     settings = scenario.mlp.model_copy(update=changes)
-    method = settings.method
-    if method == "auto":
-        method = "adam" if scenario.data.given("table", "curve") else "gradient-descent"
+    method = method_of(scenario)
     widest = max(len(examples.columns), *settings.hidden, 16)
     defaults = {
         "rate": (0.05 if method == "adam" else 0.3) * 16 / widest,

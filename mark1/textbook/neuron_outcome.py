@@ -16,7 +16,7 @@ from mark1.textbook.examples import Examples
 from mark1.textbook.margin import Geometry, measure
 from mark1.textbook.neuron import answers, signed_rows, sums
 from mark1.textbook.neuron_training import Trainer, Watch
-from mark1.textbook.outcome import Outcome, by_name, record_of
+from mark1.textbook.outcome import Outcome, baselines, by_name, record_of
 
 
 def run_neuron(
@@ -35,6 +35,7 @@ def run_neuron(
     if held:
         right = answers(settings.form, added.beside(held.inputs), trainer.weights) == held.targets
         results |= {"held_out": len(held), "test_accuracy": float(right.mean())}
+    results |= baselines(examples, held)
     results |= {
         "ended_by": trainer.ended_by,
         "passes": passes,

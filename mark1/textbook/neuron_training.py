@@ -10,8 +10,9 @@ import numpy as np
 from mark1.arrays import Array, Bools, Floats, Ints
 from mark1.errors import InputError, plain, quoted
 from mark1.rng import stream
+from mark1.scenario import limits
 from mark1.scenario.textbook import Neuron
-from mark1.textbook.examples import VALUES, Examples
+from mark1.textbook.examples import Examples
 from mark1.textbook.neuron import least_sums, one_pass, signed_rows, sums
 from mark1.wording import first_few
 
@@ -59,8 +60,10 @@ def check(settings: Neuron, examples: Examples) -> None:
     if (given := len(settings.start.weights)) not in (0, columns):
         fix = f"Write start: {{weights: [...], bias: 0}} with {columns} weights."
         raise InputError(f"has {given} weights, and the neuron has {columns} inputs. {fix}", ("neuron", "start"))
-    if settings.passes * columns > VALUES:
-        raise InputError(f"is past the memory limit. Give {VALUES // columns:,} or fewer.", ("neuron", "passes"))
+    if settings.passes > (most := limits.MEMORY_BYTES // (40 * columns)):  # each pass keeps its weights, in five copies
+        raise InputError(
+            f"is past the memory limit of {limits.memory()}. Give {most:,} or fewer.", ("neuron", "passes")
+        )
 
 
 class Trainer:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mark1.arrays import Array, Floats
-from mark1.errors import InputError
+from mark1.errors import InputError, quoted
 from mark1.results.record import Record
 from mark1.scenario.textbook import Textbook
 from mark1.textbook.examples import Examples
@@ -21,9 +21,35 @@ def record_of(
     """`results` is the model's part of the summary."""
     data, details = examples.pack()
     summary = {"title": scenario.title, "model": scenario.resolved()["model"], "seed": scenario.seed}
-    summary |= {"columns": list(examples.columns), "classes": list(examples.classes)} | results
+    summary |= {"columns": list(examples.columns), "target": examples.target, "classes": list(examples.classes)}
+    summary |= results
     summary["interrupted"] = results["ended_by"] == "interrupted"
-    return Record(name, scenario, summary | {"notes": [*examples.notes, *results["notes"]]}, arrays | data, details)
+    notes = [*examples.notes, *results["notes"], *_baseline_notes(scenario, results)]
+    return Record(name, scenario, summary | {"notes": notes}, arrays | data, details)
+
+
+def baselines(examples: Examples, held: Examples | None) -> dict[str, Any]:
+    """The commonest class among the training examples, and the accuracy of always answering it."""
+    if not examples.classes:
+        return {}
+    commonest = np.bincount(examples.targets).argmax()
+    scores = {"commonest": examples.classes[commonest], "baseline": float((examples.targets == commonest).mean())}
+    if held:
+        scores["test_baseline"] = float((held.targets == commonest).mean())
+    return scores
+
+
+def _baseline_notes(scenario: Textbook, results: dict[str, Any]) -> list[str]:
+    """A high accuracy on a table can mean no more than that one class is common."""
+    prefix = "test_" if "held_out" in results else ""
+    if (
+        not scenario.data.table
+        or "commonest" not in results
+        or results[f"{prefix}accuracy"] > results[f"{prefix}baseline"]
+    ):
+        return []
+    which = "held-out" if prefix else "training"
+    return [f"On the {which} examples, it does no better than always answering {quoted(results['commonest'])}."]
 
 
 class Outcome(ABC):

@@ -105,5 +105,16 @@ def test_ctrl_c_keeps_what_was_done(name):
 def test_a_run_of_the_mark_i_loads_none_of_this(tmp_path):
     arguments = [sys.executable, "-v", "-m", "mark1", "run", "e-vs-x", "--no-report"]
     said = subprocess.run(arguments, cwd=tmp_path, capture_output=True, check=True).stderr
-    assert b"import 'mark1.simulation.lab'" in said
+    assert b"import 'mark1.simulation.simulation'" in said
     assert b"import 'mark1.textbook" not in said and b"import 'mark1.scenario.textbook" not in said
+
+
+@pytest.mark.parametrize("model", ["neuron", "mlp"])
+def test_an_accuracy_stands_beside_that_of_the_commonest_class(command, tmp_path, model):
+    rows = [f"{n % 2},{'ill' if n < 4 else 'well'}" for n in range(100)]  # the input tells nothing
+    (tmp_path / "t.csv").write_text("\n".join(["x,state", *rows]))
+    (tmp_path / "s.yaml").write_text(f"model: {model}\ndata: {{table: t.csv, hold_out: 25%}}\n")
+    said = " ".join(command("run", "s.yaml", "--no-report").stdout.split())
+    assert '2 classes in column "state"' in said
+    assert '96% right on 25 held-out examples (95% interval 80% to 99%); always answering "well" scores 96%.' in said
+    assert 'no better than always answering "well"' in said

@@ -162,4 +162,4 @@ def test_held_out_examples_get_the_added_inputs_too(neuron):
     points = [[a, b, a * b > 0] for a in (-3, -2, -1, 1, 2, 3) for b in (-3, -2, -1, 1, 2, 3)]
     run = neuron({"points": points, "hold_out": "25%"}, products=True)
     assert run.summary["test_accuracy"] == 1
-    assert "100% right on 8 held-out examples (95% interval 68% to 100%)" in story.score(run.summary)
+    assert "100% right on 8 held-out examples (95% interval 68% to 100%)" in story.score(run.summary, held_out=True)

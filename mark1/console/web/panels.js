@@ -2,10 +2,14 @@
 
 import { editor } from "../editor/editor.js";
 import { panel as mark1 } from "../perceptron/panel.js";
+import { panel as mlp } from "../textbook/network.js";
+import { panel as neuron } from "../textbook/neuron.js";
 
 /** @type {Record<string, import("./state.js").Panel>} */
 export const PANELS = {
   mark1,
+  neuron,
+  mlp,
 };
 
 /** @type {import("./state.js").AddOn[]} */

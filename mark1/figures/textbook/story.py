@@ -23,7 +23,11 @@ def subtitle(scenario: NeuronScenario | NetworkScenario, examples: Examples) -> 
         model = f"One neuron, {scenario.neuron.form} form{'' if scenario.neuron.bias else ', no bias'}"
     else:
         model = network_name(scenario)
-    return f"{model}; {counted(len(examples), 'example')} of {counted(len(examples.columns), 'input')}"
+    parts = [model, f"{counted(len(examples), 'example')} of {counted(len(examples.columns), 'input')}"]
+    if scenario.data.table:
+        what = counted(len(examples.classes), "class") if examples.classes else "the number"
+        parts.append(f"{what} in column {quoted(examples.target)}")
+    return "; ".join(parts)
 
 
 def network_name(scenario: NetworkScenario) -> str:
@@ -46,19 +50,29 @@ def ending(summary: dict[str, Any]) -> str:
     return f"{endings[summary['ended_by']]} {done}"
 
 
-def score(summary: dict[str, Any]) -> str:
-    """How well it does on the training examples, and on any that were held out."""
-
-    def of(prefix: str, count: int, noun: str) -> str:
-        accuracy = summary[f"{prefix}accuracy"]
-        if accuracy is None:
-            return f"RMS error {summary[f'{prefix}rms_error']:.3g} on {counted(count, noun)}"
-        return wording.score(accuracy, count, noun, sampled=bool(prefix))
-
-    trained = of("", summary["examples"], "training example")
-    return (
-        f"{trained}, and {of('test_', summary['held_out'], 'held-out example')}" if "held_out" in summary else trained
+def score(summary: dict[str, Any], held_out: bool = False) -> str:
+    """How well it does on the training examples, or on those that were held out."""
+    prefix, count, noun = (
+        ("test_", summary["held_out"], "held-out example")
+        if held_out
+        else ("", summary["examples"], "training example")
     )
+    if (accuracy := summary[f"{prefix}accuracy"]) is None:
+        return f"RMS error {summary[f'{prefix}rms_error']:.3g} on {counted(count, noun)}"
+    return wording.score(accuracy, count, noun, sampled=held_out)
+
+
+def score_sentences(summary: dict[str, Any]) -> list[str]:
+    """Each score, beside that of the commonest class."""
+    sentences = []
+    for held_out in (False, True) if "held_out" in summary else (False,):
+        sentence = score(summary, held_out)
+        if (baseline := summary.get("test_baseline" if held_out else "baseline")) is not None:
+            sentence += (
+                f"; always answering {wording.isolated(quoted(summary['commonest']))} scores {percent(baseline)}"
+            )
+        sentences.append(f"{sentence}.")
+    return sentences
 
 
 def neuron_sentences(run: NeuronOutcome) -> list[str]:
@@ -80,7 +94,7 @@ def neuron_sentences(run: NeuronOutcome) -> list[str]:
         )
     return [
         f"{ending(summary)}{why}.",
-        f"{score(summary)}.",
+        *score_sentences(summary),
         f"w = {vector(summary['weights'])}, b = {summary['bias']:.6g}. "
         f"A sum above 0 means {positive}, one below 0 means {negative}, and 0 itself {tie}.",
         theorem,
@@ -139,7 +153,7 @@ def network_sentences(run: NetworkOutcome) -> list[str]:
     summary = run.record.summary
     return [
         f"{ending(summary)}, with a loss of {summary['loss']:.3g} against a goal of {summary['goal']:g}.",
-        f"{score(summary)}.",
+        *score_sentences(summary),
         f"It has {summary['parameters']:,} weights and biases"
         + (f", trained by {summary['method']} at a rate of {summary['rate']:.3g}." if summary["passes"] else "."),
     ]

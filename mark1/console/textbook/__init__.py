@@ -1,0 +1,1 @@
+"""The panels of the single neuron and of the multilayer network."""

@@ -1,0 +1,221 @@
+// Changing the examples by pointer or by key: points, the user's own line, and the curve to fit.
+
+import { $, notice, pointer, rem } from "../web/dom.js";
+import { send } from "../web/link.js";
+import { state } from "../web/state.js";
+import { footOn, isLine, measure, moved, pointRadius, unpacked } from "./square.js";
+
+/** @typedef {import("./square.js").Place} Place */
+
+export const ARROW = 0.17; // the length of the weight vector on the plane, whose tip turns the line
+const NUDGE = 0.02;
+const TURN_BY = Math.PI / 36;
+const TAP = 5; // pixels: a press that moves no further is no drag
+const WAYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+
+export const hand = {
+  /** @type {number | "line" | null} A point's number, or the neuron's line. */
+  chosen: null,
+  /** @type {Place | null} Where the keys would add a point. */
+  cursor: null,
+  /** @type {Place} The line turns about its nearest place to this. */
+  pivot: [0.5, 0.5],
+  classNumber: 0,
+  penDown: false,
+  /** The hidden unit whose numbers are shown. */
+  unit: 0,
+};
+
+const points = () => state.parts.points;
+const within = (place) => place.map((along) => Math.max(0, Math.min(1, along)));
+/** @type {(place: Place) => {across: number, up: number}} */
+const at = ([across, up]) => ({ across, up });
+
+/** The chosen point's number, if it is still there. */
+export const chosenPoint = () =>
+  typeof hand.chosen === "number" && hand.chosen < points().places.length / 2 ? hand.chosen : null;
+
+/** @param {typeof hand.chosen} chosen */
+export function choose(chosen, unit = hand.unit) {
+  Object.assign(hand, { chosen, unit });
+  if (state.live && state.layout.model === "mlp") send({ do: "follow", point: chosenPoint(), unit });
+  state.redraw();
+}
+
+const hasBias = () => state.parts.settings.bias;
+
+/** The line's handle: where it turns, and which way its positive side lies. Without a bias, that is the origin. */
+export function handle(line = state.frame.line) {
+  const { low, span } = points();
+  const pivot = hasBias() ? hand.pivot : low.map((corner, axis) => -corner / span[axis]);
+  return isLine(line) ? footOn(line, pivot) : { foot: pivot, normal: [Math.SQRT1_2, Math.SQRT1_2] };
+}
+
+/** @type {(place: Place, normal: number[], continues?: boolean) => import("../web/link.js").Action} */
+function lineThrough(place, normal, continues = false) {
+  hand.pivot = within(place);
+  return { do: "try_line", ...at(within(place)), angle: Math.atan2(normal[1], normal[0]), continues };
+}
+
+export function tryLine() {
+  const { foot, normal } = handle();
+  send(lineThrough(foot, normal));
+  choose("line");
+  $("tb-plane").focus({ preventScroll: true });
+}
+
+/** @param {string} action */
+export function withChosenPoint(action) {
+  const point = chosenPoint();
+  if (point === null) return notice("First choose a point: click it, or press N.");
+  send({ do: action, point });
+  if (action === "delete_point") choose(null);
+}
+
+/** @param {Place} place */
+export function addPoint(place) {
+  send({ do: "add_point", ...at(within(place)), class_number: hand.classNumber });
+}
+
+export function addAtCursor() {
+  hand.cursor ??= [0.5, 0.5];
+  choose(null);
+  if (points().drawable) {
+    hand.penDown = !hand.penDown;
+    if (hand.penDown) send({ do: "draw_curve", places: hand.cursor });
+  } else addPoint(hand.cursor);
+  $("tb-plane").focus({ preventScroll: true });
+}
+
+/** @param {boolean} backward */
+export function chooseNextPoint(backward) {
+  const count = points().places.length / 2;
+  if (count) choose(((chosenPoint() ?? (backward ? 0 : -1)) + (backward ? count - 1 : 1)) % count);
+  $("tb-plane").focus({ preventScroll: true });
+}
+
+/**
+ * The digits choose a class. The arrows move what is chosen or the cursor, if the plane has the focus.
+ * @param {KeyboardEvent} event
+ */
+export function key({ key, target, shiftKey, repeat }) {
+  if (!state.live) return false;
+  const way = WAYS[key];
+  if (/^[1-9]$/.test(key) && Number(key) <= state.layout.classes.length) hand.classNumber = Number(key) - 1;
+  else if (way && target === $("tb-plane")) nudge(way, shiftKey ? 5 : 1, repeat);
+  else return false;
+  state.redraw();
+  return true;
+}
+
+/** @type {(way: number[], steps: number, continues: boolean) => void} */
+function nudge(way, steps, continues) {
+  const point = chosenPoint();
+  if (hand.chosen === "line") {
+    send(() => {
+      const { foot, normal } = handle();
+      const angle = Math.atan2(normal[1], normal[0]) - way[0] * steps * TURN_BY;
+      return lineThrough(moved(foot, normal, way[1] * steps * NUDGE), [Math.cos(angle), Math.sin(angle)], continues);
+    });
+  } else if (point !== null && points().movable) {
+    const place = () => moved(unpacked(points().places)[point] ?? [0.5, 0.5], way, steps * NUDGE);
+    send(() => ({ do: "move_point", point, ...at(place()), continues }));
+  } else {
+    const from = hand.cursor ?? [0.5, 0.5];
+    hand.cursor = within(moved(from, way, steps * NUDGE));
+    if (hand.penDown && points().drawable)
+      send({ do: "draw_curve", places: [...from, ...hand.cursor], continues: true });
+  }
+}
+
+/**
+ * What a press at a place takes hold of, and what dragging it to another place then does.
+ * @param {Place} pressed
+ * @param {ReturnType<typeof measure>} square
+ * @returns {{what: string, point?: number, drag?: (place: Place, continues: boolean) => void}}
+ */
+function grasp(pressed, square, byTouch = false) {
+  if (points().drawable) return { what: "curve", drag: stroke(pressed) };
+  const places = unpacked(points().places);
+  const away = (place) => Math.hypot(place[0] - pressed[0], place[1] - pressed[1]) * square.side;
+  const slack = (byTouch ? 0.9 : 0.3) * rem();
+  const point = places.reduce((best, place, n) => (away(place) < away(places[best]) ? n : best), 0);
+  const { line } = state.frame;
+  const { foot, normal } = state.layout.model === "neuron" && isLine(line) ? handle() : { foot: null, normal: null };
+  const turnTo = (direction, continues) => send(lineThrough(foot, direction, continues), { latest: true });
+  if (foot && away(moved(foot, normal, ARROW)) < slack + 0.5 * rem())
+    return { what: "line", drag: ([u, v], continues) => turnTo([u - foot[0], v - foot[1]], continues) };
+  if (places.length && away(places[point]) < slack + pointRadius(square, places.length)) {
+    const offset = [places[point][0] - pressed[0], places[point][1] - pressed[1]];
+    const move = (place, continues) =>
+      send({ do: "move_point", point, ...at(within(moved(place, offset, 1))), continues }, { latest: true });
+    return { what: "point", point, drag: points().editable ? move : undefined };
+  }
+  if (!foot || Math.abs(footOn(line, pressed).distance) * square.side > slack + 0.3 * rem()) return { what: "space" };
+  const side = Math.sign((pressed[1] - foot[1]) * normal[0] - (pressed[0] - foot[0]) * normal[1]);
+  const slide = (place, continues) =>
+    send(lineThrough(footOn([...normal, -normal[0] * place[0] - normal[1] * place[1]], foot).foot, normal, continues), {
+      latest: true,
+    });
+  const swing = ([u, v], continues) => turnTo([side * (v - foot[1]), side * (foot[0] - u)], continues);
+  return { what: "line", drag: hasBias() ? slide : swing };
+}
+
+/**
+ * A stroke sends the places that it has gathered whenever the last ones have been answered.
+ * @param {Place} start
+ */
+function stroke(start) {
+  let gathered = [within(start)];
+  return (place, continues) => {
+    gathered.push(within(place));
+    if (gathered.length > 2) return;
+    send(() => {
+      const places = gathered.slice(-1000).flat();
+      gathered = gathered.slice(-1);
+      return { do: "draw_curve", places, continues };
+    });
+  };
+}
+
+export function listenToPlane() {
+  Object.assign(hand, { chosen: null, cursor: null, pivot: [0.5, 0.5], classNumber: 0, penDown: false, unit: 0 });
+  if (!state.live) return;
+  const canvas = $("tb-plane");
+  const placeOf = (event) => measure(canvas).place(pointer(event));
+  let press = null;
+  canvas.onpointerdown = (event) => {
+    if (event.button || !event.isPrimary) return;
+    event.preventDefault(); // the plane would take the focus, and with it the arrow keys that step
+    canvas.setPointerCapture(event.pointerId);
+    const held = grasp(placeOf(event), measure(canvas), event.pointerType === "touch");
+    press = { ...held, from: pointer(event), dragged: false };
+    hand.cursor = null;
+    choose(held.point ?? null);
+  };
+  canvas.onpointermove = (event) => {
+    if (!event.isPrimary) return;
+    if (!press) {
+      const { what, drag } = grasp(placeOf(event), measure(canvas));
+      canvas.style.cursor = drag && what !== "curve" ? "grab" : "crosshair";
+      return;
+    }
+    const [x, y] = pointer(event);
+    if (!press.dragged && Math.hypot(x - press.from[0], y - press.from[1]) < TAP) return;
+    press.drag?.(placeOf(event), press.dragged);
+    press.dragged = true;
+  };
+  canvas.onpointerup = (event) => {
+    if (!event.isPrimary) return;
+    const place = placeOf(event);
+    const tapped = press && !press.dragged && place.every((along) => along >= 0 && along <= 1);
+    if (tapped && press.what === "curve") press.drag(place, false);
+    else if (tapped && press.what !== "point") addPoint(place);
+    press = null;
+  };
+  canvas.onpointercancel = () => {
+    press = null;
+  };
+  canvas.onblur = state.redraw;
+  canvas.onfocus = state.redraw;
+}

@@ -1,0 +1,74 @@
+"""The training of a demonstration, kept so that any moment of it can be shown."""
+
+from typing import Any
+
+from mark1.arrays import Array
+from mark1.console.panel import Data
+from mark1.console.textbook.demonstration import Demonstration
+from mark1.errors import InputError
+from mark1.results.record import Record
+
+
+class History:
+    """By itself, this is the history of examples that cannot be trained on. Each model has a subclass.
+
+    A moment is a number from 0 to `length`, in the model's own unit: examples shown, or passes made.
+    """
+
+    def __init__(self, demonstration: Demonstration) -> None:
+        self.demonstration = demonstration
+
+    @property
+    def length(self) -> int:
+        """As far as it has been trained."""
+        return 0
+
+    @property
+    def ended_by(self) -> str | None:
+        return "nothing to learn"
+
+    def extend(self) -> None:
+        """Train a little further."""
+
+    def reach(self, moment: float) -> float:
+        """Train as far as a moment, and give it; or the end, if that comes first."""
+        while self.length < moment and not self.ended_by:
+            self.extend()
+        return max(0, min(moment, self.length))
+
+    def next_stop(self, moment: float, stride: str, back: bool) -> float:
+        """Where one step leads."""
+        return 0
+
+    def strides_ending(self, moment: float) -> list[str]:
+        return []
+
+    def filmed(self) -> list[float]:
+        """The moments of a finished history that a replay holds."""
+        return [0]
+
+    def frame(self, moment: float) -> Data:
+        """What the page shows of a moment."""
+        return {"sentence": self.demonstration.problem, "where": "", "scores": [], "working": []}
+
+    def overview(self) -> Data | None:
+        """What the page shows of the training as a whole."""
+        return None
+
+    def settings_to_stop(self, moment: float) -> Data:
+        """The model's settings that end a run at this moment."""
+        raise InputError(self.demonstration.problem)
+
+    def weights(self, moment: float) -> Data:
+        """As the columns of a table."""
+        raise InputError(self.demonstration.problem)
+
+    def stored_weights(self, record: Record[Any]) -> Array:
+        """The last weights of a stored run of the same scenario, in the order of that table."""
+        raise InputError(self.demonstration.problem)
+
+
+def thinned(moments: list[float], most: int) -> list[float]:
+    """No more than so many, with the first half of them kept whole."""
+    half = most // 2
+    return moments if len(moments) <= most else moments[:half] + moments[half :: len(moments) // half]

@@ -1,0 +1,161 @@
+// What the neuron's and the network's panels have in common: the plane's cabinet, the settings and the arithmetic.
+
+import { $, all, buttonOf, make, setPressed, span, write } from "../web/dom.js";
+import { send } from "../web/link.js";
+import { colour, cross, ring } from "../web/paint.js";
+import { state } from "../web/state.js";
+import { count, named } from "../web/words.js";
+import { addAtCursor, choose, chooseNextPoint, chosenPoint, hand, listenToPlane, withChosenPoint } from "./hand.js";
+import { classColour, drawPoints, MARKS, pointRadius, unpacked } from "./square.js";
+
+const SPEEDS = [1, 3, 10, 30, 100, 300, 1000, Number.POSITIVE_INFINITY]; // the same as in panel.py
+const CLASS_BUTTONS = 5;
+
+/** @type {(one: string, many: string) => {name: string, factor: number}[]} */
+export const speedsOf = (one, many) =>
+  SPEEDS.map((factor) => ({
+    name: Number.isFinite(factor) ? `${count(factor)} ${factor === 1 ? one : many}/s` : "flat out",
+    factor,
+  }));
+
+function letGo() {
+  Object.assign(hand, { cursor: null, penDown: false });
+  choose(null);
+  $("tb-plane").blur();
+}
+
+/** @type {Record<string, import("../web/state.js").Command>} */
+export const BY_HAND = {
+  add: {
+    live: true,
+    once: true,
+    keys: ["a"],
+    says: "Add a point at the cursor; on a curve, pen down or up",
+    run: addAtCursor,
+  },
+  classOf: { live: true, shown: "1…9", says: "The class of new points" },
+  next: { live: true, keys: ["n"], says: "Choose the next point", run: (key) => chooseNextPoint(key.shiftKey) },
+  nudge: { live: true, shown: "Arrows", says: "Move the cursor or what is chosen; with Shift, further" },
+  relabel: { live: true, keys: ["r"], says: "Relabel the chosen point", run: () => withChosenPoint("relabel_point") },
+  remove: {
+    live: true,
+    keys: ["x", "Delete", "Backspace"],
+    says: "Delete it",
+    run: () => withChosenPoint("delete_point"),
+  },
+  dismiss: { live: true, keys: ["Escape"], shown: "Esc", says: "Let go, so that the arrows step again", run: letGo },
+  clear: { live: true, run: () => send({ do: "clear_points" }) },
+  seed: { live: true, run: () => send({ do: "next_seed" }) },
+  longer: { live: true, run: () => send({ do: "train_longer" }) },
+};
+
+export function mountShared() {
+  $("tb").prepend($("textbook/plane").content.cloneNode(true));
+  listenToPlane();
+  $("tb-data").onchange = ({ target }) => {
+    send({ do: "choose_data", name: target.value });
+    target.value = "";
+    hand.chosen = null;
+  };
+  for (const select of all("[data-setting]"))
+    select.onchange = () => send({ do: "set", key: select.dataset.setting, value: select.value });
+  for (const select of all("#tb select")) select.disabled = !state.live;
+}
+
+/**
+ * Fill a list with choices, and with the present value if it is none of them.
+ * @param {HTMLSelectElement} select
+ * @param {unknown[]} values
+ * @param {unknown} present
+ * @param {(value: string) => string} name
+ */
+export function offer(select, values, present, name) {
+  const options = [...new Set([...values, present].map(String))].map((value) => make("option", { value }, name(value)));
+  const shown = `${present} ${options.map((option) => option.text)}`;
+  if (select.dataset.shown !== shown) select.replaceChildren(...options);
+  if (select.dataset.shown !== shown || document.activeElement !== select) select.value = String(present);
+  select.dataset.shown = shown;
+}
+
+/** @type {(key: string, values: unknown[], name: (value: string) => string, present?: unknown) => void} */
+export const offerSetting = (key, values, name, present = state.parts.settings[key]) =>
+  offer(document.querySelector(`[data-setting="${key}"]`), values, present, name);
+
+/** @param {number} number */
+export function classLabel(number) {
+  const mark = span("tb-mark", MARKS[number % MARKS.length]);
+  mark.style.color = classColour(number);
+  return [mark, ` ${named(state.layout.classes[number])}`];
+}
+
+export function buildShared() {
+  const { classes, datasets } = state.layout;
+  const titles = Object.fromEntries([["", "Data…"], ...datasets]);
+  offer($("tb-data"), Object.keys(titles), "", (name) => titles[name]);
+  if (hand.classNumber >= classes.length) hand.classNumber = 0;
+  const buttons = classes.slice(0, CLASS_BUTTONS).map((name, classNumber) => {
+    const onclick = () => {
+      Object.assign(hand, { classNumber });
+      state.redraw();
+    };
+    return make(
+      "button",
+      { onclick, title: `Add points of the class ${name} (${classNumber + 1})` },
+      ...classLabel(classNumber),
+    );
+  });
+  write($("tb-classes"), ...buttons);
+}
+
+/** @param {string[][]} working Each line's label, text and style. */
+export function writeShared(working) {
+  const { frame, parts } = state;
+  const { points } = parts;
+  const hint = points.drawable ? "Draw the target here." : points.movable ? "Tap to add a point, or drag one." : "";
+  const key = points.classes?.length ? "Crossed points are wrong." : "";
+  const usual = [points.caption || (state.live ? hint : ""), key, ...frame.scores.slice(1).map((score) => `${score}.`)];
+  write($("tb-caption"), points.warning ? span("wrong", points.warning) : usual.join(" "));
+  write($("tb-scores"), frame.scores[0] ?? "");
+  write($("tb-where"), frame.where);
+  const lines = working.flatMap(([name, text, style = ""]) => [
+    make("dt", {}, name),
+    make("dd", { className: style }, text),
+  ]);
+  write($("tb-working"), ...lines);
+  $("tb-working").style.setProperty("--letters", Math.max(1, ...working.map(([, text]) => text.length)));
+
+  const changeable = state.live && points.editable;
+  $("tb-point-tools").hidden = !state.layout.classes.length;
+  [...$("tb-classes").children].forEach((button, number) => {
+    setPressed(button, state.live && points.movable && number === hand.classNumber);
+    button.disabled = !state.live || !points.movable;
+  });
+  for (const name of ["relabel", "remove"]) buttonOf(name).disabled = !changeable || chosenPoint() === null;
+  buttonOf("clear").disabled = !points.movable || !points.places.length;
+  buttonOf("longer").hidden = !frame.atLimit;
+}
+
+/**
+ * The examples, the one in hand, and what the user has chosen.
+ * @param {import("./square.js").Square} square
+ */
+export function drawExamples(square) {
+  const { pen, pixel, unit } = square;
+  const { frame, parts } = state;
+  const places = unpacked(frame.places ?? parts.points.places);
+  const radius = pointRadius(square, places.length);
+  drawPoints(square, places, parts.points, frame.wrong);
+  if (frame.example) {
+    const [x, y] = pixel(unpacked(frame.example)[0]);
+    ring(pen, x, y, radius + 0.55 * unit, frame.mistake ? colour.wrong : colour.lamp, 0.2 * unit);
+  }
+  if (chosenPoint() !== null) {
+    const [x, y] = pixel(places[chosenPoint()]);
+    const reach = radius + 0.3 * unit;
+    Object.assign(pen, { strokeStyle: colour.text, lineWidth: 0.12 * unit });
+    pen.strokeRect(x - reach, y - reach, 2 * reach, 2 * reach);
+  } else if (state.live && hand.chosen !== "line" && document.activeElement === $("tb-plane")) {
+    const [x, y] = pixel(hand.cursor ?? [0.5, 0.5]);
+    cross(pen, x, y, 0.4 * unit, hand.penDown ? colour.lamp : colour.text, 0.12 * unit);
+  }
+}

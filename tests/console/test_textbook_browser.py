@@ -1,0 +1,128 @@
+"""The textbook's panels in a real browser: by mouse, by keys and by touch, live and as a replay."""
+
+import pytest
+
+import mark1
+from mark1.console.replay import write_replay
+
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+# Whatever sticks out of the window's width, or holds more text than it shows.
+CUT_OFF = """() => [...document.querySelectorAll("#tb, #tb :is(section, dl, p, table), #sentence, footer")]
+    .filter((each) => each.getBoundingClientRect().right > innerWidth + 1
+        || each.scrollWidth > each.clientWidth + 2 || each.scrollHeight > each.clientHeight + 3)
+    .map((each) => each.id || each.tagName)"""
+
+
+def pixel(panel, across, up):
+    box = panel.text("tb-plane").bounding_box()
+    side = min(box["width"], box["height"])
+    return box["x"] + box["width"] / 2 + (across - 0.5) * side, box["y"] + box["height"] / 2 - (up - 0.5) * side
+
+
+def of_gate(panel, *point):
+    """A gate's plane runs from −0.55 to 1.55."""
+    return pixel(panel, *((x + 0.55) / 2.1 for x in point))
+
+
+def drag(panel, start, *through):
+    mouse = panel.page.mouse
+    mouse.move(*start)
+    mouse.down()
+    for stop in through:
+        mouse.move(*stop, steps=4)
+    mouse.up()
+    panel.answered()
+
+
+def bound(panel):
+    return float(panel.text("tb-limit").inner_text().replace(",", ""))
+
+
+def test_the_neuron_by_mouse(serve, open_panel, tmp_path):
+    panel = open_panel(serve("and-gate"))
+    panel.press("End")
+    assert (panel.text("tb-updates").inner_text(), bound(panel)) == ("18 of 18", 51)
+    assert panel.page.evaluate(CUT_OFF) == []
+    drag(panel, of_gate(panel, 1, 1), of_gate(panel, 0.56, 0.56))
+    assert panel["updates"] > 18 and bound(panel) > 200
+    panel.click("Undo")  # the whole drag
+    assert bound(panel) == 51
+
+    drag(panel, of_gate(panel, 0.4, 1.4), of_gate(panel, -0.2, 0.5))  # the line 3·x1 + 2·x2 = 4
+    assert panel["position"] == [0, 0] and panel["scores"] == ["2 of 4 right"]
+    panel.click("From zero")
+    panel.text("tb-truth").get_by_role("button").first.click()  # which makes it XNOR
+    panel.press("End")
+    assert "A cycle" in panel["sentence"] and "→" in panel.text("tb-working").inner_text()
+    assert panel.page.evaluate(CUT_OFF) == []
+    panel.page.select_option("#tb-added", label="add x₁x₂")
+    panel.until("frame.sentence.startsWith('Converged')")
+    run = mark1.run(panel.download("Scenario", tmp_path))
+    assert panel["weights"].replace("−", "-") == "w = ({:g}, {:g}, {:g}), b = {:g}".format(*run.last_weights)
+
+
+def test_the_neuron_by_keys_alone(serve, open_panel):
+    panel = open_panel(serve("and-gate"))
+    panel.press("c", "c", "ArrowRight", "Shift+C")
+    assert (panel["updates"], panel["position"]) == (2, [0, 4])
+    panel.press("2", "a")  # of class 1, midway between (0, 1) and (1, 0)
+    assert panel.text("tb-limit").inner_text() == "none"
+    panel.press("Shift+N", "Shift+ArrowUp")
+    assert bound(panel) > 51
+    panel.press("r", "End")
+    assert panel["scores"] == ["5 of 5 right"]
+    panel.press("x", "l")
+    before = panel["line"]
+    panel.press("ArrowLeft")
+    assert panel["line"] != before and panel["scores"][0].endswith("of 4 right")
+    panel.press("Escape", "ArrowRight")
+    assert panel["position"][1] > 0
+
+
+def test_the_network_by_touch_on_a_phone(serve, open_panel):
+    panel = open_panel(serve("xor-mlp", None, {"mlp.passes": 250}), **PHONE)
+    panel.page.touchscreen.tap(*of_gate(panel, 0.5, 0.5))
+    panel.until("frame.scores[0].endsWith('of 5 right')")
+    for _ in range(5):
+        panel.page.get_by_role("button", name="Follow a step").tap()
+    panel.until("frame.sentence.startsWith('Back: hidden unit 1')")
+    assert panel.page.evaluate(CUT_OFF) == []
+
+    panel.page.select_option("#tb-data", "wave")
+    panel.until("frame.curve")
+    panel.page.evaluate("scrollTo(0, 0)")
+    before, touch = panel["scores"], panel.page.context.new_cdp_session(panel.page)
+    for kind, places in [("Start", [(0.2, 0.9)]), ("Move", [(0.5, 0.9)]), ("Move", [(0.8, 0.9)]), ("End", [])]:
+        points = [dict(zip("xy", pixel(panel, *place), strict=True)) for place in places]
+        touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+    panel.answered()
+    assert panel["scores"] != before and panel.page.evaluate("scrollY") == 0
+
+
+def test_one_console_goes_from_model_to_model_and_shows_names_as_text(serve, open_panel):
+    points = [[0, 0, "<img src=x>"], [1, 1, "<b>" * 20]]
+    panel = open_panel(serve({"model": "neuron", "data": {"points": points}}), **PHONE)
+    panel.press("e")
+    assert "<img src=x>" in panel.text("tb-classes").inner_text() and not panel.page.locator("#panel img").count()
+    assert panel.page.evaluate(CUT_OFF) == []
+    for name, model in [("xor-mlp", "mlp"), ("tiny", "mark1"), ("xor", "neuron")]:
+        panel.click("Scenario")
+        panel.page.locator(f"#shelf button[title^='{name}:']").click()
+        panel.page.wait_for_selector(f"body[data-model={model}][data-link=ready]")
+        panel.press("PageDown")
+        assert panel["position"] != [0, 0] or model == "mark1"
+
+
+@pytest.mark.parametrize(
+    ("name", "keys", "then", "last"),
+    [
+        ("and-gate", "cc", "(1, 1) is of the class", "Converged after 18 updates"),
+        ("xor-mlp", "ss", "Forward: hidden unit 1", "Converged after"),
+    ],
+)
+def test_a_replay_steps_with_no_python(open_panel, tmp_path, name, keys, then, last):
+    panel = open_panel(write_replay(mark1.run(name), tmp_path / "replay.html").as_uri())
+    panel.press(*keys)
+    assert panel["sentence"].startswith(then)
+    panel.press("End")
+    assert panel["sentence"].startswith(last) and panel.page.evaluate(CUT_OFF) == []
