@@ -1,4 +1,4 @@
-"""Picture files for the media folder: the lecturer's own, our drawings, and the published curves.
+"""Picture files for the media folder: the lecturer's own, our drawings, and the record's figures.
 
 A file's name ends in a digest of all that went into it, so one that is already there need not be made again.
 """
@@ -21,7 +21,6 @@ from mark1.results.folder import file_name, new_file
 from mark1.version import __version__
 
 DRAWINGS = {path.stem: path for path in sorted(Path(__file__).with_name("drawings").glob("*.svg"))}
-CURVES = ("figure-11", "kussul")
 LONGEST_SIDE = 2560  # pixels
 MOST_FRAMES = 1000
 MADE_HERE = re.compile(r".+-[0-9a-f]{12}(-\d+)?\.\w+")
@@ -35,10 +34,13 @@ def stem(name: str, *ingredients: bytes) -> str:
 def picture_media(picture: Picture, folder: Path) -> Media:
     if isinstance(picture.origin, Path):
         return _from_file(picture.origin, folder)
-    check_known("built-in picture", name := picture.origin, [*DRAWINGS, *CURVES])
-    if name in DRAWINGS:
+    if (name := picture.origin) in DRAWINGS:
         return _from_file(DRAWINGS[name], folder)
-    return figure_media(folder / f"{stem(name)}.png", lambda path: _draw_curves(name, path))
+    from mark1.figures.output import save
+    from mark1.studies.published.figures import READY
+
+    check_known("built-in picture", name, [*DRAWINGS, *READY])
+    return figure_media(folder / f"{stem(name)}.png", lambda path: save(READY[name](), path))
 
 
 def figure_media(file: Path, draw: Callable[[Path], object]) -> Media:
@@ -57,13 +59,6 @@ def _title_height(figure: Image.Image) -> int:
     inked = np.asarray(figure.convert("L")).min(axis=1) < 240
     top = int(inked.argmax())
     return top + int(inked[top:].argmin())
-
-
-def _draw_curves(name: str, path: Path) -> None:
-    from mark1.figures.studies.curves import save_plate
-    from mark1.studies.published import kussul, paper_1958
-
-    save_plate(kussul.published({}) if name == "kussul" else paper_1958.figure_11().plates[name], path)
 
 
 def _from_file(path: Path, folder: Path) -> Media:

@@ -1,5 +1,8 @@
 """What the lectures' notes say of a scenario holds on most wirings, and not only on the one that the hall sees."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 import mark1
@@ -49,9 +52,7 @@ CLAIMS = {
     "The updates stay under (R/γ)²": under_the_bound,
     "the Mark I had a layer in between": lambda seed: results("xor-a-units", seed)["ended_by"] == "perfect",
     "can decide parity": lambda seed: results("parity", seed)["verdict"] == "impossible",
-    "Connectedness is beyond": lambda seed: (
-        results("connectedness", seed)["verdict"] == "impossible"
-    ),
+    "Connectedness is beyond": lambda seed: results("connectedness", seed)["verdict"] == "impossible",
     "Without the window, these few cards are simply memorised": lambda seed: all(
         results(name, seed, machine__association__window=None)["accuracy"] == 1 for name in ("parity", "connectedness")
     ),
@@ -64,3 +65,18 @@ CLAIMS = {
 def test_a_claim_holds_on_most_seeds(words):
     assert words in NOTES
     assert sum(map(CLAIMS[words], SEEDS)) >= 8
+
+
+def test_what_is_said_of_the_fit_is_what_validation_found():
+    found = " ".join((Path(__file__).parents[2] / "docs/validation.md").read_text("utf-8").split())
+    assert f"we tried {re.search(r'Of ([0-9]+) random candidates', found)[1]} machines" in NOTES
+    for words in re.search(r"(agrees with . of the 8 results on 12 wirings) .*?(with . on 96)", found).groups():
+        assert words in NOTES
+    rows = {
+        "eight letters": "Eight letters that move",
+        "two typefaces": "Two typefaces",
+        "alphabet learned": "alphabet",
+    }
+    for result, row in rows.items():
+        on_96_wirings = float(re.search(rf"\| {result} \| [^|]+ \| ([\d.]+)%", found)[1])
+        assert re.search(rf"{row} \| [^|]+ \| [^|]+ \| {on_96_wirings:.0f}% \|", NOTES)
