@@ -27,6 +27,7 @@ COMMANDS = {
     "fit": "reproduce:fit",
     "console": "console:console",
     "replay": "console:replay",
+    "page": "page:page",
     "lecture": "lecture:lecture",
     "schema": "schema:schema",
 }

@@ -1,5 +1,6 @@
 """Words and units for a scenario's dotted keys, on axes and in legends."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -59,13 +60,15 @@ class Label:
     def of(self, value: object) -> str:
         """As `rotation: 10 degrees`. Only a bare number needs the unit."""
         needs_unit = self.unit and isinstance(value, int | float) and value
-        text = f"{self.words}: {rounded(value, 6)}"
+        text = f"{self.words}: {value_text(value, 6)}"
         return f"{text} {self.unit}" if needs_unit else text
 
 
-def rounded(value: object, digits: int = 4) -> str:
-    """A key's value, without the long tail that a computed number has."""
-    return f"{value:.{digits}g}" if isinstance(value, float) else str(value)
+def value_text(value: object, digits: int = 4) -> str:
+    """A key's value, without the long tail that a computed number has, and with `8h` as `8 h`."""
+    if isinstance(value, float):
+        return f"{value:.{digits}g}"
+    return re.sub(r"^([\d.]+)([a-z]+)$", r"\1 \2", str(value))
 
 
 def key_labels(keys: Iterable[str], scenario: Scenario) -> dict[str, Label]:

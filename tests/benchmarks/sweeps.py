@@ -1,11 +1,34 @@
-"""A sweep on two workers against one, and the time that `mark1 reproduce` takes. Both need two idle cores."""
+"""What the drift measures add to a sweep; two workers against one, and `mark1 reproduce`, which need two idle cores."""
 
-from tests.benchmarks.timing import faster, medians, process
+from unittest.mock import patch
+
+import mark1
+from tests.benchmarks.timing import faster, medians, process, within
 
 SWEEP = ("-m", "mark1", "sweep", "shapes", "--over=machine.association.units=128,256,512", "--json")
+STUDIES = {
+    "overnight": {"machine.potentiometers.decay_time": ["3 h", "12 h"]},
+    "retraining": {"steps.1.repeat.every": ["8 h", "1 day"]},
+}
+
+
+def measures():
+    for name, over in STUDIES.items():
+
+        def measured(name=name, over=over):
+            return mark1.sweep(name, over, 4, jobs=1).means["measure"]
+
+        def unmeasured(measured=measured):
+            with patch("mark1.analysis.retention.measure", return_value=None):
+                return measured()
+
+        times, columns = medians(measured, unmeasured)
+        assert ["lasted_s" in each for each in columns] == [True, False]
+        within(f"A sweep of {name}, against no drift measures", *times, 1.3)
 
 
 def main():
+    measures()
     (trial,), _ = medians(process(*SWEEP, "--seeds=20", "--jobs=1", "--no-report"), rounds=1)
     seeds = f"--seeds={round(20 * 32 / (trial - 1))}"  # half a minute for one worker, a second of it in starting
     (one, two), tables = medians(*(process(*SWEEP, seeds, f"--jobs={jobs}") for jobs in (1, 2)), rounds=1)

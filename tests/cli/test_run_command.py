@@ -18,7 +18,7 @@ def test_the_main_job(command, tmp_path):
     said = command("run", "e-vs-x").stdout
     folder = tmp_path / "runs" / "e-vs-x-1"
     train, test = mark1.load(folder).summary["steps"]
-    for part in ("█", f"{train['corrections']} corrections", f"{100 * test['accuracy']:g}% right on freshly placed"):
+    for part in ("█", f"{train['corrections']} corrections", f"{100 * test['accuracy']:g}% right on 200"):
         assert part in said
     assert "Machine time: 50 min" in said and "e-vs-x-1" in said
     assert {"run.json", "arrays.npz", "drift.png", "learning.png", "report.html"} <= {f.name for f in folder.iterdir()}

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from mark1.errors import InputError, plain
-from mark1.figures.labels import rounded
+from mark1.figures.labels import value_text
 from mark1.figures.page import REPORT, Part, Picture, TextTable, write_page
 from mark1.figures.report import scenario_text
 from mark1.figures.studies.sweep.data import time_unit
@@ -80,7 +80,7 @@ def _what_was_run(done: Sweep) -> list[str]:
         text += f" The {joined(list(grid.code.parts))} came from the user's own code."
     if done.beyond_mark1:
         text += " Some or all of these machines are beyond the Mark I."
-    keys = [f"Swept: {data.axis_label(key)} = {', '.join(map(rounded, data.values(key)))}." for key in grid.keys]
+    keys = [f"Swept: {data.axis_label(key)} = {', '.join(map(value_text, data.values(key)))}." for key in grid.keys]
     return [text, *keys]
 
 
@@ -97,7 +97,7 @@ def _how_to_read(done: Sweep) -> list[str]:
 def _results(done: Sweep) -> TextTable:
     scales = {name: done.data.scale(name) for name in done.measures()}
     rows = [
-        [*map(rounded, cells.values()), *(worded(own.get(name), scale.factor) for name, scale in scales.items())]
+        [*map(value_text, cells.values()), *(worded(own.get(name), scale.factor) for name, scale in scales.items())]
         for cells, own in done.summaries[:ROWS]
     ]
     lifetimes = {name for _, own in done.summaries for name in scales if isinstance(own.get(name), Lifetime)}

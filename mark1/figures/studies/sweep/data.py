@@ -109,8 +109,8 @@ class SweepData:
 
 
 def time_unit(seconds: float) -> str:
-    """The largest unit of which there are at least three."""
-    return next((unit for unit, size in SECONDS.items() if seconds >= 3 * size), "s")
+    """The largest unit of which there are at least two."""
+    return next((unit for unit, size in SECONDS.items() if seconds >= 2 * size), "s")
 
 
 def is_median(row: Row) -> bool:

@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
 from mark1.errors import InputError
-from mark1.figures.labels import rounded
+from mark1.figures.labels import value_text
 from mark1.figures.palette import GREY, PAPER, SERIES, colour, dashes
 from mark1.figures.studies.sweep.data import Row, Scale, SweepData, centre, is_beyond_wait, is_median
 from mark1.figures.studies.sweep.over_time import guide_look
@@ -102,7 +102,7 @@ class _Layout:
         ticks: dict[float, str] = {}
         reached = -np.inf
         for value, place in sorted(self.places.items(), key=lambda pair: pair[1]):
-            text = literal(rounded(value), 20 if self.to_scale else max(10, letters // len(self.places)))
+            text = literal(value_text(value), 20 if self.to_scale else max(10, letters // len(self.places)))
             half = (len(text) + 1) / 2 * (self.span + (not self.to_scale)) / letters
             if place - half >= reached - 1e-9:
                 ticks[place], reached = text, place + half

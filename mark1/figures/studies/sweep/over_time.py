@@ -15,7 +15,7 @@ from mark1.figures.perceptron.time_axis import DECADES
 from mark1.figures.studies.sweep.data import Band, SweepData, time_unit
 from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.text import literal
-from mark1.wording import SECONDS, percent, span
+from mark1.wording import SECONDS, span
 
 MOST_LINES, MOST_PANELS = 14, 9
 
@@ -40,7 +40,7 @@ def draw(fig: StyledFigure, data: SweepData, bands: Sequence[Band], log_time: bo
     fig.heading(data.title, what + left_out)
     legend = [(line, Line2D([], [], color=colour(n), ls=dashes(n))) for n, line in enumerate(lines) if line]
     if data.good_enough:
-        legend.append((f"good enough: {percent(data.good_enough)}", Line2D([], [], **guide_look())))
+        legend.append(("good enough", Line2D([], [], **guide_look())))
     fig.key(legend)
 
     across = 1 if len(titles) == 1 else 2 if len(titles) in (2, 4) else 3

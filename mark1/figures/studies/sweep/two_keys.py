@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm, Normalize
 
 from mark1.errors import InputError
-from mark1.figures.labels import rounded
+from mark1.figures.labels import value_text
 from mark1.figures.palette import AMOUNT, INK, PAPER
 from mark1.figures.studies.sweep.data import Row, SweepData, centre, is_beyond_wait, is_median
 from mark1.figures.styled_figure import StyledFigure
@@ -34,7 +34,7 @@ def draw(fig: StyledFigure, data: SweepData, measures: Sequence[str]) -> None:
     numbered = len(columns) <= MOST_COLUMNS and len(rows) <= MOST_ROWS
     fig.heading(data.title, _subtitle(list(cells.values()), numbered))
 
-    longest = min(20, max(len(rounded(value)) for value in rows))
+    longest = min(20, max(len(value_text(value)) for value in rows))
     (axes,) = fig.panels(left=2.4 + 0.5 * longest, right=5.5, top=1.8)
     wide_range = scale.factor < 1 and 0 < 30 * np.nanmin(grid) < np.nanmax(grid)
     colours = LogNorm() if wide_range else Normalize()
@@ -65,7 +65,7 @@ def _subtitle(rows: Sequence[Row], numbered: bool) -> str:
 
 def _ticks(values: Sequence[Any], most: int, letters: int) -> tuple[range, list[str]]:
     places = range(0, len(values), math.ceil(len(values) / most))
-    return places, [literal(rounded(values[place]), letters) for place in places]
+    return places, [literal(value_text(values[place]), letters) for place in places]
 
 
 def _write(axes: Axes, x: int, y: int, row: Row, factor: float, colour: str) -> None:
