@@ -14,6 +14,8 @@ from mark1.wording import percent
 LEARNED, PERFECT, CLOSE = 0.9, 0.99, 0.05
 BELOW_LEARNED, MOST = math.nextafter(LEARNED, 0), math.nextafter(0.5, 1)
 
+WIRINGS = 12  # on which a claim is judged
+
 PRINCIPLES = "Principles of Neurodynamics, 1961"
 
 Measures = dict[str, float]  # what one wiring gave

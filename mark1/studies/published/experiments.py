@@ -18,11 +18,12 @@ from mark1.studies.published.claims import (
     NOISE,
     SECOND_TYPEFACE,
     TWO_TYPEFACES,
+    WIRINGS,
     Claim,
 )
 from mark1.studies.published.row import Finding, Row
 from mark1.studies.published.search import stored
-from mark1.studies.published.wirings import WIRINGS, Wirings, ladder, variant, wirings
+from mark1.studies.published.wirings import Wirings, ladder, variant, wirings
 from mark1.wording import percent
 
 MISPLACED = (0.1, 0.25, 0.5)  # cells, each way

@@ -156,7 +156,8 @@ def results_part(search: Search) -> Part:
     alike = sum(not second.miss(each[second.measure]) for each in search.fresh(search.pair, counts[1]))
     words = (
         f"The fitted machine agrees with {few} of the {len(RECORD)} results on {counts[0]} wirings that had no part in "
-        f"choosing it, and with {many} on {counts[1]}. "
+        f"choosing it, and with {many} on {counts[1]}. The second perceptron's mean hides a wide spread: {alike} of "
+        "its wirings are near 75%."
     )
     headings = ("Result", *(f"On {count} wirings" for count in counts))
     return Part("On fresh wirings", [words], table=TextTable(headings, rows))

@@ -18,9 +18,8 @@ from mark1.reporter import Reporter, silent
 from mark1.results.export import columns, write_csv
 from mark1.studies.published import claims
 from mark1.studies.published.candidates import Candidate, draw_machines, draw_pairs
-from mark1.studies.published.claims import NOISE, SHARED, Claim, Measures, Target
+from mark1.studies.published.claims import NOISE, SHARED, WIRINGS, Claim, Measures, Target
 from mark1.studies.published.row import Row
-from mark1.studies.published.wirings import WIRINGS
 from mark1.studies.workers import shared_out
 
 STORED = Path(__file__).with_name("search.csv")  # the table of the search that gave `preset: fitted`

@@ -7,10 +7,11 @@ from typing import Any
 from mark1.scenario import builtin
 from mark1.scenario.document import Document
 from mark1.studies.estimate import Estimate, estimate
+from mark1.studies.published.claims import WIRINGS
 from mark1.studies.sweep.entry import sweep
 from mark1.wording import joined, percent
 
-WIRINGS, WIRINGS_FOR_A_NOTE = 12, 4
+WIRINGS_FOR_A_NOTE = 4
 KEYS = {
     "copies": "cards.copies",
     "dataset": "cards.dataset",
