@@ -9,6 +9,8 @@ import pytest
 from mark1.api.entry import prepare
 from mark1.cli import reproduce as commands
 from mark1.scenario.cards import Look
+from mark1.scenario.machine import Machine
+from mark1.scenario.parameters import parameters
 from mark1.studies.published import claims, figures, fit, search
 from mark1.studies.published.candidates import UNTUNED, Candidate
 from mark1.studies.published.search import STORED, Plan, Table
@@ -100,6 +102,12 @@ def test_the_preset_and_its_scenarios_are_the_stored_winner(name):
         settings(name, **{"machine.preset": "fitted"}) if name == "aerial-pictures" else settings(f"{name}-fitted")
     )
     assert shipped == settings(search.stored().pair.scenario(name))
+
+
+def test_the_presets_values_are_marked_as_fitted_until_they_are_changed():
+    machine = Machine.model_validate({"preset": "fitted", "association": {"threshold": 3}})
+    marked = [each.key[-1] for each in parameters(machine) if each.standing == "fitted"]
+    assert marked == ["excitatory", "inhibitory", "window"]
 
 
 def test_the_untuned_values_are_the_defaults():

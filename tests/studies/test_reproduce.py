@@ -93,7 +93,7 @@ def test_the_command_prints_json_and_draws(command, tmp_path):
     for name in ("figure-6.png", "figure-11.png"):
         assert np.asarray(Image.open(tmp_path / "here" / name)).std() > 5
     page = (tmp_path / "here/report.html").read_text("utf-8")
-    assert page.count("<img") == 2 and "Limit of learning, 500" in page and "fitted" not in page
+    assert page.count("<img") == 2 and "Limit of learning, 500" in page and "The fitted values" not in page
     assert "already exists" in command("reproduce", "figure-11", "--out=here", status=2).stderr
 
 

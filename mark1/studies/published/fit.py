@@ -157,7 +157,7 @@ def results_part(search: Search) -> Part:
     words = (
         f"The fitted machine agrees with {few} of the {len(RECORD)} results on {counts[0]} wirings that had no part in "
         f"choosing it, and with {many} on {counts[1]}. The second perceptron's mean hides a wide spread: {alike} of "
-        "its wirings are near 75%."
+        f"its {counts[1]} wirings are near 75%."
     )
     headings = ("Result", *(f"On {count} wirings" for count in counts))
     return Part("On fresh wirings", [words], table=TextTable(headings, rows))
