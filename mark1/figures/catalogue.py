@@ -8,9 +8,9 @@ from dataclasses import dataclass
 class Drawing:
     """One kind of figure.
 
-    `home` names a function as `module:name`. It takes a `Sheet`, the run, and its own options by keyword, and
+    `home` names a function as `module:name`. It takes a `StyledFigure`, the run, and its options by keyword, and
     raises `InputError` if the run has nothing of the kind to show. One that takes `*runs` can compare several.
-    An animation is a generator: it changes the sheet, and yields the seconds for which each frame stands. If it
+    An animation is a generator: it changes the figure, and yields the seconds for which each frame stands. If it
     marks what moves with `animated=True`, the rest is drawn only once.
     """
 

@@ -14,7 +14,7 @@ import numpy as np
 from mark1.arrays import Array, Bools, Floats, Ints
 from mark1.errors import InputError, quoted
 
-MOST_VALUES, MOST_COLUMNS = 50_000_000, 10_000
+MOST_VALUES, MOST_COLUMNS = 50_000_000, 10_000  # five copies of the values, which a run may hold, fit 2 GB
 LARGEST = 1e15
 CHUNK = 100_000  # cells that are converted at once
 SEPARATOR = "\x1f"  # between the cells of a row. To Python it is white space, so `rstrip` drops empty cells

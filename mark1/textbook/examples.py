@@ -10,10 +10,6 @@ from mark1.arrays import Array, Bools, Floats
 from mark1.errors import InputError
 from mark1.results.record import Record, grouped
 from mark1.rng import stream
-from mark1.scenario import limits
-from mark1.table_file.table import check_size as check_size
-
-VALUES = limits.MEMORY_BYTES // 40  # a run holds up to five copies of its inputs
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,4 @@
-"""The figures show the run's own numbers, and fit their sheets."""
+"""The figures show the run's own numbers, and fit on the page."""
 
 import io
 
@@ -243,7 +243,7 @@ def test_the_drift_marks_where_a_wait_falls_below_good_enough(week):
     wait, figure = week.summary["steps"][1], week.figure()
     (mark,) = (line for line in figure.axes[1].lines if line.get_marker() == "v")
     assert mark.get_xydata().tolist() == [[wait["start_s"] + wait["lasted_s"], 0.9]]
-    assert f"below it after {span(wait['lasted_s'])} of waiting" in words(figure)
+    assert f"below 90% after {span(wait['lasted_s'])} of waiting" in words(figure)
     assert f"first fell below 90% after {span(wait['lasted_s'])}" in week.story().paragraphs[1]
 
 
@@ -274,6 +274,7 @@ def test_a_run_made_by_hand_is_drawn_or_says_why_not(tmp_path):
         assert_fits(run.figure(name))
     with pytest.raises(mark1.InputError, match="no trial to draw"):
         run.figure("timeline")
+    assert run.figure("learning").axes[0].lines[1].get_xdata().max() == 2
     assert "shown 2 cards from Python" in run.story().paragraphs[1]
 
 
@@ -285,7 +286,6 @@ def test_a_simulator_and_a_reading_are_pictures_of_the_card():
     assert amber(simulator._repr_png_()) == 0
     assert amber(simulator.show("T")._repr_png_()) > 0.05
     assert amber(simulator._repr_png_()) > 0.03
-    assert amber(simulator.look(np.ones((3, 3, 3)))._repr_png_()) > 0.3
 
 
 def test_options_can_be_given_as_they_are_typed(week):

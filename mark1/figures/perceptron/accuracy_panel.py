@@ -20,7 +20,6 @@ from mark1.wording import SMALL_COUNT, counted, interval, isolated, percent, spa
 Key = list[tuple[str, Artist]]
 DECK_COLOURS = (INK, GREEN, ORANGE, SKY, PINK)  # blue and red are for weights
 MOST_DECKS, MOST_TESTS = 10, 150
-_GOOD_ENOUGH: dict[str, Any] = {"color": RED, "linestyle": ":", "linewidth": 1}
 _FALL: dict[str, Any] = {"color": RED, "linestyle": "", "marker": "v", "zorder": 5}
 
 
@@ -94,7 +93,7 @@ def forgetting(axes: Axes, run: Outcome) -> None:
     """On a panel against time: the accuracy that is good enough, and where each wait first falls below it."""
     if forgetting_key(run):
         good_enough = run.record.scenario.probe.good_enough
-        axes.axhline(good_enough, **_GOOD_ENOUGH)
+        axes.axhline(good_enough, **_good_enough_look())
         times = [step["start_s"] + step["lasted_s"] for step in _falls(run)]
         axes.plot(times, [good_enough] * len(times), **_FALL)
 
@@ -105,11 +104,15 @@ def forgetting_key(run: Outcome) -> Key:
     if not any(step["lasted_s"] or step["accuracy_before"] != step["accuracy_after"] for step in waits):
         return []
     good_enough = percent(run.record.scenario.probe.good_enough)
-    key: Key = [(f"good enough: {good_enough}", Line2D([], [], **_GOOD_ENOUGH))]
+    key: Key = [(f"good enough: {good_enough}", Line2D([], [], **_good_enough_look()))]
     if lasted := sorted(step["lasted_s"] for step in _falls(run)):
         times = " to ".join(dict.fromkeys([span(lasted[0]), span(lasted[-1])]))
-        key.append((f"below it after {times} of waiting", Line2D([], [], **_FALL)))
+        key.append((f"below {good_enough} after {times} of waiting", Line2D([], [], **_FALL)))
     return key
+
+
+def _good_enough_look() -> dict[str, Any]:
+    return {"color": RED, "linestyle": ":", "linewidth": 0.7 * rcParams["lines.linewidth"]}
 
 
 def _falls(run: Outcome) -> list[dict[str, Any]]:

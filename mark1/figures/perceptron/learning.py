@@ -6,7 +6,7 @@ from matplotlib.ticker import MaxNLocator
 
 from mark1.analysis.accuracy import is_matched
 from mark1.analysis.outcome import Outcome
-from mark1.arrays import Bools, Floats
+from mark1.arrays import Bools, Floats, Ints
 from mark1.figures.palette import BLUE, FAINT
 from mark1.figures.perceptron import accuracy_panel
 from mark1.figures.perceptron.scores import test_numbers, test_score
@@ -23,7 +23,7 @@ def draw(fig: StyledFigure, run: Outcome) -> None:
     teaches = np.array(["corrections" in step for step in steps] + [False])
     taught = np.cumsum([0, *(step["trials"] if "corrections" in step else 0 for step in steps)])
     total = int(taught[-1])
-    along = taught[places["step"]] + places["trial"] * teaches[places["step"]]
+    along = taught[places["step"]] + _trials_into_step(run) * teaches[places["step"]]
     own_score = total >= 2 * SHORTEST and not is_matched(run.setup)
     trials, right, corrected = _totals(run, teaches)
     log = total >= 5000 and along[along > 0].min() <= SHORTEST and is_early(trials, corrected)
@@ -59,6 +59,15 @@ def draw(fig: StyledFigure, run: Outcome) -> None:
     if log:
         below.set_xticks([0, *10 ** np.arange(1, len(str(total)))])
     below.xaxis.set_major_formatter("{x:,.0f}")
+
+
+def _trials_into_step(run: Outcome) -> Ints:
+    """At each sample. A step that was done from Python counts calls instead, so its cards are counted by the clock."""
+    steps, places = run.record.summary["steps"], run.record.group("samples")
+    by_hand = np.array([step["kind"] == "by_hand" for step in steps] + [False])[places["step"]]
+    starts = np.array([step["start_s"] for step in steps] + [0])[places["step"]]
+    before, now = run.record.arrays["trials/time_s"].searchsorted([starts, run.times], "right")
+    return np.where(by_hand, now - before, places["trial"])
 
 
 def _totals(run: Outcome, teaches: Bools) -> list[Floats]:

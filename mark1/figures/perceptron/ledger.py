@@ -44,7 +44,9 @@ def draw(fig: StyledFigure, run: Outcome, *, units: Units = None, **time: Unpack
         else f"Each cause's mean size over {moved[-1].shape[1]:,} weights. Causes can cancel, so sizes do not add up"
     )
     fig.heading(f"{run.title}: why the weights moved", about)
-    (axes,) = timed_panels(fig, time_axis, run, (1,), right=12.5)
+    ends = [float(np.interp(time_axis.end, run.times[samples], curve)) for curve in curves]
+    labels = [f"{isolated(literal(name, 20))}  {amount(end, signed)}" for name, end in zip(names, ends, strict=True)]
+    (axes,) = timed_panels(fig, time_axis, run, (1,), right=1.5 + 0.48 * max(map(len, labels)))
     explain_stillness(axes, time_axis, run)
     axes.grid(axis="y")
     label_side(axes, "movement so far (seconds of turning)")
@@ -54,16 +56,14 @@ def draw(fig: StyledFigure, run: Outcome, *, units: Units = None, **time: Unpack
         axes.plot(run.times[samples], curve, color=colour)
     axes.lines[-1].set(dashes=(2, 1.5), linewidth=0.11 * fig.em)
 
-    ends = [float(np.interp(time_axis.end, run.times[samples], curve)) for curve in curves]
     low, high = axes.get_ylim()
     spacing = min(1.15, axes.get_position().height * fig.ems[1] / len(ends))  # in ems
     room = spacing * (high - low) / (axes.get_position().height * fig.ems[1])
     order = np.argsort(ends, kind="stable").tolist()
     where, size = axes.get_yaxis_transform(), 0.72 * spacing * fig.em
     for line, height in zip(order, _apart([ends[line] for line in order], room, high - room / 2), strict=True):
-        words = f"{isolated(literal(names[line], 17))}  {amount(ends[line], signed)}"
         leader = {"arrowstyle": "-", "color": colours[line], "linewidth": 0.1 * fig.em, "relpos": (0, 0.5)}
-        axes.annotate(words, (1, ends[line]), (1.04, height), where, where, leader, size=size, va="center")
+        axes.annotate(labels[line], (1, ends[line]), (1.04, height), where, where, leader, size=size, va="center")
 
 
 def _apart(heights: list[float], room: float, top: float) -> list[float]:

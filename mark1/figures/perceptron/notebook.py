@@ -13,7 +13,7 @@ from mark1.simulation.setup import Setup
 from mark1.wording import amount, counted, isolated
 
 DPI = 64
-MOST_CARDS, MOST_SUMS = 40, 12
+MOST_SUMS = 12
 
 
 def machine_png(setup: Setup, now: Instant) -> bytes:
@@ -27,29 +27,17 @@ def machine_png(setup: Setup, now: Instant) -> bytes:
 
 
 def reading_png(reading: Reading) -> bytes:
-    """One card with its A-units and sums, or the first of many cards with their answers."""
+    """One card, the A-units that it fires, and the sums."""
     with new_sheet() as fig:
         fig.set_dpi(DPI)
-        (_one if reading.sums.ndim == 1 else _many)(fig, reading)
+        _draw_reading(fig, reading)
     return fig.png()
 
 
-def _answers(reading: Reading) -> list[str]:
-    return [isolated(answer_name(number, reading.r_units.classes)) for number in reading.class_number.flat]
-
-
-def _many(fig: StyledFigure, reading: Reading) -> None:
-    lit, count = reading.lit[:MOST_CARDS], len(reading.lit)
-    some = f"The first {len(lit)}, each" if len(lit) < count else "Each"
-    fig.heading(f"A reading of {counted(count, 'card')}", f"{some} under the machine's answer")
-    if count:
-        (axes,) = fig.panels(left=0, right=0, top=0.3, bottom=0)
-        retina.lay_out(fig, axes, retina.colours(np.zeros(lit.shape, np.uint8), lit), _answers(reading)[:MOST_CARDS])
-
-
-def _one(fig: StyledFigure, reading: Reading) -> None:
+def _draw_reading(fig: StyledFigure, reading: Reading) -> None:
     fig.set_figheight(5)
-    fig.heading(f"The answer: {_answers(reading)[0]}", f"The lamps read {reading.lamps}")
+    answer = answer_name(int(reading.class_number), reading.r_units.classes)
+    fig.heading(f"The answer: {isolated(answer)}", f"The lamps read {reading.lamps}")
     cells, units, sums = fig.panels((1,), (1, 1, 1), left=0, right=1, top=1.8, bottom=1.2, gap=(3.5, 0))
     cells.imshow(retina.colours(np.zeros(reading.lit.shape, np.uint8), reading.lit))
     cells.set_title(f"{reading.lit.sum():,} of {counted(reading.lit.size, 'photocell')} on")

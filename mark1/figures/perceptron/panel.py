@@ -75,7 +75,7 @@ class Panel:
 
         self.card.set_text("" if now.shown is None else f"card: {isolated(literal(setup.classes[now.shown], 16))}")
         task = setup.tasks[now.step] if now.step < len(setup.tasks) else None
-        label = f"  ·  {isolated(literal(task.label, 24))}" if task else ""
+        label = f"  ·  {isolated(literal(task.label.replace('by_hand', 'by hand'), 24))}" if task else ""
         trial = f", trial {now.trial + 1:,}" if now.step in setup.plans and now.light is not None else ""
         pressed = now.directions is not None
         self.doing.set(text=f"{span(now.time_s)}{label}{trial}{': button held' * pressed}")

@@ -7,7 +7,6 @@ import numpy as np
 
 from mark1.analysis.accuracy import is_matched
 from mark1.analysis.outcome import Outcome
-from mark1.analysis.retention import measured_deck
 from mark1.analysis.step_words import ENDINGS, STEP_HEADINGS, STEP_NUMBERS, step_rows
 from mark1.errors import InputError
 from mark1.figures.page import TextTable
@@ -38,7 +37,14 @@ def report_content(run: Outcome) -> ReportContent:
         "mistakes": bool(tests) and tests[-1]["accuracy"] < 1 and "matched_accuracy" not in tests[-1],
         "cards": bool(run.decks),
     }
-    paragraphs = [_machine(run), _steps(run), _faults(run), _movement(run), _twin(run) if twinned else ""]
+    paragraphs = [
+        _machine(run),
+        _steps(run),
+        _over_time(run),
+        _faults(run),
+        _movement(run),
+        _twin(run) if twinned else "",
+    ]
     sections = ("machine", "operator", "training")
     return ReportContent(
         f"A simulation of the Mark I Perceptron: scenario {run.record.name}, seed {summary['seed']}",
@@ -119,13 +125,27 @@ def _sentence(run: Outcome, number: int) -> str:
 def _forgetting(run: Outcome, wait: dict[str, Any]) -> str:
     if wait.get("accuracy_before") == wait.get("accuracy_after") and not wait.get("lasted_s"):
         return ""
-    deck = next(name for name, own in run.decks.items() if own == measured_deck(run.setup))
-    text = f" It went from {percent(wait['accuracy_before'])} to {curve_score(run, deck, wait['accuracy_after'])}"
-    if wait["lasted_s"]:
-        text += (
-            f", and first fell below {percent(run.record.scenario.probe.good_enough)} after {span(wait['lasted_s'])}"
-        )
-    return f"{text}."
+    after = curve_score(run, _measured_deck(run), wait["accuracy_after"])
+    good_enough = percent(run.record.scenario.probe.good_enough)
+    fell = f", and first fell below {good_enough} after {span(wait['lasted_s'])}" if wait["lasted_s"] else ""
+    return f" It went from {percent(wait['accuracy_before'])} to {after}{fell}."
+
+
+def _over_time(run: Outcome) -> str:
+    summary = run.record.summary
+    if summary.get("mean_accuracy") is None or np.isclose(summary["worst_accuracy"], summary["mean_accuracy"]):
+        return ""
+    mean = curve_score(run, _measured_deck(run), summary["mean_accuracy"])
+    good_enough = percent(run.record.scenario.probe.good_enough)
+    text = (
+        f"Since its first training it has averaged {mean}, with {percent(summary['worst_accuracy'])} at worst. "
+        f"It was at least {good_enough} right for {percent(summary['good_share'])} of that time."
+    )
+    return f"{text} Retraining took {span(summary['retraining_s'])}." if summary["retraining_s"] else text
+
+
+def _measured_deck(run: Outcome) -> str:
+    return next(deck for deck, name in run.decks.items() if name == run.record.summary["measured_on"])
 
 
 def _result(run: Outcome, number: int) -> str:

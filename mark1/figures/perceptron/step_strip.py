@@ -75,7 +75,7 @@ def _stillness(time_axis: TimeAxis, run: Outcome) -> tuple[str, float]:
             return "", 0
     words = "The lines are flat because nothing is set to move an idle weight.\n"
     longest = spans[np.diff(spans).argmax()]
-    return f"{words}Set machine.potentiometers.decay_time, or .creep.", float(longest.mean())
+    return f"{words}Set machine.potentiometers.decay_time, or creep.", float(longest.mean())
 
 
 def _steps(fig: StyledFigure, strip: Axes, time_axis: TimeAxis, run: Outcome, low: float) -> None:
