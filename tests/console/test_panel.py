@@ -1,9 +1,11 @@
 """The panel in a real browser, worked as a lecturer would."""
 
 import io
+import re
 import zipfile
 
 import numpy as np
+import pytest
 from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
@@ -173,3 +175,30 @@ def test_the_panel_fits_the_window_and_every_control_has_a_name(serve, open_pane
         panel.answered()
         assert panel.page.evaluate(OUT_OF_PLACE) == []
     expect(panel.text("beyond")).to_be_visible()
+
+
+CUT_OFF = """() => [...document.querySelectorAll("#instruments :is(p, small, span)")]
+    .filter((each) => each.scrollWidth > each.clientWidth + 1 || each.scrollHeight > each.clientHeight + 3)
+    .map((each) => each.textContent)"""
+
+
+def test_the_panel_gives_a_dials_own_ledger_a_verdict_and_whole_scores(serve, open_panel):
+    creeping = {"machine.potentiometers.creep": "0.5 per hour"}
+    panel, run = open_panel(serve("overnight", None, creeping)), mark1.run("overnight", None, creeping)
+    panel.press("End", "i", "n")
+    ledger = {cause: run.record.arrays[f"ledger/{cause}"][0] for cause in ("commanded", "decay", "creep")}
+    terms = dict(re.findall(r"(\w+)\xa0([−+][\d.]+)", panel.text("working").text_content()))
+    assert [float(terms[name].replace("−", "-")) for name in ("training", "decay", "creep")] == pytest.approx(
+        list(ledger.values()), abs=0.006
+    )
+    distance = f"{run.weights[-1][0] - run.twin['weights'][-1][0]:+.2f}".replace("-", "−")
+    expect(panel.text("drift-note")).to_contain_text(f"{distance} from its twin")
+    expect(panel.text("damage")).to_have_text("decay on, creep on")
+    for name in ("forgetting", "worn-machine", "xor-direct"):
+        panel.page.keyboard.type(f"o{name}\n")
+        panel.until("frame.time === 0")
+        panel.press("i", "End")
+        assert panel.page.evaluate(CUT_OFF) == []
+    expect(panel.text("scores")).to_contain_text("Impossible")
+    expect(panel.text("sentence")).to_contain_text("More training cannot help.")
+    expect(panel.page.locator(".r-unit small")).to_have_text(["same", "different"])

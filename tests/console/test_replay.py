@@ -3,6 +3,7 @@
 import base64
 import gzip
 import json
+import math
 import re
 
 import numpy as np
@@ -36,3 +37,13 @@ def test_a_run_that_would_come_out_differently_is_refused(tmp_path):
     with pytest.raises(mark1.InputError, match="no longer comes out"):
         write_replay(run, tmp_path / "tiny.html")
     assert not list(tmp_path.iterdir())
+
+
+def test_every_filmed_mistake_is_marked_once(tmp_path):
+    run = mark1.run("alphabet")
+    wrong = {int(trial) + 1 for trial in run.trials["trial"][(run.trials["right"] == 0) & (run.trials["step"] == 0)]}
+    frames = [each for each in film(write_replay(run, tmp_path / "a.html"))["frames"] if each["position"][0] == 0]
+    filmed = {math.ceil(frame["position"][1]) for frame in frames}
+    marked = [math.ceil(frame["position"][1]) for frame in frames if frame["mistake"]]
+    assert marked == sorted(wrong & filmed)
+    assert len(marked) > 40

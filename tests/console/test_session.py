@@ -299,3 +299,56 @@ def test_a_malformed_message_is_refused_and_changes_nothing():
         update = json.loads(page.update())
         assert (list(update), list(update["replies"][0])) == (["replies"], ["id", "error"]), message
     assert page.update() is None
+
+
+def sentences(session):
+    said = []
+    while not session.panel.head.at_end:
+        session.panel.head.next_event()
+        said.append(frame(session)["sentence"])
+    return said
+
+
+def test_a_night_of_faults_and_their_repairs_are_told_in_words():
+    faults = [{"kind": "jolt", "at": at} for at in ("1 h", "2 h")]
+    faults.append({"kind": "stuck-motor", "count": 30, "at": "3 h", "lasts": "1 h"})
+    assert sentences(opened({"cards": {"letters": "EX"}, "steps": [{"wait": "8 h"}], "faults": faults}))[2:] == [
+        "512 shafts are jolted.",
+        "30 motors are stuck.",
+        "30 motors are freed.",
+        "8 h have passed, with 2 jolts, 1 fault and 1 repair.",
+    ]
+
+
+def test_with_no_teacher_there_is_no_mistake_to_go_to():
+    with pytest.raises(InputError, match="no teacher"):
+        do(Session(prepare("spontaneous")), "mistake")
+
+
+def test_a_built_in_scenario_finds_its_data_in_the_working_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    pictures = np.random.default_rng(0).integers(0, 256, (20, 28, 28), np.uint8)
+    np.savez("mnist.npz", x_train=pictures, y_train=np.arange(20) % 2)
+    session = opened("tiny")
+    do(session, "open_scenario", name="kussul-mnist")
+    assert session.view()["layout"]["classes"] == ("0", "1")
+
+
+def test_a_programs_own_actions_and_skipped_training_play_and_can_be_interrupted():
+    steps = [{"train": {"trials": 20}}, {"test": {}}, {"train": {"trials": 5, "if_below": "1%"}}]
+    simulator = mark1.Simulator("tiny", overrides={"steps": steps})
+    simulator.finish()
+    for name in "TL":
+        simulator.show(name)
+        simulator.teach("T")
+    simulator.press([1], "2 s")
+    run = simulator.result()
+    session = opened(run.scenario)
+    said = sentences(session)
+    assert "The last test went well enough, so this training is skipped." in said
+    assert np.array_equal(weights(session), run.weights[-1])
+    assert np.array_equal(session.panel.head.twin(), run.weights[-1])
+    do(session, "seek", step=3, done=2)
+    do(session, "deed", name="jolt")
+    do(settle(session), "seek", step=99, done=0)
+    assert np.array_equal(saved_run(session).weights[-1], weights(session))
