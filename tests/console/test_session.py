@@ -322,7 +322,7 @@ def test_a_night_of_faults_and_their_repairs_are_told_in_words():
 
 def test_with_no_teacher_there_is_no_mistake_to_go_to():
     with pytest.raises(InputError, match="no teacher"):
-        do(Session(prepare("spontaneous")), "mistake")
+        do(opened("spontaneous"), "mistake")
 
 
 def test_a_built_in_scenario_finds_its_data_in_the_working_folder(tmp_path, monkeypatch):

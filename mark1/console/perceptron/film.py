@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 from mark1.api.perceptron import ReadyPerceptron
+from mark1.arrays import Floats
 from mark1.console.panel import Data, packed
 from mark1.console.perceptron import frames, narration
 from mark1.console.perceptron.lookahead import Lookahead
@@ -21,69 +23,84 @@ FRAME_S = 0.1  # the least between them
 SAME_TICK_S, TIME_LAPSE_S = 0.6, 0.12  # that a frame stays up, before an event on the same tick and in a wait
 
 
+class Shot(NamedTuple):
+    frame: Data
+    beat: Place
+    event: str
+
+
 def film(ready: ReadyPerceptron) -> Data:
-    lookahead = _run_through(ready)
-    samples = lookahead.samples[:-1][:: _every(lookahead)] + lookahead.samples[-1:]
-    shots = [(_frame(head), head.beat.place, head.scene().kind) for head in _shots(lookahead)]
-    for (frame, place, event), (next_frame, next_place, next_event) in pairwise(shots):
-        ends = {"event": event != "press", "trial": place != next_place, "step": place[0] != next_place[0]}
-        frame["ends"] = [stride for stride, here in ends.items() if here]
-        waiting = next_event in ("wait", "done")
-        frame["lasts"] = TIME_LAPSE_S if waiting else next_frame["time"] - frame["time"] or SAME_TICK_S
-        next_frame["mistake"] &= next_event == "read" or place != next_place  # once for each trial
+    lookahead = Lookahead(_script_of(ready))
+    stills = _stills(lookahead)
+    if ready.original:
+        _check_same(lookahead, ready.original.arrays["weights"][-1])
+    head = Playhead(lookahead)
+    shots = [_shot(head)]
+    filmed = _filmed_trials(lookahead)
+    for place in filmed:
+        shots += map(_shot, _events(head, place))
+    shots += [still for still in stills if still.beat not in filmed]
+    shots.sort(key=lambda shot: shot.beat)
+    for shot, following in pairwise(shots):
+        _mark(shot, following)
+    samples = lookahead.samples
     return {
         "layout": frames.layout(lookahead),
         "timeline": frames.timeline(lookahead),
         "lessons": frames.lessons(lookahead),
-        "samples": samples,
-        "frames": [frame for frame, _, _ in shots],
+        "samples": samples[:-1][:: -(-len(samples) // STILLS)] + samples[-1:],
+        "frames": [shot.frame for shot in shots],
     }
 
 
-def _run_through(ready: ReadyPerceptron) -> Lookahead:
-    """Run the scenario. A stored run goes as far as it went, and must come out as it did."""
+def _script_of(ready: ReadyPerceptron) -> Script:
+    """A stored run that was interrupted goes as far as it went."""
     script, stored = Script(ready.name, ready.setup), ready.original
-    if stored and stored.summary["interrupted"] and (entries := stored.summary["steps"]):
-        last = entries[-1]
-        part = Cut(len(entries) - 1, last.get("trials", 0), last["end_s"] - last["start_s"])
-        script = script.ending(part if last.get("trials") else Cut(len(entries)), entries)
-    lookahead = Lookahead(script)
-    while not lookahead.finished:
-        lookahead.extend()
-    weights = lookahead.samples[-1]["real"]["weights"]
-    if stored and weights != packed(stored.arrays["weights"][-1][lookahead.dials], "<f4"):
+    if not (stored and stored.summary["interrupted"] and (entries := stored.summary["steps"])):
+        return script
+    last = entries[-1]
+    part = Cut(len(entries) - 1, last.get("trials", 0), last["end_s"] - last["start_s"])
+    return script.ending(part if last.get("trials") or last["kind"] == "wait" else Cut(len(entries)), entries)
+
+
+def _check_same(lookahead: Lookahead, stored_weights: Floats) -> None:
+    if lookahead.samples[-1]["real"]["weights"] != packed(stored_weights[lookahead.dials], "<f4"):
         raise InputError("this run no longer comes out as it was stored, so it cannot be replayed. Run it again first.")
-    return lookahead
 
 
-def _every(lookahead: Lookahead) -> int:
-    return -(-len(lookahead.samples) // STILLS)
+def _stills(lookahead: Lookahead) -> list[Shot]:
+    """Run to the end, with a shot of each sample, or of ever fewer if there are too many.
+
+    A trial is shot as the lookahead plays it, so that the run is made only once.
+    """
+    own, borrowing = Playhead(lookahead), Playhead(lookahead)
+    stills: list[Shot] = []
+    done, every = 1, 1  # samples
+    while done < len(lookahead.samples) or not lookahead.finished:
+        if done == len(lookahead.samples):
+            lookahead.extend(borrowing.play_trial_of)
+            continue
+        position = lookahead.samples[done]["position"]
+        done += 1
+        if done % every == 0 or (lookahead.finished and done == len(lookahead.samples)):
+            if borrowing.position != position:
+                own.seek(*position)
+            stills.append(_shot(borrowing if borrowing.position == position else own))
+        if len(stills) > STILLS:
+            stills, every = stills[::-2][::-1], 2 * every
+    return stills
 
 
-def _frame(head: Playhead) -> Data:
-    scene = head.scene()
-    sentence = "Press Space to play, or drag along the timeline." if head.at_start else narration.narrate(head, scene)
-    return frames.frame(head, scene, sentence, with_twin=True) | {"mistake": head.mistaken}
-
-
-def _shots(lookahead: Lookahead) -> Iterator[Playhead]:
-    """The playhead, at each moment of the film in turn."""
-    head, tasks = Playhead(lookahead), lookahead.setup.tasks
-    yield head
-    shown = [(number, 0) for number, task in enumerate(tasks) if task.kind == "show"][:CARDS_BY_HAND]
-    first = next((number for number, task in enumerate(tasks) if task.kind == "train"), None)
+def _filmed_trials(lookahead: Lookahead) -> list[Place]:
+    kinds = [task.kind for task in lookahead.setup.tasks]
+    shown = [(number, 0) for number, kind in enumerate(kinds) if kind == "show"][:CARDS_BY_HAND]
+    first = next((number for number, kind in enumerate(kinds) if kind in ("train", "by_hand")), None)
     opening = [] if first is None else [(first, n) for n in range(min(OPENING_TRIALS, lookahead.length(first)))]
-    filmed = {(step, trial + 1.0) for step, trial in shown + opening}
-    stills = {sample["position"] for sample in lookahead.samples[:0:-1][:: _every(lookahead)]}
-    for step, done in sorted(filmed | stills):
-        if (step, done) in filmed:
-            yield from _events(head, (step, int(done) - 1))
-        else:
-            head.seek(step, done)
-            yield head
+    return sorted(shown + opening)
 
 
 def _events(head: Playhead, place: Place) -> Iterator[Playhead]:
+    """The playhead at each event of a trial, and at some moments of its pulse."""
     head.go(Moment(place, 0, 0))
     while not head.beat_over:
         head.next_event()
@@ -97,3 +114,23 @@ def _events(head: Playhead, place: Place) -> Iterator[Playhead]:
             for part in range(1, count):
                 head.run_to(pressed.now + lasts * part // count)
                 yield head
+
+
+def _shot(head: Playhead) -> Shot:
+    scene = head.scene()
+    sentence = "Press Space to play, or drag along the timeline." if head.at_start else narration.narrate(head, scene)
+    frame = frames.frame(head, scene, sentence, with_twin=True) | {"mistake": head.mistaken}
+    return Shot(frame, head.beat.place, scene.kind)
+
+
+def _mark(shot: Shot, following: Shot) -> None:
+    """Note which strides end at a frame, and how long it stays up. Of a trial's frames, one is its mistake."""
+    ends = {
+        "event": shot.event != "press",
+        "trial": shot.beat != following.beat,
+        "step": shot.beat[0] != following.beat[0],
+    }
+    lasts = following.frame["time"] - shot.frame["time"] or SAME_TICK_S
+    shot.frame["ends"] = [stride for stride, here in ends.items() if here]
+    shot.frame["lasts"] = TIME_LAPSE_S if following.event in ("wait", "done") else lasts
+    following.frame["mistake"] &= following.event == "read" or ends["trial"]

@@ -1,6 +1,7 @@
 """The lookahead: a simulation that runs ahead of the panel, and leaves checkpoints and the curves' samples."""
 
 import bisect
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -73,6 +74,7 @@ class Lookahead:
             scorer.setup = self.setup
         self._real = Simulation(self.setup, start.real, recorded=False)
         self._twin: Simulation | None = None
+        self._twin_behind: Simulation | None = None  # where the panel is
         self._lessons: list[int] | None = None  # that the scorers hold
         self._verdicts: dict[int, Verdict | None] = {}
         self._last_trainings = {plan.deck: n for n, plan in self.setup.plans.items() if self.setup.tasks[n].step.train}
@@ -121,8 +123,11 @@ class Lookahead:
         """A simulation halted at a place: the spare one if that is on its way and near, or else a new one."""
         return self._brought_to(place, self.setup, self.checkpoint(place).real, spare)
 
-    def twin_at(self, place: Place, spare: Simulation | None) -> Simulation:
-        return self._brought_to(place, self._twin_setup, self.checkpoint(place).twin, spare)
+    def twin_weights(self, place: Place) -> Floats:
+        if self._twin and self._twin.place == place:
+            return self._twin.weights
+        self._twin_behind = self._twin_at(place, self._twin_behind)
+        return self._twin_behind.weights
 
     def verdict(self, before: Place) -> Verdict | None:
         """Why the last training before a place failed, if it was the last on a fixed deck and did."""
@@ -135,23 +140,31 @@ class Lookahead:
             self._verdicts[step] = found.get(step)
         return self._verdicts[step]
 
-    def extend(self) -> None:
-        """Run on a little."""
+    def extend(self, play_trial: Callable[[Simulation], None] | None = None) -> None:
+        """Run on a little. The last trial before a sample is left to `play_trial`, if that is given."""
         real = self._real
         step, trial = real.place
         due = self._next_sample(step) if self.has_trials(step) else 1
         if self.setup.tasks[step].kind == "wait":
             self._sit_out(step)
+        elif play_trial and step in self.setup.plans and (last := min(due, self.length(step)) - 1) < trial + SLICE:
+            real.advance((step, last))
+            if real.place[0] == step:
+                play_trial(real)
+                real.listener = None
         else:
             real.advance(self._within(step, min(due, trial + SLICE)))
         if real.place[0] > step:
             self._end_step(step)
             due = self.length(step)
         if self.has_twin:
-            self._twin = self.twin_at(real.place, self._twin)
+            self._twin = self._twin_at(real.place, self._twin)
         if real.place >= (step, due):
             self._sample(step, due, real.now)
             self._keep_checkpoint()
+
+    def _twin_at(self, place: Place, spare: Simulation | None) -> Simulation:
+        return self._brought_to(place, self._twin_setup, self.checkpoint(place).twin, spare)
 
     def _trains(self, step: int) -> bool:
         return self.setup.tasks[step].kind == "train"
@@ -201,7 +214,7 @@ class Lookahead:
             self._score_on_lessons(step)
         real, twin = self._scored(self._real, now, self._scorers[0]), None
         if self.has_twin:
-            self._twin = self.twin_at(self._real.place, self._twin)
+            self._twin = self._twin_at(self._real.place, self._twin)
             twin = self._scored(self._twin, self._twin.now, self._scorers[1])
         self.samples.append({"position": (step, done), "cards": self._cards, "real": real, "twin": twin})
 

@@ -42,7 +42,6 @@ class Playhead:
 
     def __init__(self, lookahead: Lookahead) -> None:
         self.lookahead = lookahead
-        self._twin: Simulation | None = None
         self._open((0, 0), None)
 
     @property
@@ -118,8 +117,7 @@ class Playhead:
 
     def twin(self) -> Floats:
         """The ideal twin's weights after the trials that the real machine has finished."""
-        self._twin = self.lookahead.twin_at(self.finished_up_to, self._twin)
-        return self._twin.weights
+        return self.lookahead.twin_weights(self.finished_up_to)
 
     def cut(self) -> Cut:
         """Finish the trial in hand, and say where a hand action would go."""
@@ -199,12 +197,19 @@ class Playhead:
         self.beat.shown = len(self.beat.scenes)
         self.now = self.simulation.now if self.simulation.between_trials else tick
 
-    def _open(self, place: Place, simulation: Simulation | None) -> None:
-        lookahead = self.lookahead
-        end = lookahead.after(place)
-        self.simulation = simulation = lookahead.real_at(place, simulation)
-        self.now = simulation.now
-        self.beat = Beat(place, self.now, simulation.progress.right)
+    def play_trial_of(self, simulation: Simulation) -> None:
+        """Play another simulation's next trial, and show that from now on."""
+        step, trial = simulation.place
+        self._begin(simulation, (step, trial + 1))
+        self.finish()
+
+    def _open(self, place: Place, spare: Simulation | None) -> None:
+        end = self.lookahead.after(place)
+        self._begin(self.lookahead.real_at(place, spare), end)
+
+    def _begin(self, simulation: Simulation, end: Place) -> None:
+        self.simulation, self.now = simulation, simulation.now
+        self.beat = Beat(simulation.place, self.now, simulation.progress.right)
         self._earlier = None
         simulation.listener = self._hear
         simulation.head_for(end)
