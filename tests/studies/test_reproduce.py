@@ -43,8 +43,8 @@ def test_the_record_is_set_against_theory_within_its_tolerances(rows):
 
 
 def test_every_simulated_dot_lies_on_its_curve(findings):
-    plates = [findings[name].plates[name] for name in ("figure-4", "figure-5", "figure-6")]
-    curves = [curve for plate in plates for panel in plate.panels for curve in panel.curves]
+    figures = [findings[name].figures[name] for name in ("figure-4", "figure-5", "figure-6")]
+    curves = [curve for figure in figures for panel in figure.panels for curve in panel.curves]
     assert len(curves) == 18
     for curve in curves:
         x, y = np.array(curve.simulated).T
@@ -149,4 +149,4 @@ def test_kussuls_rows_count_errors_and_can_disagree(monkeypatch):
     first, *_, finding = kussul.table(Path("mnist.npz"), silent)
     assert len(first.rows) == 1
     assert [(row.published, row.ours.mean) for row in finding.rows if row.agrees] == [(451, 450)]
-    assert len(finding.rows) == len(finding.plates["kussul"].panels[0].curves[0].simulated) == 6
+    assert len(finding.rows) == len(finding.figures["kussul"].panels[0].curves[0].simulated) == 6

@@ -1,19 +1,13 @@
 """Draws curves from a paper, with our simulated points and the paper's own values on them."""
 
-from pathlib import Path
 from typing import Any
 
 from matplotlib.artist import Artist
 from matplotlib.lines import Line2D
 
-from mark1.figures.output import save
 from mark1.figures.palette import GREY, INK, colour, dashes
 from mark1.figures.studies.published_curves import PublishedCurves
 from mark1.figures.styled_figure import StyledFigure, new_sheet
-
-
-def save_plate(published: PublishedCurves, path: Path) -> Path:
-    return save(draw_curves(published), path)
 
 
 def draw_curves(published: PublishedCurves) -> StyledFigure:

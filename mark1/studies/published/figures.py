@@ -42,6 +42,6 @@ def _values(candidate: Candidate) -> dict[str, float]:
 # Those that need no simulation, by name.
 READY = {
     "region": lambda: region(stored()),
-    "figure-11": lambda: draw_curves(paper_1958.figure_11().plates["figure-11"]),
+    "figure-11": lambda: draw_curves(paper_1958.figure_11().figures["figure-11"]),
     "kussul": lambda: draw_curves(kussul.published({})),
 }

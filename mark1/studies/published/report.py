@@ -71,7 +71,7 @@ def write_comparisons(findings: Mapping[str, Finding], folder: Path) -> None:
 
     parts = [Part(paragraphs=[tally(findings)])]
     for name, finding in findings.items():
-        figures = finding.plates.items()
+        figures = finding.figures.items()
         pictures = [_save(draw_curves(curves), folder / f"{file}.png", curves.title) for file, curves in figures]
         table = TextTable(HEADINGS, lines(finding))
         parts.append(Part(name, [sources(finding), *notes(finding)], pictures=pictures, table=table))

@@ -62,4 +62,4 @@ class Finding:
     """What one named comparison gives."""
 
     rows: list[Row]
-    plates: dict[str, PublishedCurves] = field(default_factory=dict)  # by file name
+    figures: dict[str, PublishedCurves] = field(default_factory=dict)  # by file name
