@@ -87,19 +87,23 @@ def _many_classes(setup: Setup, record: Record[Experiment]) -> Iterator[str]:
 
 
 def _waits(setup: Setup, record: Record[Experiment]) -> Iterator[str]:
+    """Waits that outlast a retention curve, and a run in none of whose waits anything can happen."""
     steps, changes = record.arrays["samples/step"], record.arrays["samples/changes"]
+    eventful = []
     for number, entry in enumerate(record.summary["steps"]):
         length = entry["end_s"] - entry["start_s"]
-        if entry["kind"] != "wait" or length < LONG_WAIT_S:
-            continue
-        shafts, ends = setup.settings_at(number).potentiometers, np.searchsorted(steps, [number, number + 1])
-        if shafts.retention and length > (last := shafts.retention[-1][0]):
-            yield f"The retention curve ends at {span(last)}. Beyond that, it is continued as a power law."
-        elif not (shafts.drifts or setup.scenario.custom.law or setup.scenario.faults or np.ptp(changes[ends])):
-            yield (
-                "Nothing changes in a wait, because a sound shaft at rest stays put. For drift, set decay_time, "
-                "creep_spread or retention under machine.potentiometers."
-            )
+        if entry["kind"] == "wait" and length >= LONG_WAIT_S:
+            shafts, ends = setup.settings_at(number).potentiometers, np.searchsorted(steps, [number, number + 1])
+            eventful.append(shafts.drifts or np.ptp(changes[ends]))
+            if shafts.retention and length > (last := shafts.retention[-1][0]):
+                yield f"The retention curve ends at {span(last)}. Beyond that, it is continued as a power law."
+    if eventful and not (
+        any(eventful) or setup.scenario.custom.law or record.summary["faults"] or setup.scenario.faults
+    ):
+        yield (
+            "Nothing changes in a wait, because a sound shaft at rest stays put. For drift, set decay_time, "
+            "creep_spread or retention under machine.potentiometers."
+        )
 
 
 def _timing(setup: Setup, record: Record[Experiment]) -> Iterator[str]:

@@ -18,11 +18,12 @@ from mark1.simulation.state import Snapshot
 from mark1.threads import one_thread
 
 
-def twin_setup(setup: Setup, trials: dict[int, int]) -> Setup:
-    """`trials` gives, by step, how many the real machine had."""
+def twin_setup(setup: Setup, trials: dict[int, int], earlier: Setup | None = None, same: int = 0) -> Setup:
+    """`trials` gives, by step, how many the real machine had. An `earlier` twin supplies the first `same` tasks."""
     perfect = cache(Machine.with_perfect_parts)
-    tasks = []
-    for number, task in enumerate(setup.tasks):
+    tasks = earlier.tasks[:same] if earlier else []
+    kept = {number: plan for number, plan in earlier.plans.items() if number < same} if earlier else {}
+    for number, task in enumerate(setup.tasks[same:], same):
         step = task.step
         if step.fault or step.repair or (step.train and trials.get(number) == 0):
             step = Step.model_construct(wait=0.0)
@@ -37,7 +38,7 @@ def twin_setup(setup: Setup, trials: dict[int, int]) -> Setup:
         setup,
         scenario=setup.scenario.model_copy(update=ideal),
         tasks=tasks,
-        plans=trial_plans(tasks, setup.library),
+        plans=kept | trial_plans(tasks, setup.library, same),
         start=Snapshot(setup.start.weights, generation=setup.start.generation),
         law=None,
     )

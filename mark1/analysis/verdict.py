@@ -36,16 +36,25 @@ def verdicts(setup: Setup, entries: list[dict[str, Any]], times: Floats, weights
     last = {
         plan.deck: plan
         for number, plan in setup.plans.items()
-        if number < len(entries) and entries[number].get("rule", "spontaneous") != "spontaneous" and plan.deck.finite
+        if number < len(entries) and _taught_fixed_cards(plan, entries[number])
     }
     found = {}
     for plan in sorted(last.values(), key=lambda plan: plan.number):
         entry = entries[plan.number]
-        if entry["ended_by"] not in ("perfect", "streak", "interrupted"):
-            at_end = weights[np.searchsorted(times, entry["end_s"])]
-            if verdict := _judge(setup, plan, at_end):
-                found[plan.number] = verdict
+        if judged := verdict(setup, plan, entry, weights[np.searchsorted(times, entry["end_s"])]):
+            found[plan.number] = judged
     return found
+
+
+def verdict(setup: Setup, plan: TrialPlan, entry: dict[str, Any], weights: Floats) -> Verdict | None:
+    """For one step, given its entry in the summary and the weights at its end."""
+    if _taught_fixed_cards(plan, entry) and entry["ended_by"] not in ("perfect", "streak", "interrupted"):
+        return _judge(setup, plan, weights)
+    return None
+
+
+def _taught_fixed_cards(plan: TrialPlan, entry: dict[str, Any]) -> bool:
+    return plan.deck.finite and entry.get("rule", "spontaneous") != "spontaneous"
 
 
 def _judge(setup: Setup, plan: TrialPlan, weights: Floats) -> Verdict | None:

@@ -36,10 +36,10 @@ from mark1.scenario.steps import Action, Step
 from mark1.scenario.values import is_empty
 from mark1.scenario.yaml_tree import from_python
 from mark1.simulation import checks, splice
-from mark1.simulation.batch import BLOCK
 from mark1.simulation.rules import Rule
 from mark1.simulation.simulation import END, Listener, Simulation
 from mark1.simulation.state import Place
+from mark1.simulation.trial_plan import BLOCK
 from mark1.threads import one_thread
 
 

@@ -1,5 +1,6 @@
 """Which A-units fire for each of a batch of cards: a table, or lists where the table would be nearly empty."""
 
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,6 +10,8 @@ from typing import Any
 import numpy as np
 
 from mark1.arrays import Array, Bools, Floats, Ints
+
+HAS_SCIPY = sys.platform != "emscripten"  # a browser has none
 
 
 @dataclass(frozen=True)
@@ -96,7 +99,7 @@ def gather(chunks: Iterable[Bools], cards: int) -> Activity:
     rest = iter(chunks)
     first = next(rest)
     width = len(first)
-    if width > 2048 and np.count_nonzero(first) < first.size / 16:
+    if HAS_SCIPY and width > 2048 and np.count_nonzero(first) < first.size / 16:
         firing, counts = zip(*map(_listed, chain([first], rest)), strict=True)
         return Sparse(np.concatenate(firing), np.concatenate(counts), width)
     table = Dense(np.empty((cards, width), bool), np.empty(cards, np.intp))

@@ -40,7 +40,7 @@ class Ledger:
     def enter(self, interval: Interval, mechanics: Mechanics) -> None:
         self._pending.append(interval)
         self._size += len(interval.position) + 1
-        if self._size > BATCH:
+        if self._size > max(BATCH, 2 * len(mechanics.normal)):  # a booking also costs a pass over every shaft
             self.book(mechanics)
 
     def add(self, movements: Mapping[str, Array]) -> None:
@@ -85,7 +85,8 @@ def drift_and_stops(parts: Mechanics, position: Floats, velocity: Floats, second
     assert parts.decay
     count, lengths = position.shape[1], seconds[:, None]
     area, stops = parts.decay.area(position, velocity, lengths).sum(axis=0), np.zeros(count)
-    unstopped = position + velocity * reach(lengths, parts.decay_time)
+    unstopped = velocity * reach(lengths, parts.decay_time)
+    unstopped += position
     if unstopped.min() < parts.low or unstopped.max() > parts.high:
         intervals, shafts = hit = np.nonzero((unstopped < parts.low) | (unstopped > parts.high))
         gap, push = parts.held(unstopped[hit]) - position[hit], velocity[hit]

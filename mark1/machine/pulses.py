@@ -24,29 +24,41 @@ class Pulses:
             if np.isfinite(stop)
         ]
         self._unstopped: list[Floats] = []
-        self._wipers: Floats | None = None
+        self._wipers = wipers(self.position)
 
     def push(self, speed: Floats) -> Floats:
         """What `run` needs to know of motors that turn at these speeds."""
         return speed * seconds(self.pulse)
 
     def wipers(self, now: int) -> Floats:
-        if self._wipers is None:
-            self._wipers = wipers(self.position)
         return self._wipers
 
     def run(self, now: int, push: Floats) -> None:
         """One pulse from now. `push` is 0 for the shafts that are not driven, and is used up."""
         push += self.position
         self._unstopped.append(push)
-        self.position, self.anchor, self._wipers = self._held(push), now + self.pulse, None
+        self.position, self.anchor = self._held(push), now + self.pulse
+        self._wipers = wipers(self.position)
 
-    def finish(self, up: Floats, down: Floats) -> Floats:
-        """Hand the result to the rack, given each shaft's pulses each way. Gives the positions after each pulse."""
+    def finish(self, up: Floats, down: Floats) -> None:
+        """Hand the result to the rack, given each shaft's number of pulses each way."""
         unstopped = np.array(self._unstopped)
-        positions = self._held(unstopped)
-        self._hand_over(up, down, {"stops": (positions - unstopped).sum(axis=0)})
-        return positions
+        self._hand_over(up, down, self._lost_at_stops(unstopped, self._held(unstopped)))
+
+    def run_all(self, end: int, pushes: Floats, up: Floats, down: Floats) -> Floats:
+        """Pulses that are known in advance, of which the last is over at `end`. Gives the positions before each."""
+        path = np.empty((len(pushes) + 1, len(self.position)))
+        path[0] = position = self.position
+        low, high = (np.full(len(position), stop) for stop in (self.parts.low, self.parts.high))
+        for push, after in zip(pushes, path[1:], strict=True):
+            push += position
+            position = np.minimum(np.maximum(push, low), high, out=after)
+        self.position, self.anchor = position, end
+        self._hand_over(up, down, self._lost_at_stops(pushes, path[1:]))
+        return path[:-1]
+
+    def _lost_at_stops(self, unstopped: Floats, positions: Floats) -> dict[str, Array]:
+        return {"stops": np.ones(len(positions)).dot(np.subtract(positions, unstopped, out=unstopped))}
 
     def _hand_over(self, up: Floats, down: Floats, causes: dict[str, Array]) -> None:
         count = len(self.position)
@@ -86,10 +98,9 @@ class DriftingPulses(Pulses):
         self.position, self.anchor = self._travel(self._latest, driven, self.pulse), now + self.pulse
         self._velocity = self._velocity_at(self.position)
 
-    def finish(self, up: Floats, down: Floats) -> Floats:
+    def finish(self, up: Floats, down: Floats) -> None:
         positions, velocities, ticks = map(np.array, zip(*self._intervals, strict=True))
         self._hand_over(up, down, ledger.drift_and_stops(self.parts, positions, velocities, ticks * seconds(1)))
-        return positions
 
     def _travel(self, position: Floats, velocity: Floats, ticks: int) -> Floats:
         if ticks not in self._reaches:

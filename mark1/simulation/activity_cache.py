@@ -6,8 +6,9 @@ from mark1.arrays import Bools, Light
 from mark1.cards.deck import Deck
 from mark1.machine.activity import Activity
 from mark1.machine.perceptron import Perceptron
-from mark1.simulation.batch import BLOCK, TrialBatch
+from mark1.simulation.batch import TrialBatch
 from mark1.simulation.state import Progress
+from mark1.simulation.trial_plan import BLOCK
 
 MEMORY = 600_000_000  # bytes for the activity of whole decks
 

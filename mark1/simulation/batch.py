@@ -5,12 +5,10 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from mark1.arrays import Floats, Ints, Light
-from mark1.machine.perceptron import Perceptron
 from mark1.rng import stream
+from mark1.simulation.setup import Setup
 from mark1.simulation.state import Card
-from mark1.simulation.trial_plan import TrialPlan
-
-BLOCK = 1024  # trials whose random draws share an address
+from mark1.simulation.trial_plan import BLOCK, TrialPlan
 
 
 @lru_cache(maxsize=2)
@@ -40,8 +38,9 @@ def coins(seed: int, step: int, block: int, r_units: int) -> Floats:
 class TrialBatch:
     """Its arrays are indexed by slot: the trial's number less `start`. `step` is the address of its draws."""
 
-    def __init__(self, plan: TrialPlan, seed: int, step: int, trial: int, machine: Perceptron) -> None:
-        signs = machine.r_units.signs
+    def __init__(self, setup: Setup, number: int, trial: int, signs: Floats) -> None:
+        plan, seed, step = setup.plans[number], setup.seed, setup.address(number)
+        self.with_coins = plan.training.rule == "spontaneous" or setup.rule is not None
         self.plan, self.seed, self.step, self.block = plan, seed, step, trial // BLOCK
         self.start = self.block * BLOCK
         self.stop = min(self.start + BLOCK, plan.most)
@@ -60,9 +59,8 @@ class TrialBatch:
     def light(self) -> Light:
         return self.plan.deck.light(self.cards, self.step, self.block)
 
-    @cached_property
-    def coins(self) -> Floats:
-        return coins(self.seed, self.step, self.block, self.wanted.shape[1])
+    def coins(self, slot: int) -> Floats | None:
+        return coins(self.seed, self.step, self.block, self.wanted.shape[1])[slot] if self.with_coins else None
 
     def card(self, slot: int) -> Card:
-        return Card(self.light[slot], self.classes.item(slot), self.told.item(slot), self.coins[slot])
+        return Card(self.light[slot], self.classes.item(slot), self.told.item(slot), self.coins(slot))

@@ -9,8 +9,7 @@ from mark1.scenario import limits
 from mark1.scenario.experiment import Experiment
 from mark1.scenario.faults import Fault
 from mark1.scenario.plan import Task
-from mark1.simulation.batch import BLOCK
-from mark1.simulation.trial_plan import TrialPlan
+from mark1.simulation.trial_plan import BLOCK, TrialPlan
 
 SAMPLE_BYTES = 2 * 8 + 12 * 3  # for each potentiometer: its weight and three causes, each as kept and as stacked
 SHAFT_BYTES = 8 * (20 + len(CAUSES))

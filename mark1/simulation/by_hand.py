@@ -7,13 +7,13 @@ from mark1.machine.clock import ticks
 from mark1.machine.reading import Reading
 from mark1.scenario.steps import Action
 from mark1.simulation import rules
-from mark1.simulation.batch import BLOCK, coins
+from mark1.simulation.batch import coins
 from mark1.simulation.logbook import Logbook
 from mark1.simulation.operator import Operator
 from mark1.simulation.setup import Setup
 from mark1.simulation.state import Card, Progress
 from mark1.simulation.timing import Process
-from mark1.simulation.trial_plan import Procedure
+from mark1.simulation.trial_plan import BLOCK, Procedure
 
 
 class HandActions:
@@ -47,8 +47,7 @@ class HandActions:
         wanted = operator.machine.r_units.signs[number]
         address = setup.address(self.progress.step)
         reading.coins = coins(setup.seed, address, action // BLOCK, len(wanted))[action % BLOCK]
-        if (directions := self._rule(reading, wanted)).any():
-            yield from operator.reinforce(directions, wanted, self._procedure)
+        yield from operator.teach(reading, wanted, self._rule, self._procedure)
         self.logbook.enter_lesson(number, operator.now - began)
 
     def _press(self, action: Action) -> Process:

@@ -11,9 +11,10 @@ from mark1.machine.clock import TICKS_A_SECOND
 from mark1.machine.perceptron import Perceptron
 from mark1.machine.reading import Reading
 from mark1.machine.response import UNDECIDED
-from mark1.simulation.batch import BLOCK, TrialBatch
+from mark1.simulation.batch import TrialBatch
 from mark1.simulation.relabelling import lamp_counts
 from mark1.simulation.state import Progress
+from mark1.simulation.trial_plan import BLOCK
 
 SINGLE_ROWS = 2_000_000  # after so many trials, a row holds the totals of a whole block
 MIXED = -3  # the card, class or answer of such a row

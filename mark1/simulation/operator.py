@@ -24,8 +24,8 @@ class Operator:
     def trial(self, card: Card, wanted: Floats, rule: Rule | None, procedure: Procedure) -> Returning[Reading]:
         """Show one card, read the lamps, and reinforce as the rule says. A test has no rule."""
         reading = yield from self.show(card, procedure)
-        if rule and (directions := rule(reading, wanted)).any():
-            yield from self.reinforce(directions, wanted, procedure)
+        if rule:
+            yield from self.teach(reading, wanted, rule, procedure)
         return reading
 
     def show(self, card: Card, procedure: Procedure) -> Returning[Reading]:
@@ -45,6 +45,11 @@ class Operator:
         self.machine.latched = reading.firing.nonzero()[0]
         self.tell("read")
         return reading
+
+    def teach(self, reading: Reading, wanted: Floats, rule: Rule, procedure: Procedure) -> Process:
+        directions = rule(reading, wanted)
+        if directions.any():
+            yield from self.reinforce(directions, wanted, procedure)
 
     def reinforce(self, directions: Floats, wanted: Floats, procedure: Procedure) -> Process:
         """Hold the button: for a fixed pulse, or until each R-unit is seen to be right."""

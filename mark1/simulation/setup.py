@@ -47,7 +47,10 @@ class Setup:
         if earlier:
             _check_classes(codes, earlier.summary["classes"])
             parts = Parts.draw(scenario.machine, codes, earlier.scenario.seed, earlier.group("wiring"))
-            weights = earlier.arrays["weights"][-1].clip(*scenario.machine.potentiometers.stops)
+            weights = earlier.arrays["weights"][-1]
+            if (weights != weights.clip(*scenario.machine.potentiometers.stops)).any():
+                message = "the stored machine has weights beyond these. To push them in, change this in a set step."
+                raise InputError(message, ("machine", "potentiometers", "end_stops"))
             start = stored_snapshot(earlier, "last").carried_over(weights)
         else:
             parts = Parts.draw(scenario.machine, codes, scenario.seed)

@@ -225,7 +225,7 @@ class Simulation:
                 yield self._halt()
                 continue
             if not batch or progress.trial == batch.stop:
-                batch = TrialBatch(plan, self.setup.seed, self.setup.address(number), progress.trial, self.machine)
+                batch = TrialBatch(self.setup, number, progress.trial, self.machine.r_units.signs)
                 rule = rules.chosen(plan.training, self.setup.rule) if plan.reinforces else None
             self.logbook.follow(batch, self.now)
             if self._can_fast_forward(plan):
@@ -240,8 +240,15 @@ class Simulation:
 
     def _trial(self, batch: TrialBatch, rule: rules.Rule | None) -> Process:
         plan, slot, began = batch.plan, self.progress.trial - batch.start, self.now
-        reading = yield from self.operator.trial(batch.card(slot), batch.wanted[slot], rule, plan)
-        batch.sums[slot], batch.active[slot] = reading.sums, np.count_nonzero(reading.firing)
+        if self._can_fast_forward(plan) and not self.faults.may_act:
+            reading = yield from self._fast.show(batch, slot)
+            batch.active[slot] = len(self.machine.latched)
+            if rule:
+                yield from self.operator.teach(reading, batch.wanted[slot], rule, plan)
+        else:
+            reading = yield from self.operator.trial(batch.card(slot), batch.wanted[slot], rule, plan)
+            batch.active[slot] = np.count_nonzero(reading.firing)
+        batch.sums[slot] = reading.sums
         batch.held[slot] = self.now - began - plan.to_reading
         wrong = rule and reading.r_units.wrong(reading.sums, batch.wanted[slot], plan.training.handicap).any()
         self.progress.trial += 1

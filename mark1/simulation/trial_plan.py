@@ -11,6 +11,7 @@ from mark1.scenario.plan import Task
 from mark1.scenario.steps import Training
 from mark1.simulation.state import Progress
 
+BLOCK = 1024  # trials whose random draws share an address
 FRESH_TRIALS, FRESH_TRIALS_A_CLASS = 200, 20  # the least in a test of freshly placed cards
 PATIENCE_PASSES, PATIENCE_TRIALS = 1000, 100_000  # when `until` stands alone, the more of the two
 

@@ -24,6 +24,21 @@ def test_fast_forward_gives_the_same_run_as_every_event(scenario):
     assert_same(mark1.run(scenario), stepped)
 
 
+@pytest.mark.parametrize("training", [{"trainer_error": "20%"}, {"rule": "forced"}, {"rule": "spontaneous"}], ids=str)
+@pytest.mark.parametrize("shafts", [{}, {"decay_time": "5 min", "decay_spread": "30%", "creep_spread": "1 per min"}])
+def test_that_holds_where_long_runs_of_trials_are_corrected_in_turn(training, shafts):
+    scenario = {
+        "machine": {"association": {"units": 60, "bias": True}, "potentiometers": shafts | {"end_stops": [-3, 4]}},
+        "cards": {"letters": "EXO", "vary": {"shift": 2}},
+        "steps": [{"fault": {"kind": kind, "count": 6}} for kind in ("stuck-motor", "reversed-motor", "dead-unit")]
+        + [{"train": training | {"trials": 400}}, {"train": training | {"for": "5 min", "until": {"streak": 9}}}],
+        "probe": {"samples": 5},
+    }
+    fast = mark1.run(scenario)
+    assert fast.summary["steps"][3]["corrections"] > 100 and fast.ledger["stops"].any()
+    assert_same(fast, mark1.run(scenario, trace=lambda event: None))
+
+
 def test_that_holds_over_many_blocks_of_trials():
     faults = [
         {"kind": kind, "share": "5%", "about_every": "20 min", "lasts": None if kind == "jolt" else "5 min"}

@@ -186,3 +186,38 @@ def test_a_lamp_that_dims_in_mid_exposure_blinds_only_cells_not_yet_on(at, firin
     dimming = {"kind": "dim-lamp", "share": "80%", "at": at}
     run, _ = tiny([{"train": {"passes": 1}}], machine__retina__lag="30 ms", faults=[dimming])
     assert run.trials["active"].tolist() == [firing, 0]
+
+
+def test_a_repair_comes_before_a_fault_on_the_same_tick():
+    everything = {"kind": "dead-unit", "count": 4}
+    run, events = tiny([{"wait": "3 s"}], faults=[everything | {"at": "2 s"}, everything | {"lasts": "2 s"}])
+    assert [event.kind for event in events if event.instant.time_s == 2] == ["repair", "fault"]
+    assert run.faults["parts"].tolist() == ["0 1 2 3", "0 1 2 3"]
+
+
+def test_a_fault_strikes_only_sound_parts():
+    run, _ = tiny([{"fault": {"kind": "dead-photocell", "count": 2}}] * 5)
+    assert sorted(" ".join(run.faults["parts"]).split()) == list("012345678")
+
+
+def test_the_handicap_lowers_a_negative_sum_too():
+    """T's own sum is -10.2 and its rival's -10.5. Less 10% of its size it is -11.22, and so it is corrected."""
+    response = {"decision": "largest", "source_sets": "shared"}
+    steps = [{"weights": [-3.4] * 4 + [-3.5] * 4}, {"train": {"trials": 1, "handicap": "10%"}}]
+    run, _ = tiny(steps, machine__response=response)
+    assert (run.trials["right"].tolist(), run.trials["corrected"].tolist()) == ([1], [1])
+
+
+def test_a_repeat_with_a_length_has_it_whatever_its_interval():
+    for every, starts in (("20 s", [0, 20, 40]), ("25 s", [0, 25, 50]), ("5 min", [0])):
+        run, _ = tiny([{"repeat": {"for": "1 min", "every": every, "steps": [{"test": {}}]}}])
+        assert [step["start_s"] for step in run.summary["steps"] if step["kind"] == "test"] == starts
+        assert run.summary["machine_time_s"] == 60
+
+
+def test_training_is_skipped_when_the_last_test_was_good_enough():
+    run, _ = tiny([{"repeat": {"times": 2, "steps": ["test", {"train": {"until": "perfect", "if_below": "100%"}}]}}])
+    _, first, second_test, second = run.summary["steps"]
+    assert first["corrections"] and second_test["accuracy"] == 1
+    assert second["skipped"] and second["start_s"] == second["end_s"]
+    assert not run.twin["distance"].any()

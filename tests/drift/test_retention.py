@@ -1,0 +1,57 @@
+"""How long a machine lasts, worked by hand on `tiny`. With these weights T's sum is -3 and L's is +2."""
+
+import numpy as np
+import pytest
+
+import mark1
+
+WEIGHTS = [-1.5, 2, 0, -1.5]
+
+
+def tiny(steps, faults=(), **shafts):
+    changes = {"machine.potentiometers": {"start": WEIGHTS, **shafts}, "machine.response.dead_zone": 0.5}
+    return mark1.run("tiny", overrides=changes | {"steps": steps, "faults": list(faults)})
+
+
+@pytest.mark.parametrize("wait", ["90 min", "3 days", "100 years"])
+def test_decay_lasts_until_the_smaller_sum_reaches_the_dead_zone(wait):
+    (entry,) = tiny([{"wait": wait}], decay_time="1 h").summary["steps"]
+    assert (entry["accuracy_before"], entry["accuracy_after"]) == (1, 0.5 if wait == "90 min" else 0)
+    assert entry["lasted_s"] == pytest.approx(3600 * np.log(2 / 0.5), rel=0.01)
+
+
+def test_the_measures_over_time():
+    run = tiny([{"wait": "2 h"}], decay_time="1 h")
+    both, one = np.log(2 / 0.5) / 2, np.log(3 / 0.5) / 2  # the shares of the wait for which so many cards are right
+    assert run.summary["good_share"] == pytest.approx(both, rel=0.01)
+    assert run.summary["mean_accuracy"] == pytest.approx((both + one) / 2, abs=0.5 / 48)
+    assert (run.summary["worst_accuracy"], run.summary["retraining_s"]) == (0, 0)
+
+
+def test_a_brief_fault_between_samples_is_not_missed():
+    run = tiny([{"wait": "3 days"}], [{"kind": "dead-unit", "units": [1], "at": "1000 min", "lasts": "1 s"}])
+    assert run.headline() | {"accuracy_after": 1, "lasted_s": 60_000, "worst_accuracy": 0.5} == run.headline()
+    assert run.summary["good_share"] == pytest.approx(1 - 1 / 259_200)
+
+
+def test_a_machine_that_never_falls_has_no_time_and_one_that_starts_low_has_zero():
+    steps = tiny([{"wait": "1 week"}, {"weights": [0] * 4}, {"wait": "1 h"}]).summary["steps"]
+    assert (steps[0]["lasted_s"], steps[2]["lasted_s"]) == (None, 0)
+
+
+def test_the_headline_takes_waits_together_and_gives_a_repeated_test_three_columns():
+    rounds = {"repeat": {"times": 4, "steps": [{"wait": "30 min"}, {"test": {"name": "check"}}]}}
+    row = tiny(
+        [rounds, {"train": {"trials": 1}}, {"train": {"trials": 1, "rule": "forced"}}], decay_time="1 h"
+    ).headline()
+    assert [row[f"{which}_accuracy: check"] for which in ("mean", "worst", "last")] == [0.625, 0, 0]
+    assert (row["waited_s"], row["undecided"], row["retraining_s"]) == (7200, 1, 3.5)
+    assert row["lasted_s"] == pytest.approx(3600 * np.log(4) - 10, rel=0.01)
+
+
+def test_the_curve_follows_the_cards_in_force():
+    steps = [{"train": {"trials": 300}}, {"set": {"cards.vary.noise": "30%"}}, {"test": {"trials": 400}}]
+    run = mark1.run("e-vs-x", overrides={"steps": steps})
+    tested = run.summary["steps"][-1]["accuracy"]
+    assert run.accuracy["cards"][-3] > 0.95 > 0.85 > tested
+    assert run.accuracy["cards"][-1] == pytest.approx(tested, abs=4 * np.sqrt(2 * 0.25 / 400))

@@ -1,0 +1,81 @@
+"""A scenario that cannot mean what it says is refused, or its run says what happened."""
+
+import _thread
+
+import pytest
+
+import mark1
+from mark1.simulation import checks
+
+SHAFTS = "machine.potentiometers"
+ROUNDS = {"times": 3, "steps": [{"train": {"trials": 2}}]}  # 5 s with no correction, and 7 s with two
+MEANINGLESS = [
+    (
+        {"steps": [{"repeat": ROUNDS | {"every": "4 s"}}]},
+        "every: 4 s is shorter than one round, which takes at least 5 s",
+    ),
+    ({"steps": [{"wait": "33 min"}], "faults": [{"kind": "jolt", "at": "2 h"}]}, "at: 2 h never comes"),
+    ({f"{SHAFTS}.end_stops": [-30, 30], f"{SHAFTS}.start": 50}, "start: puts a weight at 50"),
+    ({f"{SHAFTS}.end_stops": [0, 30], f"{SHAFTS}.start_spread": 1}, "start_spread: puts a weight at -1"),
+    ({"training.handicap": "10%"}, "handicap: has no effect"),
+    ({"machine.response": {"decision": "largest", "dead_zone": 2}}, "dead_zone: has no effect"),
+    ({f"{SHAFTS}.decay_spread": "10%"}, "no effect without decay_time"),
+    ({"faults": [{"kind": "jolt", "lasts": "1 s"}]}, "nothing to repair"),
+]
+
+
+@pytest.mark.parametrize(("overrides", "message"), MEANINGLESS)
+def test_it_is_refused_but_a_run_stored_with_it_opens_and_repeats(tmp_path, monkeypatch, overrides, message):
+    with pytest.raises(mark1.InputError, match=message):
+        mark1.run("tiny", overrides=overrides)
+    with monkeypatch.context() as as_before:
+        for check in ("check_meaning", "check_complete"):
+            as_before.setattr(checks, check, lambda *_: None)
+        path = mark1.run("tiny", overrides=overrides).save(tmp_path / "run", report=False)
+    assert mark1.run(path).summary["same_as_original"]
+
+
+@pytest.mark.parametrize(
+    ("steps", "message"),
+    [
+        ([{"train": {"trials": 1, "if_below": "90%"}}], "Put a test step before it"),
+        ([{"repeat": {"for": "1 h", "steps": ["test"]}}], "needs every too"),
+        ([{"repeat": {"for": "1 h", "times": 2, "every": "1 min", "steps": ["test"]}}], "one of times and for"),
+    ],
+)
+def test_a_schedule_that_is_not_whole_is_refused(steps, message):
+    with pytest.raises(mark1.InputError, match=message):
+        mark1.run("tiny", overrides={"steps": steps})
+
+
+@pytest.mark.parametrize(
+    ("name", "overrides", "note"),
+    [
+        ("tiny", {"steps": [{"repeat": ROUNDS | {"every": "6.5 s"}}]}, "1 round of a repeat ran over by up to 0.5 s"),
+        ("tiny", {"faults": [{"kind": "jolt", "at": "1 h"}], "steps.0.train": {"until": "perfect"}}, "never struck"),
+        ("tiny", {"steps": [{"wait": "1 week"}]}, "set decay_time"),
+        ("overnight", {f"{SHAFTS}.creep_spread": 0, "steps.2.wait": "3 days"}, r"dead zone (0.5) is our assumption"),
+        ("alphabet", {"cards.vary.shift": 3, "steps": [{"train": {"trials": 500}}, "test"]}, "preset: modern"),
+    ],
+)
+def test_what_only_the_run_can_tell_is_said(name, overrides, note):
+    assert note in " ".join(mark1.run(name, overrides=overrides).summary["notes"])
+    assert note not in " ".join(mark1.run(name).summary["notes"])
+
+
+def test_a_round_that_ran_over_shows_in_a_row_of_results():
+    assert (
+        mark1.run("tiny", overrides={"steps": [{"repeat": ROUNDS | {"every": "6.5 s"}}]}).headline()["late_rounds"] == 1
+    )
+
+
+def test_ctrl_c_breaks_off_a_wait_at_its_next_event():
+    def interrupt(event):
+        if event.kind == "fault" and event.instant.time_s > 3600:
+            _thread.interrupt_main()
+
+    overrides = {"steps": [{"wait": "90000 min"}], "faults": [{"kind": "jolt", "about_every": "1 min"}]}
+    with pytest.raises(mark1.Interrupted) as caught:
+        mark1.run("tiny", overrides=overrides, trace=interrupt)
+    run = caught.value.run
+    assert run.summary["interrupted"] and run.times[-1] == run.faults["time_s"][-1] > 3600 > run.faults["time_s"][-2]
