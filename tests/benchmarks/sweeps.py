@@ -3,10 +3,12 @@
 from unittest.mock import patch
 
 import mark1
+from mark1.studies.sweep import entry
 from tests.benchmarks.timing import faster, medians, process, within
 
 SWEEP = ("-m", "mark1", "sweep", "shapes", "--over=machine.association.units=128,256,512", "--json")
 STUDIES = {
+    "e-vs-x": {"machine.association.units": [128, 512]},  # which has no wait, and so gets a learning curve
     "overnight": {"machine.potentiometers.decay_time": ["3 h", "12 h"]},
     "retraining": {"steps.1.repeat.every": ["8 h", "1 day"]},
 }
@@ -16,15 +18,16 @@ def measures():
     for name, over in STUDIES.items():
 
         def measured(name=name, over=over):
-            return mark1.sweep(name, over, 4, jobs=1).means["measure"]
+            done = mark1.sweep(name, over, 4, jobs=1)
+            return len(done.means["measure"]), len(done.bands)
 
         def unmeasured(measured=measured):
-            with patch("mark1.analysis.retention.measure", return_value=None):
+            with patch("mark1.analysis.retention.measure", return_value=None), patch.object(entry, "MOST_CURVES", 0):
                 return measured()
 
-        times, columns = medians(measured, unmeasured)
-        assert ["lasted_s" in each for each in columns] == [True, False]
-        within(f"A sweep of {name}, against no drift measures", *times, 1.3)
+        times, (ours, without) = medians(measured, unmeasured)
+        assert ours > without and without[1] == 0
+        within(f"A sweep of {name}, against no measures over time", *times, 1.3)
 
 
 def main():

@@ -72,6 +72,13 @@ def test_a_band_is_students_interval_of_the_runs_own_curves():
     assert (band.low[-1], band.high[-1]) == pytest.approx(stats.t.interval(0.95, 2, np.mean(after), stats.sem(after)))
 
 
+def test_a_sweep_with_no_wait_shows_how_accuracy_was_learned():
+    (band,) = mark1.sweep("tiny", seeds=1, jobs=1).bands
+    run = mark1.run("tiny")
+    assert band.mean.tolist() == np.interp(band.times, run.times, run.accuracy["cards"]).tolist()
+    assert (band.times[0], band.mean[0], band.times[-1], band.mean[-1]) == (0, 0, run.times[-1], 1)
+
+
 def test_a_long_curve_keeps_its_ends_and_its_worst_moments(monkeypatch):
     run, accuracy = mark1.run("tiny"), np.ones(10_000)
     accuracy[[77, 9001]] = 0.25
@@ -92,7 +99,7 @@ def test_every_column_is_known_before_the_run(name):
     [
         (["decks.right.vary.shift.x"], ["horizontal shift in deck right (cells)"]),
         (["Machine.Association.Units", "cards.vary.rotate"], ["A-units", "rotation (degrees)"]),
-        ([f"steps.1.set.{ZONE}", "faults.size"], ["dead zone (s of travel)", "size (s of travel)"]),
+        ([f"steps.1.set.{ZONE}", "faults.size"], ["dead zone (s of travel)", "size of a jolt (s of travel)"]),
         (["steps.0.wait", "steps.2.wait"], ["steps.0.wait", "steps.2.wait"]),
     ],
 )

@@ -5,7 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from mark1.api.run import Run
+from mark1.analysis.retention import measured_deck
+from mark1.api.perceptron import PerceptronRun, ReadyPerceptron
+from mark1.api.run import Ready, Run
+from mark1.arrays import Floats
 from mark1.figures.studies.sweep.data import Band
 from mark1.studies.estimate import standard_errors
 
@@ -14,8 +17,14 @@ MOST_CURVES = 2000  # in a sweep: those of its first seeds
 MOST_POINTS = 2000  # in a curve
 
 
+def deck_of(ready: Ready) -> str:
+    """The name of the deck that accuracy over time is measured on. The main deck has none."""
+    return (measured_deck(ready.setup) or "") if isinstance(ready, ReadyPerceptron) else ""
+
+
 def curve_of(run: Run) -> Curve | None:
-    if (found := run.accuracy_curve()) is None or len(found[0]) < 2:
+    """Since the first training if the run has a wait or a fault, and otherwise as it learns."""
+    if (found := run.accuracy_curve() or _learning_curve(run)) is None or np.ptp(found[0]) < 0.01:
         return None
     times, accuracy = found
     if len(times) > MOST_POINTS:  # the ends, and the best and worst of each stretch
@@ -24,6 +33,16 @@ def curve_of(run: Run) -> Curve | None:
         kept = np.unique([0, *extremes, len(times) - 1])
         times, accuracy = times[kept], accuracy[kept]
     return [times.round(3).tolist(), accuracy.round(4).tolist()]
+
+
+def _learning_curve(run: Run) -> tuple[Floats, Floats] | None:
+    if not isinstance(run, PerceptronRun) or (deck := measured_deck(run.setup)) is None:
+        return None
+    # Most is learned at the start, so the first samples are close together.
+    shares = np.concatenate([np.geomspace(1e-3, 0.1, 10), np.linspace(0, 1, 9)])
+    samples = np.unique(np.searchsorted(run.times, shares * run.times[-1]))
+    named = {own: name for name, own in run.decks.items()}
+    return (run.times[samples], run.accuracy_at(samples)[named[deck]]) if deck in named else None
 
 
 def band(cells: Mapping[str, Any], curves: Sequence[Curve]) -> Band:

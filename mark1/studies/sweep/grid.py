@@ -22,6 +22,7 @@ from mark1.scenario.document import Document, ScenarioSource
 from mark1.scenario.section import Scenario
 from mark1.scenario.values import spelling
 from mark1.scenario.yaml_tree import from_python
+from mark1.studies.sweep.curves import deck_of
 from mark1.studies.sweep.effect import effective_settings
 from mark1.studies.sweep.user_code import UserCode
 from mark1.version import __version__
@@ -46,6 +47,7 @@ class Grid:
     seeds: list[int]
     measures: list[str]  # those that the user asked to see
     code: UserCode
+    deck: str  # that accuracy over time is measured on, if all combinations have the same one
 
     @property
     def keys(self) -> list[str]:
@@ -85,7 +87,7 @@ def checked_grid(
 
     source, checked = _frozen(scenario), dict[str, Combination]()
     fixed = {key: from_python(value) for key, value in overrides.items()}
-    known, sources = dict[str, None](), code.sources()
+    known, decks, sources = dict[str, None](), set[str](), code.sources()
     for number, picked in enumerate(itertools.product(*values.values())):
         progress("checking", number, combinations)
         own = dict(zip(values, picked, strict=True))
@@ -98,13 +100,15 @@ def checked_grid(
             raise InputError(f"{label(cells)} is the same scenario as {label(checked[mark].cells)}. Remove one.")
         checked[mark] = Combination(cells, fixed | own, mark)
         known |= dict.fromkeys(column_name(name, values) for name in ready.measures())
+        decks.add(deck_of(ready))
         if not number:
             first = ready.inputs()[0]
     _check_measures(measures, code, known, values)
     for key in values:
         _check_effect(key, values, lambda own: prepare(scenario, overrides=fixed | own, **code.parts))
     chosen = chosen or list(range(first.seed, first.seed + count))
-    return Grid(ready.name, first, source, fixed, list(checked.values()), chosen, list(measures), code)
+    deck = decks.pop() if len(decks) == 1 else ""
+    return Grid(ready.name, first, source, fixed, list(checked.values()), chosen, list(measures), code, deck)
 
 
 def column_name(measure: str, keys: Collection[str]) -> str:

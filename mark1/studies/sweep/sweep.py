@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 USUAL_MEASURES = 4
 FIRST = ("accuracy", "lasted_s", "mean_accuracy", "retraining_s")  # are shown before other measures
+LAST = ("undecided", "waited_s", "accuracy_before")  # and these after them
 KINDS = ("means", "time", "map")
 
 
@@ -82,9 +83,10 @@ class Sweep:
         means = [
             cells | {"measure": name} | asdict(each) for cells, own in self.summaries for name, each in own.items()
         ]
-        swept = any(spelling(key).startswith("probe") for key in grid.keys)
+        swept = any(spelling(key) in ("probe", "probe.good_enough") for key in grid.keys)
         good_enough = None if swept else grid.scenario.resolved().get("probe", {}).get("good_enough")
-        return SweepData(grid.scenario.title, key_labels(grid.keys, grid.scenario), self.rows, means, good_enough)
+        labels = key_labels(grid.keys, grid.scenario)
+        return SweepData(grid.scenario.title, labels, self.rows, means, good_enough, grid.deck)
 
     @cached_property
     def bands(self) -> list[Band]:
@@ -132,7 +134,7 @@ class Sweep:
         if asked := [column for name in self.grid.measures for column in self._columns(name)]:
             return list(dict.fromkeys(asked))
         shown: dict[tuple[float, ...], str] = {}  # a measure that repeats another adds nothing
-        for name in sorted(self._summarised, key=lambda name: name not in FIRST):
+        for name in sorted(self._summarised, key=lambda name: (name not in FIRST, name in LAST)):
             if not shown or self._varies(name):
                 shown.setdefault(self._centres(name), name)
         return list(shown.values())[:USUAL_MEASURES]
@@ -144,7 +146,7 @@ class Sweep:
         """Between combinations, or between seeds if there is only one combination."""
         own = self._centres(measure) if len(self._groups) > 1 else self.table.get(measure, ())
         values = [value for value in own if _is_number(value)]
-        return bool(values) and not math.isclose(min(values), max(values))
+        return bool(values) and not math.isclose(min(values), max(values), rel_tol=1e-3)
 
     @cached_property
     def _summarised(self) -> list[str]:

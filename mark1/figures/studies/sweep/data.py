@@ -37,6 +37,7 @@ OTHERS = {
     "rms_error": "RMS error",
     "test_rms_error": "RMS error on held-out examples",
 }
+OVER_TIME = ("lasted_s", "accuracy_before", "accuracy_after", "mean_accuracy", "worst_accuracy", "good_share")
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,11 @@ class SweepData:
     runs: Sequence[Row]  # the rows of sweep.csv
     means: Sequence[Row]  # and of means.csv
     good_enough: float | None  # the accuracy, if all runs have the same one
+    deck: str  # that accuracy over time is measured on, unless it is the main one
+
+    @property
+    def on_deck(self) -> str:
+        return f" on deck “{self.deck}”" if self.deck else ""
 
     def values(self, key: str) -> list[Any]:
         return list(dict.fromkeys(row[key] for row in self.means))
@@ -95,7 +101,7 @@ class SweepData:
             return Scale(Label(f"runs with {measure.replace('_', ' ')}", "%"), 100)
         words = (SHARES | OTHERS).get(name, "").format(percent(self.good_enough) if self.good_enough else "good enough")
         words = words or name.removesuffix("_s").replace("_", " ")
-        words += f" in “{test}”" if test else ""
+        words += f" in “{test}”" if test else self.on_deck if name in OVER_TIME else ""
         if (
             name in SHARES
             or name.endswith("_matched_accuracy")

@@ -26,7 +26,7 @@ def draw(fig: StyledFigure, data: SweepData, bands: Sequence[Band], log_time: bo
     Curves that rise and fall again and again would hide each other, so with one key each gets its own panel.
     """
     if not bands:
-        raise InputError("this sweep has no accuracy over time. That takes a trained Mark I with test cards.")
+        raise InputError("this sweep has no accuracy over time. That takes a Mark I with test cards.")
     keys = list(data.keys)
     apart = len(keys) == 1 and sum(map(_recurs, bands)) > 1
     coloured, panelled = ([], keys) if apart else (keys[:1], keys[1:])
@@ -35,7 +35,11 @@ def draw(fig: StyledFigure, data: SweepData, bands: Sequence[Band], log_time: bo
     named = {(data.describe(band.cells, panelled), data.describe(band.cells, coloured)): band for band in bands}
     shown = {(title, line): band for (title, line), band in named.items() if title in titles and line in lines}
     seeds = min(band.seeds for band in bands)
-    what = f"Mean accuracy over {seeds:,} seeds, with 95% intervals." if seeds > 1 else "The accuracy of single runs."
+    what = f"Mean accuracy{data.on_deck} over {seeds:,} seeds, with 95% intervals."
+    if seeds == 1:
+        what = f"The accuracy{data.on_deck} of single runs."
+    if data.means_of("matched_accuracy"):
+        what += " Spontaneous learning is scored under the best relabelling."
     left_out = f" {len(shown)} of {len(bands):,} combinations." if len(shown) < len(bands) else ""
     fig.heading(data.title, what + left_out)
     legend = [(line, Line2D([], [], color=colour(n), ls=dashes(n))) for n, line in enumerate(lines) if line]
@@ -49,10 +53,10 @@ def draw(fig: StyledFigure, data: SweepData, bands: Sequence[Band], log_time: bo
     for axes in panels[len(titles) :]:
         axes.remove()
     logarithmic = _changes_early(bands) if log_time is None else log_time
-    since_trained = any(band.times[0] > 0 for band in bands)
-    longest = max(band.times[-1] - band.times[0] for band in bands)
+    since_trained = all(band.times[0] > 0 for band in bands)
+    first, longest = np.max([band.times[[1, -1]] - band.times[0] * since_trained for band in bands], axis=0)
     for (title, line), band in shown.items():
-        _draw_band(panels[titles.index(title)], band, lines.index(line))
+        _draw_band(panels[titles.index(title)], band, lines.index(line), since_trained)
     lowest = max(0.0, min(float(band.low.min()) for band in shown.values()))
     for place, (axes, title) in enumerate(zip(panels, titles, strict=False)):
         axes.set_title(literal(title, 110 // across), loc="left", size="small")
@@ -60,7 +64,7 @@ def draw(fig: StyledFigure, data: SweepData, bands: Sequence[Band], log_time: bo
         axes.grid(axis="y")
         if data.good_enough:
             axes.axhline(100 * data.good_enough, **guide_look())
-        unit = _time_axis(axes, longest, logarithmic, 9 // across + 1)
+        unit = _time_axis(axes, first, longest, logarithmic, 9 // across + 1)
         if place + across >= len(titles):
             axes.set_xlabel(f"{'time since first trained' if since_trained else 'machine time'} ({unit})")
         else:
@@ -71,8 +75,8 @@ def draw(fig: StyledFigure, data: SweepData, bands: Sequence[Band], log_time: bo
             axes.set_ylabel("accuracy (%)" if rows < 3 else "right (%)")
 
 
-def _draw_band(axes: Axes, band: Band, line: int) -> None:
-    times = band.times - band.times[0]
+def _draw_band(axes: Axes, band: Band, line: int, from_own_start: bool) -> None:
+    times = band.times - band.times[0] * from_own_start
     width = rcParams["lines.linewidth"] * (0.4 if _recurs(band) else 1)
     axes.fill_between(times, 100 * band.low.clip(0), 100 * band.high.clip(max=1), color=colour(line), alpha=0.2, lw=0)
     axes.plot(times, 100 * band.mean, color=colour(line), ls=dashes(line), lw=width)
@@ -83,11 +87,11 @@ def guide_look() -> dict[str, Any]:
     return {"color": GREY, "ls": (0, (4, 3)), "lw": 0.5 * rcParams["lines.linewidth"]}
 
 
-def _time_axis(axes: Axes, longest: float, logarithmic: bool, most_ticks: int) -> str:
-    """Set an axis whose data stay in seconds, and give the words for its unit."""
+def _time_axis(axes: Axes, first: float, longest: float, logarithmic: bool, most_ticks: int) -> str:
+    """Set an axis whose data stay in seconds, and give the words for its unit. `first` is the first time after 0."""
     if logarithmic:
         axes.set_xscale("log", nonpositive="clip")
-        axes.set_xlim(start := min(max(longest / 1e5, 2.0), longest / 10), longest)
+        axes.set_xlim(start := min(max(longest / 1e5, first), longest / 10), longest)
         ticks = [time for time in DECADES if start <= time <= longest]
         ticks = ticks[:: -(-len(ticks) // most_ticks) or 1]
         axes.set_xticks(ticks, [span(time) for time in ticks])
