@@ -17,6 +17,7 @@ def build(
     outline: Path,
     folder: Path,
     *,
+    live: bool = False,
     powerpoint: bool = False,
     update: bool = False,
     progress: Reporter = silent,
@@ -36,7 +37,7 @@ def build(
         make_media(slides, media, progress)
         layouts = [lay_out(slide) for slide in slides]
         with new_file(draft / "index.html", replace=True) as file:
-            file.write(web_page.render(slides, layouts, media).encode(errors="replace"))
+            file.write(web_page.render(slides, layouts, media, live, progress).encode(errors="replace"))
         remove_unused(slides, media)
         if not powerpoint:
             return slides, None

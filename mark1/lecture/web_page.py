@@ -6,9 +6,13 @@ from typing import Any
 
 import jinja2
 
+from mark1.api.entry import prepare
 from mark1.console.html import import_map
+from mark1.errors import InputError
 from mark1.lecture import layout
 from mark1.lecture.slides import Slide, is_cue_table, unstyled
+from mark1.page.build import live_page
+from mark1.reporter import Reporter
 
 WEB = Path(__file__).with_name("web")
 MEDIA = "media"
@@ -23,7 +27,7 @@ def is_ours(page: Path) -> bool:
         return False
 
 
-def render(slides: list[Slide], layouts: list[layout.Layout], media: Path) -> str:
+def render(slides: list[Slide], layouts: list[layout.Layout], media: Path, live: bool, progress: Reporter) -> str:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(WEB), autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
@@ -37,14 +41,20 @@ def render(slides: list[Slide], layouts: list[layout.Layout], media: Path) -> st
         layout=layout,
         media=MEDIA,
         modules=import_map({f"lecture/{file.name}": file for file in sorted(WEB.glob("*.js"))}),
-        panels=_panels(slides, media),
+        panels=_panels(slides, media, live, progress),
     )
 
 
-def _panels(slides: list[Slide], media: Path) -> dict[str, Any]:
+def _panels(slides: list[Slide], media: Path, live: bool, progress: Reporter) -> dict[str, Any]:
     """What panel.js opens: one live page that holds every scenario, or a replay for each slide."""
     panels = {f"slide-{number}": slide.panel for number, slide in enumerate(slides, 1) if slide.panel}
-    return {"replays": {key: (media / panel.media.replay).read_text("utf-8") for key, panel in panels.items()}}
+    if not (live and panels):
+        return {"replays": {key: (media / panel.media.replay).read_text("utf-8") for key, panel in panels.items()}}
+    try:
+        ready = {key: prepare(panel.source.path, overrides=panel.source.overrides) for key, panel in panels.items()}
+        return {"live": live_page(ready, progress)}
+    except InputError as error:
+        raise InputError(f"{error} Give --replays to do without live panels.") from None
 
 
 def _placed(box: layout.Box) -> str:

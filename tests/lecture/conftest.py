@@ -5,6 +5,7 @@ from PIL import Image
 
 from mark1.lecture.folder import build
 from tests.console.conftest import browser  # noqa: F401 (a fixture)
+from tests.page.conftest import fetched  # noqa: F401
 
 SCENARIO = """\
 title: Bars

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from mark1.lecture.folder import build
 from mark1.lecture.outline import OUTLINES
+from tests.lecture.conftest import TALK, write_talk
 
 OVERFLOWING = """[...document.querySelectorAll(".current section > :is(div, h2, footer)")]
     .filter(box => [...box.children].reduce((sum, child) => sum + child.offsetHeight, 0) > box.offsetHeight + 3)
@@ -61,7 +62,7 @@ def give(page):
 
 
 def test_both_lectures_can_be_given_with_a_clicker(command, tmp_path, open_slides):
-    command("lecture")
+    command("lecture", "--replays")
     assert give(open_slides(tmp_path / "lecture")) > 10
     history = shutil.copytree(tmp_path / "lecture", tmp_path / "history")  # for the figures that they share
     build(OUTLINES["history"], history, update=True)
@@ -99,6 +100,26 @@ def test_a_clicker_works_a_panel_and_leaves_it_even_after_the_mouse_has_used_it(
     expect_slide(page, 3)
     press(page, "Home")
     expect_slide(page, 1)
+
+
+def test_live_panels_share_one_runtime_and_take_a_drawing(fetched, tmp_path, open_slides):
+    outline = write_talk(tmp_path)
+    outline.write_text(TALK.replace("## A film", "## Mine\n```panel\nscenario: mine.yaml\nseed: 3\n```\n## A film"))
+    build(outline, tmp_path / "out", live=True)
+    assert 5e6 < (tmp_path / "out/index.html").stat().st_size < 20e6
+    assert tmp_path.name not in (tmp_path / "out/index.html").read_text("utf-8")
+    page = open_slides(tmp_path / "out", 4)
+    press(page, "PageDown", "PageDown")
+    expect_said(page, "now it says T")
+    press(page, "PageDown")
+    panel = page.frame_locator("iframe")
+    expect(panel.locator("#title")).to_have_text("Bars")
+    panel.locator("#retina").click()
+    expect_said(page, "lights")
+    press(page, "ArrowRight")  # which moves the drawing
+    expect_slide(page, 5)
+    press(page, "PageUp", "PageDown")
+    expect_said(page, "fires 3 A-units")
 
 
 def test_an_animation_plays_pauses_and_winds(built_talk, open_slides):

@@ -63,7 +63,7 @@ const COMMANDS = {
   print: () => print(),
   help: () => help.showModal(),
 };
-// The keys that work on a panel's slide too, and the rest. Letters go by their place on a keyboard that has no Latin.
+// The keys that work on a panel's slide too, and the rest.
 const EVERYWHERE = {
   PageDown: "forward",
   ArrowRight: "forward",
@@ -71,9 +71,7 @@ const EVERYWHERE = {
   PageUp: "back",
   ArrowLeft: "back",
   ArrowUp: "back",
-  g: "grid",
   f: "fullScreen",
-  p: "presenter",
 };
 const OFF_PANEL = {
   " ": "forward",
@@ -81,7 +79,9 @@ const OFF_PANEL = {
   End: "last",
   b: "pause",
   ".": "pause",
+  g: "grid",
   n: "notes",
+  p: "presenter",
   Enter: "close",
   Escape: "close",
   "?": "help",
@@ -90,7 +90,7 @@ const OFF_PANEL = {
 /** @param {KeyboardEvent} event @returns {string | undefined} */
 function commandOf({ key, code, ctrlKey, metaKey, altKey }) {
   if (ctrlKey || metaKey || altKey) return undefined;
-  const typed = /^[^ -~]$/.test(key) ? code.replace("Key", "") : key;
+  const typed = /^[^ -~]$/.test(key) ? code.replace("Key", "") : key; // on a keyboard with no Latin letters
   const name = typed.length === 1 ? typed.toLowerCase() : typed;
   return EVERYWHERE[name] ?? (onPanel() ? undefined : OFF_PANEL[name]);
 }
