@@ -1,5 +1,6 @@
 """Keeping each demonstration on disk as it grows, and offering the latest ones at the next start."""
 
+import os
 import secrets
 import time
 from functools import partial
@@ -22,7 +23,8 @@ class Autosave:
         self._files: dict[int, Path] = {}
         self._revision = session.revision
         session.kept = f"Work done by hand is kept as it grows, in {folder}"
-        for file in sorted(folder.glob("*.yaml"), key=lambda file: -file.stat().st_mtime)[:OFFERED]:
+        readable = (file for file in folder.glob("*.yaml") if file.is_file() and os.access(file, os.R_OK))
+        for file in sorted(readable, key=lambda file: -file.stat().st_mtime)[:OFFERED]:
             text = file.read_text(encoding="utf-8", errors="replace")
             name = saving.name_in(saving.note_of(text)) or file.stem
             when = time.strftime("%d %b %Y, %H:%M:%S", time.localtime(file.stat().st_mtime))

@@ -5,11 +5,10 @@ from functools import partial
 
 from mark1.api.entry import prepare
 from mark1.api.run import Ready
-from mark1.console.panel import PANELS
+from mark1.console.panel import Data
 from mark1.errors import InputError, quoted
 from mark1.scenario import builtin
 from mark1.scenario.document import Document
-from mark1.scenario.reader import model_of
 
 Entry = tuple[str, Callable[[], Ready]]  # a title, and the way to get the scenario ready
 
@@ -18,17 +17,13 @@ LONGEST_NAME = 40
 BLANK_WIRING = {"window": 4, "excitatory": 7, "inhibitory": 1, "threshold": 1}
 # In a longer code, one of the lamps is too often wrong. Each class then gets an R-unit, which is beyond the Mark I.
 MOST_CODED = 4
-LARGEST_WINS = {"machine.response.decision": "largest", "training.handicap": "30%"}
+MOST_DISJOINT = 8  # with more R-units than this, too few A-units would be left for each
 
 
 def built_ins() -> dict[str, Entry]:
     """They are opened by name, as on the command line, so that their paths start at the working folder."""
     documents = {name: Document.open(path) for name, path in builtin.paths().items()}
-    return {
-        name: (document.get("title") or name, partial(prepare, name))
-        for name, document in documents.items()
-        if model_of(document) in PANELS
-    }
+    return {name: (document.get("title") or name, partial(prepare, name)) for name, document in documents.items()}
 
 
 def blank(classes: Sequence[str]) -> Ready:
@@ -41,12 +36,12 @@ def blank(classes: Sequence[str]) -> Ready:
             raise InputError(f"{quoted(name)} is there twice. Give each class a name of its own.")
         if len(name) > LONGEST_NAME:
             raise InputError(f"{quoted(name)} is too long for a button. Keep to {LONGEST_NAME} letters.")
-    scenario = {
-        "title": "Taught by hand",
-        "machine": {"association": BLANK_WIRING},
-        "cards": {"classes": {name: [] for name in names}},
-        "steps": [{"wait": 0}],
-    }
-    ready = prepare(scenario, overrides=LARGEST_WINS if len(names) > MOST_CODED else {})
+    machine: Data = {"association": BLANK_WIRING}
+    scenario: Data = {"title": "Taught by hand", "machine": machine, "cards": {"classes": {name: [] for name in names}}}
+    if len(names) > MOST_CODED:
+        sets = "shared" if len(names) > MOST_DISJOINT else "disjoint"
+        machine["response"] = {"decision": "largest", "source_sets": sets}
+        scenario["training"] = {"handicap": "30%"}
+    ready = prepare(scenario | {"steps": [{"wait": 0}]})
     ready.name = "by-hand"
     return ready

@@ -139,7 +139,8 @@ class Session:
         if at:
             self.go_to(at)
         self._edited.add(self.demonstration)
-        self._count_revision()
+        self._work = self.panel.work()
+        self.revision += 1  # the text itself may be someone's work
 
     def go_to(self, position: Position) -> None:
         """Head for a position. A far one is reached over the coming ticks."""

@@ -11,11 +11,18 @@ import time
 import tracemalloc
 from contextlib import contextmanager
 
+import numpy as np
 from playwright.sync_api import sync_playwright
 
+import mark1
 from mark1.api.entry import prepare
 from mark1.console.perceptron.playback import SPEEDS
+from mark1.console.replay import replay_html
 from mark1.console.session import Session
+from tests.benchmarks.survey import LARGE
+from tests.benchmarks.timing import medians, within
+from tests.console import drawings
+from tests.console.sessions import do, taught
 
 FULL_SIZE = {"machine.association.units": 512, "training.trainer_error": "5%"}  # it never stops being corrected
 # Send an action, and give the milliseconds until its answer has been drawn.
@@ -82,7 +89,30 @@ def memory(minutes):
         print(f"memory after {quarter * minutes / 4:g} min and {session.panel.position[1]:,.0f} trials: {held:.1f} MB")
 
 
+def in_python():
+    """A replay against the run and twin that it shows, and a late lesson against an early one."""
+
+    def run_and_twin():
+        return mark1.run(LARGE).twin
+
+    within(
+        "a large run's replay, against its run and twin",
+        *medians(lambda: replay_html(prepare(LARGE)), run_and_twin, rounds=1)[0],
+        1.5,
+    )
+    chance, names = np.random.default_rng(0), ["ring", "cross", "tree"]
+
+    def lesson(session):
+        do(session, "draw", cells=drawings.cells("ring", chance))
+        do(session, "press", number=0)
+        return session.text()
+
+    few, many = (taught(names, each, chance) for each in (7, 70))
+    within("a lesson after 210, against one after 21", *medians(lambda: lesson(many), lambda: lesson(few))[0], 3)
+
+
 def main(minutes=0.5):
+    in_python()
     with sync_playwright() as playwright:
         path = os.environ.get("MARK1_CHROMIUM") or shutil.which("chromium")
         browser = playwright.chromium.launch(executable_path=path)

@@ -1,7 +1,8 @@
 """The panel in a browser, with the few things that a lecturer's hands do to it."""
 
-# The page announces each frame that it has drawn.
+# The page announces each frame that it has drawn. It must do without reset(), which Safari lacks before 17.2.
 WATCH = """
+    delete CanvasRenderingContext2D.prototype.reset;
     window.frames_drawn = [];
     document.addEventListener("drawn", ({ detail }) => frames_drawn.push(detail));
 """

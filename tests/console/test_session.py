@@ -162,6 +162,16 @@ def test_saving_after_a_rewound_action_gives_the_panels_weights_and_can_keep_the
     assert saved_run(session).summary["faults"] == 2
 
 
+def test_a_forced_lesson_in_the_middle_of_a_step_is_taken_back_whole():
+    session, run = opened("e-vs-x"), mark1.run("e-vs-x")
+    do(session, "seek", step=0, done=30)
+    do(session, "press", number=0, how="force")
+    do(session, "release")
+    do(settle(session), "undo")
+    do(settle(session), "seek", step=99, done=0)
+    assert np.array_equal(weights(session), run.weights[-1])
+
+
 def test_a_held_button_gives_its_own_length_and_a_tap_one_second():
     session = opened("tiny")
     do(session, "specimen", number=1)  # L, which fires A1 and A2

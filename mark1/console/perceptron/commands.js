@@ -39,6 +39,11 @@ function harm(kind) {
   else send({ do: "harm", kind, dial: looking.chosen.dial });
 }
 
+function otherTwin() {
+  const on = !state.frame.withTwin;
+  return state.live ? { do: "twin", on } : { do: "view", withTwin: on };
+}
+
 function dismiss() {
   if (looking.pen) looking.pen = null;
   else if (looking.chosen) choose(null);
@@ -129,7 +134,7 @@ export const COMMANDS = {
     twin: {
       keys: ["i"],
       says: "Overlay the ideal twin",
-      run: () => send(() => ({ do: "twin", on: !state.frame.withTwin })),
+      run: () => send(otherTwin),
     },
     previousPart: { run: () => chooseNeighbour(true) },
     nextPart: { run: () => chooseNeighbour(false) },

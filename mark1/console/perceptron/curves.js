@@ -65,7 +65,7 @@ function chart(canvas, low, high, marks) {
     line(pen, [...here, ...points(future)], stroke, thickness * unit);
     pen.globalAlpha = alpha;
     line(pen, [...points(past), ...here], stroke, thickness * unit);
-    if (dot && here.length) disc(pen, ...here[0], 0.25 * unit, stroke);
+    if (dot && here.length) disc(pen, x(frame.position), y(now), 0.25 * unit, stroke);
   }
   return { curve, latest: seen[split] };
 }

@@ -70,5 +70,5 @@ export function drawLiveWires() {
   for (const wire of wires) plug(wire, wires.length > 20 ? 0.075 : 0.16);
   pen.globalAlpha = 1;
   for (const wire of wires)
-    for (const end of [left.of(wire.cell), right.of(wire.dial)]) disc(pen, ...end, unit * 0.16, colour.lamp);
+    for (const [x, y] of [left.of(wire.cell), right.of(wire.dial)]) disc(pen, x, y, unit * 0.16, colour.lamp);
 }

@@ -28,7 +28,7 @@ export function buildResponse() {
       { className: "r-unit", onclick: () => choose(looking.chosen?.rUnit === rUnit ? null : { rUnit }) },
       make("span", {}, (oneHot && !matched && one) || `R${rUnit}`),
       make("i", { className: "zero", title: zero }, "0"),
-      make("canvas"),
+      make("canvas", { title: "Click a meter to inspect it" }),
       make("i", { className: "one", title: one }, "1"),
       ...(single && !matched ? [zero, one].map((name) => make("small", {}, name)) : []),
     );
@@ -73,6 +73,7 @@ function drawMeter(canvas, sum) {
   const tall = !largest && height > 5.5 * unit;
   const radius = Math.min(height * 0.66, width * 0.5);
   const sweep = Math.asin(Math.min(0.85, (0.34 * width) / radius));
+  /** @type {(value: number, out: number) => [number, number]} */
   const point = (value, out) => {
     const share = Math.max(-1, Math.min(1, swing(value)));
     if (!tall) return [width / 2 + share * (width / 2 - 3), height * (1 - out)];

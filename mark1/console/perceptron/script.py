@@ -63,9 +63,9 @@ class Script:
         return self._with([*past, *steps, *future], by_hand, same_until), first
 
     def replacing(self, number: int, step: Step) -> "Script":
-        """The script with another step in place of a hand action."""
+        """The script with another step in place of the one just inserted. Undo takes back both edits as one."""
         steps = self.setup.scenario.steps
-        return self._with([*steps[:number], step, *steps[number + 1 :]], set(self.by_hand), (number, 0))
+        return self._with([*steps[:number], step, *steps[number + 1 :]], set(self.by_hand), self.edited_at)
 
     def without_lesson(self, lesson: int, entries: Entries) -> "Script":
         """The script as if a card had never been taught, nor rehearsed at once."""

@@ -18,8 +18,10 @@ function stretch({ kind, length, instant, stretch: own = 0, byHand = false }) {
   );
 }
 
+/** @type {(one: number[], other: number[]) => number} */
 export const compare = (one, other) => one[0] - other[0] || one[1] - other[1];
 
+/** @param {{kind: string, length: number, instant: boolean, byHand: boolean, stretch?: number}[]} timeline */
 export function axisOf(timeline) {
   const edges = [0];
   for (const step of timeline) edges.push(edges.at(-1) + stretch(step));

@@ -76,7 +76,6 @@ function project({ frames, samples = [], ...parts }, receive) {
     play: () => play(at === last ? 0 : at, last, atSpeed),
     pause: () => stop(),
     speed: ({ number }) => view({ speed: number }),
-    twin: ({ on }) => view({ withTwin: on }),
     view,
     seek({ step, done }) {
       const number = frames.findIndex((frame) => compare(frame.position, [step, done]) >= 0);

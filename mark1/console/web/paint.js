@@ -2,7 +2,11 @@
 
 const style = getComputedStyle(document.documentElement);
 const names = ["well", "module", "edge", "text", "soft", "lamp", "up", "down", "twin", "right", "wrong"];
+/** @typedef {CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D} Pen */
+
+/** @type {Record<string, string>} */
 export const colour = Object.fromEntries(names.map((name) => [name, style.getPropertyValue(`--${name}`).trim()]));
+/** @type {(size: number, weight?: number) => string} */
 export const font = (size, weight = 400) => `${weight} ${size}px ${style.getPropertyValue("--sans")}`;
 export const TURN = 2 * Math.PI;
 
@@ -14,9 +18,13 @@ const ramp = Array.from({ length: 2 * SHADES + 1 }, (_, place) => {
   return `rgb(${channels("#3a4247").map((grey, n) => Math.round(grey + share * (full[n] - grey)))})`;
 });
 
-/** The colour of a weight, given as a share of full scale. */
+/**
+ * The colour of a weight.
+ * @param {number} share Of full scale.
+ */
 export const shade = (share) => ramp[Math.round(SHADES * (1 + Math.max(-1, Math.min(1, share))))];
 
+/** @type {(pen: Pen, x: number, y: number, radius: number, fill: string | CanvasGradient) => void} */
 export function disc(pen, x, y, radius, fill) {
   pen.fillStyle = fill;
   pen.beginPath();
@@ -24,6 +32,7 @@ export function disc(pen, x, y, radius, fill) {
   pen.fill();
 }
 
+/** @type {(pen: Pen, x: number, y: number, radius: number, stroke: string, width: number) => void} */
 export function ring(pen, x, y, radius, stroke, width) {
   Object.assign(pen, { strokeStyle: stroke, lineWidth: width });
   pen.beginPath();
@@ -31,6 +40,7 @@ export function ring(pen, x, y, radius, stroke, width) {
   pen.stroke();
 }
 
+/** @type {(pen: Pen, points: number[][], stroke: string, width: number) => void} */
 export function line(pen, points, stroke, width) {
   Object.assign(pen, { strokeStyle: stroke, lineWidth: width, lineJoin: "round" });
   pen.beginPath();
@@ -38,12 +48,15 @@ export function line(pen, points, stroke, width) {
   pen.stroke();
 }
 
+/** @type {(pen: Pen, from: number[], to: number[], stroke: string, width: number) => void} */
 export const segment = (pen, from, to, stroke, width) => line(pen, [from, to], stroke, width);
 
+/** @type {(pen: Pen, x: number, y: number, reach: number, stroke: string, width: number) => void} */
 export function cross(pen, x, y, reach, stroke, width) {
   for (const way of [-1, 1]) segment(pen, [x - reach, y - way * reach], [x + reach, y + way * reach], stroke, width);
 }
 
+/** @type {(pen: Pen, text: string, x: number, y: number, fill: string, textAlign?: string) => void} */
 export function label(pen, text, x, y, fill, textAlign = "center") {
   Object.assign(pen, { fillStyle: fill, textAlign, textBaseline: "middle" });
   pen.fillText(text, x, y);

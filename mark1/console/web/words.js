@@ -1,5 +1,6 @@
 // Numbers as the panel writes them.
 
+/** @param {number} number */
 export const count = (number) => number.toLocaleString("en");
 
 /**
@@ -8,6 +9,7 @@ export const count = (number) => number.toLocaleString("en");
  */
 export const named = (name) => (/[\u0590-\u08ff\ufb1d-\ufefc]/.test(name) ? `\u2068${name}\u2069` : name);
 
+/** @param {number} number */
 export function signed(number, digits = 1) {
   const text = Math.abs(number).toFixed(digits);
   return (Number(text) === 0 ? "" : number < 0 ? "−" : "+") + text;
@@ -17,6 +19,7 @@ export function signed(number, digits = 1) {
 export const percent = (share) =>
   `${share > 0 && share < 1 ? Math.min(99, Math.max(1, Math.round(100 * share))) : 100 * share}%`;
 
+/** @param {number} seconds */
 export function clock(seconds) {
   const tenths = Math.floor(seconds * 10 + 1e-6);
   const two = (number) => String(Math.floor(number)).padStart(2, "0");
