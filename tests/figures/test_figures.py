@@ -6,13 +6,16 @@ import matplotlib
 import numpy as np
 import pytest
 from matplotlib.collections import PathCollection
+from matplotlib.patches import Rectangle
 from matplotlib.text import Text
 from PIL import Image
 
 import mark1
 from mark1.analysis.trial_trace import TrialTracer
+from mark1.figures.output import gif
 from mark1.figures.perceptron import FIGURES, answers, retina
 from mark1.figures.perceptron.time_axis import COLUMNS, TimeAxis
+from mark1.figures.styled_figure import StyledFigure
 from mark1.wording import interval, span
 
 STILL = [name for name, drawing in FIGURES.items() if not drawing.animated]
@@ -296,11 +299,26 @@ def test_options_can_be_given_as_they_are_typed(week):
 def test_the_animation_is_a_gif_that_moves_on_white(tmp_path):
     changes = {"machine.potentiometers.decay_time": "1 h", "steps": [{"train": {"trials": 2}}, {"wait": "1 h"}]}
     path = mark1.run("tiny", overrides=changes | {"probe.samples": 6}).plot(tmp_path / "a.gif", "animation")
-    with Image.open(path) as gif:
-        frames = [gif.seek(n) or np.array(gif.convert("RGB")) for n in range(gif.n_frames)]
+    with Image.open(path) as film:
+        frames = [film.seek(n) or np.array(film.convert("RGB")) for n in range(film.n_frames)]
     dials = {frame[200:600, 400:950].tobytes() for frame in frames}
     assert len(dials) > 10
     assert all((frame[0] == 255).all() for frame in frames)
+
+
+def test_each_frame_of_a_gif_is_the_figure_as_it_then_was():
+    figure, colours = StyledFigure("paper"), ["#D55E00", "#0072B2", "#D55E00", "#FFFFFF"]
+    square = figure.add_artist(Rectangle((0, 0), 0.5, 0.5, linewidth=0, animated=True))
+
+    def frames():
+        for place, colour in enumerate(colours):
+            square.set(color=colour, x=0.5 * (place == 2))
+            yield 0.1
+
+    with Image.open(io.BytesIO(gif(figure, frames()))) as film:
+        shown = [film.seek(n) or np.array(film.convert("RGB"))[-10, [10, -10]].tolist() for n in range(film.n_frames)]
+    red, blue, white = [213, 94, 0], [0, 114, 178], [255, 255, 255]
+    assert shown == [[red, white], [blue, white], [white, red], [white, white]]
 
 
 @pytest.mark.parametrize("name", ["cards", "receptive", "confusion", "learning"])
