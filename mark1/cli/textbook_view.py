@@ -18,7 +18,7 @@ def preview(ready: ReadyTextbook, full: bool) -> None:
     if not full:
         return
     say()
-    more = ["..."] * (len(examples.columns) > COLUMNS)
+    more = ["..."] if len(examples.columns) > COLUMNS else []
     names = [*examples.columns[:COLUMNS], *more]
     rows = [
         [

@@ -1,4 +1,7 @@
-"""What the records of both textbook models hold."""
+"""What the runs of both textbook models share: the summary's common part, the examples and the predictions.
+
+An outcome is the half of a run that the figures read. `mark1.api.textbook` adds the half that draws and saves.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -105,4 +108,4 @@ class Outcome(ABC):
 def by_name(kind: str, names: Sequence[str], values: Floats) -> dict[str, Array]:
     """Columns such as "weight: x1". Any that share a name are told apart by their places."""
     distinct = len(set(names)) == len(names)
-    return {f"{kind}{'' if distinct else f' {n + 1}'}: {name}": values[:, n] for n, name in enumerate(names)}
+    return {f"{kind}: {name}" if distinct else f"{kind} {n + 1}: {name}": values[:, n] for n, name in enumerate(names)}

@@ -16,7 +16,7 @@ from mark1.scenario.textbook import Network, Neuron
 from mark1.textbook import network_training, neuron_training
 from mark1.textbook.examples import Examples
 from mark1.textbook.sources import gate, generated
-from mark1.textbook.table import read_table
+from mark1.textbook.table import table_examples
 from tests.benchmarks.timing import faster, medians, process, within
 
 SCRIPT = """
@@ -73,7 +73,7 @@ def tables(folder, large):
     tenth = write_table(folder / "tenth.csv", large.where(np.arange(len(large)) % 10 == 0))
     european = folder / "european.csv"
     european.write_text(path.read_text().replace(",", ";").replace(".", ","))
-    works = [lambda file=file: read_table(file, Data(table="-")) for file in (path, european)]
+    works = [lambda file=file: table_examples(Data(table=file.name), folder) for file in (path, european)]
     (clean, careful, plain), _ = medians(*works, lambda: np.loadtxt(path, delimiter=",", skiprows=1), rounds=3)
     within("table: 100,000 × 50, against numpy.loadtxt", clean, plain, 1.5)
     within("table: the same with decimal commas", careful, plain, 5)

@@ -15,7 +15,7 @@ import mark1
 from mark1.api.entry import prepare
 from mark1.console import saving
 from mark1.console.session import Session
-from mark1.console.textbook import network
+from mark1.console.textbook import network_history
 from mark1.console.textbook.network import NetworkPanel
 from mark1.console.textbook.neuron import NeuronPanel
 from mark1.console.textbook.window import STEPS
@@ -234,14 +234,14 @@ def test_many_inputs_are_projected_and_the_caption_says_so(model):
 def test_the_regions_are_the_networks_answers():
     page = Page("xor-mlp", {"mlp.passes": 60})
     page.do("choose_data", name="three")
-    grid = np.linspace(0, 1, network.CELLS)
+    grid = np.linspace(0, 1, network_history.CELLS)
     inputs = page.points["low"] + np.stack(np.meshgrid(grid, grid), axis=-1).reshape(-1, 2) * page.points["span"]
     drawn = ["ABC"[region >> 8] for region in page.end()["regions"]]
     assert drawn == mark1.run(page.session.panel.scenario(whole=False)).predict(inputs).tolist()
 
 
 def test_a_large_network_keeps_only_some_passes(monkeypatch, tmp_path):
-    monkeypatch.setattr(network, "KEPT_VALUES", 200)
+    monkeypatch.setattr(network_history, "KEPT_VALUES", 200)
     page = Page("xor-mlp", {"mlp.passes": 20})
     assert page.step("pass", 2)["where"] == "After 8 passes" and page.saved_weights(tmp_path) == page.weights
 

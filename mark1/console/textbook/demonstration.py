@@ -179,7 +179,7 @@ class Demonstration:
             folder = {"relative_to": Path(scenario.relative_to).resolve().as_posix()}
         elif table and self.editable:  # the examples came from a stored run
             scenario = self._with_points(self.examples.inputs, self.examples.targets).scenario
-        stated = scenario.resolved()
+        stated = scenario.resolved() | {"title": self.scenario.title}
         stated[scenario.model] |= settings
         return stated | folder
 

@@ -86,6 +86,7 @@ class TextbookPanel(Panel):
         self.demonstration, self.name = demonstration, demonstration.name
         self._go(moment)
         self._train()
+        self._just_trained = True  # so the next tick need not, which keeps a drag smooth
 
     def work(self) -> Demonstration | None:
         return None if self.demonstration.problem else self.demonstration
@@ -106,11 +107,14 @@ class TextbookPanel(Panel):
         return bool(self.history.ended_by) and self._wanted >= self.history.length
 
     def tick(self, elapsed: float) -> bool:
-        self._train()
+        if not self._just_trained:
+            self._train()
+        self._just_trained = False
         if self._playing and self._wanted <= self.history.length:
             self._due += min(elapsed * SPEEDS[self._speed], self.history.length + 1) if elapsed else 0
             whole, self._due = divmod(self._due, 1)
-            self._go(min(math.floor(self._wanted) + whole, self.history.length))
+            if whole:
+                self._go(min(math.floor(self._wanted) + whole, self.history.length))
         self._playing = self._playing and not self._at_end
         return self._playing or not self.history.ended_by
 

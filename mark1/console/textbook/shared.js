@@ -9,7 +9,7 @@ import { addAtCursor, choose, chooseNextPoint, chosenPoint, hand, listenToPlane,
 import { classColour, drawPoints, MARKS, pointRadius, unpacked } from "./square.js";
 
 const SPEEDS = [1, 3, 10, 30, 100, 300, 1000, Number.POSITIVE_INFINITY]; // the same as in panel.py
-const CLASS_BUTTONS = 5;
+const CLASS_BUTTONS = 12;
 
 /** @type {(one: string, many: string) => {name: string, factor: number}[]} */
 export const speedsOf = (one, many) =>

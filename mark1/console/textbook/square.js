@@ -10,7 +10,17 @@ import { colour, font, label, line, segment, TURN } from "../web/paint.js";
 
 export const STEPS = 4000; // to the side, in the whole numbers that places arrive as; the same as in window.py
 const TINT = 0.3; // of a class's colour, where it is given without doubt
-const COLOURS = [colour.down, colour.up, colour.right, colour.twin, "#e8e062", "#b49cff", "#d9b38c", "#c9d1d5"];
+const COLOURS = [
+  colour.down,
+  colour.up,
+  colour.right,
+  colour.twin,
+  "#e8e062",
+  "#b49cff",
+  "#d9b38c",
+  "#c9d1d5",
+  colour.wrong,
+];
 const CORNERS = [12, 4, 3, 5]; // of each class's mark
 export const MARKS = ["●", "■", "▲", "⬟"];
 

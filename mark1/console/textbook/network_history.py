@@ -1,0 +1,238 @@
+"""The network's training as its panel shows it. A moment is the number of passes made, and a fraction is a stage of the next step."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from mark1.arrays import Array, Floats
+from mark1.console.panel import Data
+from mark1.console.textbook import words
+from mark1.console.textbook.backpropagation import DRAWN_UNITS, FollowedStep, count_stages
+from mark1.console.textbook.demonstration import Demonstration
+from mark1.console.textbook.history import History
+from mark1.console.textbook.window import Window, packed, regions
+from mark1.results.record import Record
+from mark1.scenario.textbook import NetworkScenario
+from mark1.textbook.network import Network, class_scores, connections
+from mark1.textbook.network_training import Step, Trainer, check, settled
+from mark1.textbook.projection import Plane
+from mark1.wording import counted
+
+KEPT_VALUES = 5_000_000  # past this, only every second pass is kept, or every third...
+CELLS = 48  # of the regions, each way
+SAMPLES = 160  # along a curve
+THREADS, KNOTS = 7, 25  # of the net that shows how the hidden layer bends the plane
+LOSSES = 200  # points of the chart
+FILMED = 150  # passes
+LONG_STRIDE = 20
+
+
+def scenario_of(demonstration: Demonstration) -> NetworkScenario:
+    assert isinstance(demonstration.scenario, NetworkScenario)
+    return demonstration.scenario
+
+
+@dataclass
+class Snapshot:
+    passes: int
+    parameters: Array  # for the scaled examples
+    loss: float  # that the next pass met; of the last, its own
+    step: Step | None = None  # the first of the next pass
+
+
+class NetworkHistory(History):
+    def __init__(self, demonstration: Demonstration) -> None:
+        super().__init__(demonstration)
+        examples = demonstration.training
+        self.settings = settled(scenario_of(demonstration), examples)
+        check(self.settings, examples)
+        self.trainer = Trainer(self.settings, examples, demonstration.scenario.seed)
+        parameters = self.trainer.working.parameters
+        self._every = max(1, math.ceil(self.trainer.limit * (2 * parameters.size + len(examples)) / KEPT_VALUES))
+        self._snapshots = [Snapshot(0, parameters.copy(), float(self.trainer.loss()))]
+        self._stages = count_stages(self.trainer.working)
+        self.followed: tuple[int | None, int] = (None, 0)  # a row of the examples, and a unit of each layer
+
+    @property
+    def length(self) -> int:
+        """The newest snapshot counts only once a pass has shown that its weights have not diverged."""
+        return max(0, len(self._snapshots) - (1 if self.ended_by else 2))
+
+    @property
+    def ended_by(self) -> str | None:
+        return self.trainer.ended_by
+
+    def extend(self) -> None:
+        trainer, last = self.trainer, self._snapshots[-1]
+        step = trainer.train_pass()
+        if last.step is None:
+            last.step, last.loss = step, float(trainer.losses[-1])
+        if trainer.ended_by == "diverged":  # the weights that met the loss that showed it are of no use either
+            del self._snapshots[max(1, self.length) :]
+        elif trainer.ended_by or len(trainer.losses) % self._every == 0:
+            loss = float(trainer.loss()) if trainer.ended_by else math.nan
+            self._snapshots.append(Snapshot(len(trainer.losses), trainer.working.parameters.copy(), loss))
+
+    def next_stop(self, moment: float, stride: str, back: bool) -> float:
+        parts = self._stages + 1 if stride == "stage" else 1 if stride == "pass" else 1 / LONG_STRIDE
+        now = round(moment * parts, 6)
+        return self.reach(round((math.ceil(now) - 1 if back else math.floor(now) + 1) / parts, 9))
+
+    def strides_ending(self, moment: float) -> list[str]:
+        ends = {"stage": True, "pass": moment % 1 == 0, f"{LONG_STRIDE} passes": moment % LONG_STRIDE == 0}
+        return [stride for stride, ending in ends.items() if ending]
+
+    def filmed(self) -> list[float]:
+        if not self.length:
+            return [0]
+        stages = [stage / (self._stages + 1) for stage in range(self._stages + 1)]
+        passes = np.geomspace(1, self.length, FILMED).round().astype(int).tolist()
+        strides = range(0, self.length, LONG_STRIDE * math.ceil(self.length / LONG_STRIDE / FILMED))
+        return sorted({*stages, *passes, *strides})
+
+    def settings_to_stop(self, moment: float) -> Data:
+        return {"passes": self._snapshots[int(moment)].passes}
+
+    def weights(self, moment: float) -> Data:
+        return connections(self.trainer.in_own_units(self._snapshots[int(moment)].parameters))
+
+    def stored_weights(self, record: Record[Any]) -> Array:
+        return connections(self.trainer.working.with_parameters(record.arrays["snapshots/parameters"][-1]))["weight"]
+
+    def overview(self) -> Data:
+        shown = np.unique(np.linspace(0, self.length, LOSSES).round().astype(int)).tolist()
+        losses = [[n, loss] for n in shown if math.isfinite(loss := self._snapshots[n].loss)]
+        return {"losses": losses, "goal": self.trainer.goal, "passes": self._snapshots[self.length].passes}
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def frame(self, moment: float) -> Data:
+        snapshot = self._snapshots[int(moment)]
+        network = self.trainer.in_own_units(snapshot.parameters)
+        signals = network.forward(self.demonstration.drawn.inputs)
+        frame = self._classes(network) if self.demonstration.examples.classes else self._fit(network, signals)
+        frame |= {
+            "where": f"After {counted(snapshot.passes, 'pass')}" if snapshot.passes else "Before the first pass",
+            "loss": words.number(snapshot.loss, 3),
+            "sizes": network.sizes,
+            "layers": _drawn_layers(network),
+            "working": self._method(),
+            "sentence": self._sentence(moment, frame["scores"][0]),
+        }
+        if self.settings.hidden and not self.demonstration.is_curve:
+            frame["inside"] = self._inside(network, signals[-2])
+        if stage := min(self._stages, round(moment % 1 * (self._stages + 1))):
+            frame |= self._stage(snapshot, stage)
+        return frame
+
+    def _stage(self, snapshot: Snapshot, stage: int) -> Data:
+        demonstration, (row, unit) = self.demonstration, self.followed
+        assert snapshot.step
+        among = np.flatnonzero(demonstration.training_rows == row)
+        step = FollowedStep(
+            self.trainer, snapshot.parameters, snapshot.step, int(among[0]) if len(among) else None, unit
+        )
+        example, training = step.row, demonstration.training
+        point = training.inputs[example]
+        if not training.classes:
+            across = (
+                point[0]
+                if demonstration.is_curve
+                else self.trainer.in_own_units(snapshot.parameters).sums(point[None]).item()
+            )
+            point = np.array([across, training.targets[example]])
+        return step.stage(stage) | {
+            "where": f"Pass {snapshot.passes + 1:,}, stage {stage} of {self._stages}",
+            "layers": _drawn_layers(step.network),
+            "scaled": self.trainer.scaled.standard,
+            "example": packed(demonstration.window.places(point)),
+        }
+
+    def _classes(self, network: Network) -> Data:
+        demonstration, window = self.demonstration, self.demonstration.window
+        # With its first layer cut by the plane, the network takes places in the window as its inputs.
+        first = np.vstack(network.layers[0])
+        lines = window.lines(first)
+        parameters = np.concatenate([lines.ravel(), network.parameters[first.size :]])
+        totals = Network((2, *network.sizes[1:]), network.hidden, network.output, parameters).sums(window.grid(CELLS))
+        given = demonstration.present[class_scores(totals.round(9)).argmax(axis=1)]
+        answers = np.append(demonstration.present, -1)[network.answers(demonstration.drawn.inputs)]
+        right = answers == demonstration.drawn.targets
+        return {
+            "regions": regions(given, network.confidence(totals)),
+            "lines": [window.line(unit) for unit in first.T[:DRAWN_UNITS]] if self.settings.hidden else [],
+            "wrong": np.flatnonzero(~right).tolist(),
+            "scores": words.accuracies(right, demonstration.drawn_held),
+        }
+
+    def _inside(self, network: Network, outputs: Floats) -> Data:
+        """The examples after the last hidden layer."""
+        last, inputs = np.vstack(network.layers[-1]), self.demonstration.drawn.inputs
+        one_output = last.shape[1] == 1
+        plane = Plane.of(outputs, ("unit 1", "unit 2"), last[:-1, 0] if one_output else None)
+        window = Window.around(plane, outputs, 0.12, least=0.8)
+        inside = {"places": packed(window.places(outputs)), "labels": plane.labels, "projected": bool(plane.caption)}
+        if one_output and self.demonstration.examples.classes:
+            inside |= {"line": window.line(last[:, 0]), "sides": self.demonstration.present.tolist()}
+        if inputs.shape[1] == 2:
+            along, beside = np.meshgrid(np.linspace(0, 1, KNOTS), np.linspace(0, 1, THREADS))
+            net = np.vstack(
+                [np.column_stack([along.ravel(), beside.ravel()]), np.column_stack([beside.ravel(), along.ravel()])]
+            )
+            bent = network.forward(inputs.min(axis=0) + net * np.ptp(inputs, axis=0))[-2]
+            inside["threads"] = [packed(thread) for thread in window.places(bent).reshape(-1, KNOTS, 2)]
+        return inside
+
+    def _fit(self, network: Network, signals: list[Array]) -> Data:
+        demonstration, window = self.demonstration, self.demonstration.window
+        outputs, targets, held = signals[-1][:, 0], demonstration.drawn.targets, demonstration.drawn_held
+        scores = [
+            f"RMS error {np.sqrt(np.mean((outputs - targets)[rows] ** 2)):.3g} on {counted(rows.sum(), noun)}"
+            for rows, noun in ((~held, "example"), (held, "held-out example"))
+            if rows.any()
+        ]
+        if not demonstration.is_curve:
+            return {"scores": scores, "places": packed(window.places(np.column_stack([outputs, targets])))}
+        x = window.low[0] + np.linspace(0, 1, SAMPLES) * window.span[0]
+        *_, last_hidden, total = network.forward(x[:, None])
+        parts = (last_hidden * network.layers[-1][0][:, 0]).T[:DRAWN_UNITS] if len(network.layers) > 1 else total.T[:0]
+        parts = (parts - parts.mean(axis=1, keepdims=True)) / window.span[1]  # the bias makes up for the means
+        curve = (total[:, 0] - window.low[1]) / window.span[1]
+        return {"scores": scores, "curve": packed(curve), "parts": [packed(part) for part in parts]}
+
+    def _method(self) -> list[list[str]]:
+        settings, count = self.settings, len(self.demonstration.training)
+        method = "Adam" if settings.method == "adam" else "gradient descent"
+        steps = math.ceil(count / settings.batch)
+        return [
+            ["pass", f"{counted(steps, 'step')}, for {counted(min(count, settings.batch), 'example')} at once"],
+            ["step", f"{method}, at a rate of {self.trainer.rate:.3g} with momentum {settings.momentum:g}"],
+            ["end", f"at a loss of {self.trainer.goal:g}, or after {counted(self.trainer.limit, 'pass')}"],
+        ]
+
+    def _sentence(self, moment: float, score: str) -> str:
+        trainer, passes = self.trainer, counted(self._snapshots[int(moment)].passes, "pass")
+        ended_by = trainer.ended_by if moment == self.length else None
+        if ended_by == "converged":
+            return f"Converged after {passes}: {score}."
+        if ended_by == "diverged":
+            return f"At a rate of {trainer.rate:g} the weights grow without end. Choose a smaller rate."
+        if self.settings.activation == "step" and (self.settings.hidden or trainer.examples.classes):
+            moves = "no weight moves" if trainer.examples.classes else "only the output's weights move"
+            return f"A step unit has no slope, so the gradient behind it is zero and {moves}."
+        if ended_by and trainer.got_worse:
+            return f"At a rate of {trainer.rate:g} the loss ends higher than it began. Choose a smaller rate."
+        if ended_by:
+            return f"Stopped at the limit of {passes}: {score}."
+        if not moment:
+            start = "as they were given" if self.settings.start else "at random"
+            return f"The weights start {start}. Play to train, or follow one step with its numbers."
+        return f"Each step moves every weight a little against the gradient of the loss: now {score}."
+
+
+def _drawn_layers(network: Network) -> list[list[list[float]]]:
+    """For each unit that is drawn, its weights from those that are drawn, and then its bias."""
+    shown = slice(DRAWN_UNITS)
+    blocks = (np.vstack([weights[shown, shown], biases[:, shown]]).T for weights, biases in network.layers)
+    return [np.nan_to_num(block).tolist() for block in blocks]
