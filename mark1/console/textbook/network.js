@@ -1,7 +1,7 @@
 // The network's panel: its regions or its curve, what the hidden layer does, and the loss.
 
 import { step } from "../web/commands.js";
-import { $, rem, surface, write } from "../web/dom.js";
+import { $, buttonOf, rem, surface, write } from "../web/dom.js";
 import { colour, disc, font, label, line, segment } from "../web/paint.js";
 import { state } from "../web/state.js";
 import { count } from "../web/words.js";
@@ -63,6 +63,7 @@ export const panel = {
   build: buildShared,
   draw() {
     writeShared(state.frame.working);
+    buttonOf("byStage").hidden = state.frame.atLimit;
     showSettings();
     drawPlane(squareOf($("tb-plane")));
     drawDiagram();
@@ -125,13 +126,14 @@ function drawHiddenLayer(square) {
 }
 
 /**
- * Each unit's output times its weight, and their sum. All shrink together if one would not fit.
+ * Each unit's output times its weight, and their sum. All shrink together, by up to half, if one would not fit.
  * @type {(square: Square, parts: number[][]) => void}
  */
 function drawParts(square, parts) {
   const { pen, unit } = square;
   const sum = parts[0].map((_, n) => parts.reduce((total, part) => total + part[n], 0));
-  const shrink = Math.max(1, ...[sum, ...parts].map((part) => Math.max(...part.map(Math.abs)) / (0.47 * STEPS)));
+  const highest = Math.max(...[sum, ...parts].flat().map(Math.abs));
+  const shrink = Math.max(1, Math.min(2, highest / (0.47 * STEPS)));
   const drawn = (part) =>
     graph(
       square,

@@ -1,4 +1,7 @@
-"""The network's training as its panel shows it. A moment is the number of passes made, and a fraction is a stage of the next step."""
+"""The network's training as its panel shows it.
+
+A moment is the number of passes made, and a fraction is a stage of the next step.
+"""
 
 import math
 from dataclasses import dataclass
@@ -171,7 +174,7 @@ class NetworkHistory(History):
         last, inputs = np.vstack(network.layers[-1]), self.demonstration.drawn.inputs
         one_output = last.shape[1] == 1
         plane = Plane.of(outputs, ("unit 1", "unit 2"), last[:-1, 0] if one_output else None)
-        window = Window.around(plane, outputs, 0.12, least=0.8)
+        window = Window.around(plane, outputs, 0.18, least=0.8)
         inside = {"places": packed(window.places(outputs)), "labels": plane.labels, "projected": bool(plane.caption)}
         if one_output and self.demonstration.examples.classes:
             inside |= {"line": window.line(last[:, 0]), "sides": self.demonstration.present.tolist()}
