@@ -103,7 +103,16 @@ def _likelihood(path: Path, head: list[str], delimiter: str) -> tuple[bool, floa
     with suppress(InputError):  # the head may end inside a quote
         rows.extend(cells_of(row) for row in _split(path, head, delimiter) if row.strip())
     cells = [cell for row in rows[-10:] for cell in row[:1000] if cell]
+    if delimiter == " " and _is_otherwise_parted(head[-10:]):
+        return False, 0
     return usual_width(rows) > 1, sum(map(is_number, cells)) / max(1, len(cells))
+
+
+def _is_otherwise_parted(lines: list[str]) -> bool:
+    """Whether another delimiter stands equally often in every line, so that spaces lie inside cells, as in `20 s`."""
+    wordy = [" ".join(word for word in line.split(" ") if not is_number(word)) for line in lines]  # no decimal commas
+    counts = ({line.count(delimiter) for line in wordy} for delimiter in DELIMITERS.strip(" "))
+    return any(len(own) == 1 and 0 not in own for own in counts)
 
 
 def _workbook_rows(path: Path, sheet: str | None) -> list[str]:

@@ -11,6 +11,7 @@ import pytest
 import mark1
 from mark1.errors import InputError
 from mark1.scenario.data import Data
+from mark1.table_file import read_table
 from mark1.textbook.table import table_examples
 
 CLEAN = "length,width,species\n5.1,3.5,setosa\n4.9,-3,setosa\n7,0.25,versicolor\n6.4,3.2,versicolor\n"
@@ -77,6 +78,7 @@ SAVED = {
     "totals with no name": CLEAN + "23.4,3.95,\n",
     "lined up with spaces": each_line(" {:>7}  {:>6} {}"),
     "lined up with tabs": CLEAN.replace(",", "\t").replace("7\t", "7\t\t"),
+    "spaces and decimal commas": EUROPEAN.replace(";", " "),
     "NumPy's header": "# " + CLEAN.replace(",", " "),
     "carriage returns alone": CLEAN.replace("\n", "\r"),
     "a true minus sign": CLEAN.replace("-", "−"),
@@ -90,6 +92,12 @@ def test_it_gives_the_clean_files_examples(read, text, named):
     assert examples.inputs.tolist() == [[5.1, 3.5], [4.9, -3], [7, 0.25], [6.4, 3.2]]
     assert (examples.classes, examples.targets.tolist()) == (("setosa", "versicolor"), [0, 0, 1, 1])
     assert [name.lower() for name in examples.columns] == ["length", "width"]
+
+
+@pytest.mark.parametrize("delimiter", [",", ", ", ";", "\t"])
+def test_a_space_inside_a_cell_does_not_part_it(tmp_path, delimiter):
+    (tmp_path / "t.csv").write_text("t,r\n20 s,100%\n2000 s,50 %\n".replace(",", delimiter))
+    assert read_table(tmp_path / "t.csv").texts(0) == ["20 s", "2000 s"]
 
 
 def test_without_a_header_no_row_is_lost(read):

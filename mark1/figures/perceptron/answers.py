@@ -14,7 +14,7 @@ from mark1.figures.perceptron.scores import test_numbers, test_score
 from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.text import literal, shortened
 from mark1.machine.response import INVALID, UNDECIDED
-from mark1.simulation.batch import BLOCK
+from mark1.simulation.trial_plan import BLOCK
 from mark1.wording import isolated
 
 NAMED = 30  # classes, past which not all are named and no counts are written
