@@ -1,12 +1,16 @@
 """`retention: FILE`: a measured curve in a table, which becomes the scenario's own list of pairs."""
 
 import re
+from typing import TYPE_CHECKING
 
 from mark1.cards import listing
 from mark1.errors import InputError, blaming
 from mark1.scenario import limits
 from mark1.scenario.document import Document
 from mark1.scenario.values import duration, is_none, path, share
+
+if TYPE_CHECKING:
+    from mark1.table_file import Table
 
 KEY = ("machine", "potentiometers", "retention")
 
@@ -28,14 +32,21 @@ def read_retention_table(document: Document) -> None:
             raise table.refusal(
                 f"give two columns, the time and the share left, in up to {limits.CURVE_POINTS:,} rows."
             )
-        time_unit, share_unit = "", "%" if "%" in table.names[1] else ""
-        if table.headed and (words := re.findall("[a-z]+", table.names[0].lower())) and words[-1] not in ("time", "t"):
-            time_unit = words[-1]
+        unit = re.findall("[a-z]+", table.names[0].lower())[-1:] if table.headed else []
+        times = _cells(table, 0, "" if unit in ([], ["time"], ["t"]) else unit[0])
+        shares = _cells(table, 1, "%" if "%" in table.names[1] else "")
         pairs = []
-        for row, (time, left) in enumerate(zip(table.texts(0), table.texts(1), strict=True)):
-            pair = time if time[-1:].isalpha() else f"{time} {time_unit}", left if "%" in left else left + share_unit
+        for row, (time, left) in enumerate(zip(times, shares, strict=True)):
             try:
-                pairs.append([f"{duration(pair[0])} s", share(pair[1])])
+                pairs.append([f"{duration(time)} s", share(left)])
             except ValueError as error:
                 raise table.refusal(str(error), row) from None
     document.override(".".join(KEY), pairs)
+
+
+def _cells(table: "Table", column: int, unit: str) -> list[str]:
+    """A column as it would be typed in a scenario. Its cells have units of their own, or else are numbers."""
+    texts = table.texts(column)
+    if any(text[-1:].isalpha() or text.endswith("%") for text in texts):
+        return texts
+    return [f"{number}{unit}" for number in table.numbers([column]).ravel().tolist()]
