@@ -97,4 +97,4 @@ def summarise(run: PerceptronRun) -> None:
 
 def _beyond(ways: list[str]) -> None:
     if ways:
-        say(f"Beyond the Mark I: {'; '.join(ways)}.", "cyan")
+        say(f"More than the real Mark I had: {'; '.join(ways)}.", "cyan")

@@ -5,6 +5,7 @@ from typing import Literal, Self, get_args
 from pydantic import model_validator
 
 from mark1.errors import InputError
+from mark1.scenario.machine import TRAVEL
 from mark1.scenario.section import REQUIRED, Section, setting
 from mark1.scenario.values import Duration, Lasting, Number, OrNone, Several, Share, Whole
 
@@ -19,8 +20,8 @@ class Fault(Section):
     count: OrNone[Whole] = setting(None, "How many sound parts it strikes.", "parts", ge=0)
     share: OrNone[Share] = setting(None, "The same as a share of all; for the lamp, the light lost (30%).", "share")
     units: OrNone[Several[Whole]] = setting(None, "The very parts, numbered from 0.")
-    size: Number = setting(1.0, "The standard deviation of a jolt.", "s of travel", ge=0)
-    lasts: OrNone[Lasting] = setting(None, "The time until its repair. A jolt leaves nothing to repair.", "duration")
+    size: Number = setting(1.0, "The standard deviation of a jolt.", TRAVEL, ge=0)
+    lasts: OrNone[Lasting] = setting(None, "The time until its repair.", "duration")
 
     @model_validator(mode="after")
     def _one_extent(self) -> Self:

@@ -31,7 +31,7 @@ from mark1.scenario.values import (
     word,
 )
 
-TRAVEL = "s of travel"
+TRAVEL = "seconds of motor turning"
 
 
 class Retina(Section):
@@ -148,7 +148,7 @@ Curve = Annotated[
 
 
 class Potentiometers(Section):
-    """The motor-driven shafts. A weight is a shaft's position, in seconds of nominal motor travel."""
+    """The motor-driven shafts. A weight is a shaft's position, in seconds of motor turning."""
 
     end_stops: Annotated[
         tuple[float | None, float | None], BeforeValidator(_stops), accepts("array", "string", "null")
@@ -157,9 +157,9 @@ class Potentiometers(Section):
     imbalance: Share = setting(
         0.02, "The most that a motor runs fast one way and slow the other.", "of its speed", "assumed", lt=1
     )
-    creep: Rate = setting(0.0, "Every shaft's steady slip, as `0.5 per hour`.", f"{TRAVEL} a second", "assumed")
+    creep: Rate = setting(0.0, "Every shaft's steady slip, as `0.5 per hour`.", "weight a second", "assumed")
     creep_spread: Rate = setting(
-        0.0, "The standard deviation of creep between shafts.", f"{TRAVEL} a second", "assumed", ge=0
+        0.0, "The standard deviation of creep between shafts.", "weight a second", "assumed", ge=0
     )
     decay_time: OrNone[Lasting] = setting(None, "The time in which a weight falls to 1/e.", "duration", "assumed")
     decay_spread: Share = setting(0.0, "The standard deviation of shafts' decay times.", "of `decay_time`", "assumed")
@@ -216,7 +216,7 @@ class Response(Section):
 class Machine(Section):
     """The hardware."""
 
-    preset: Preset = setting("mark1", "A named set of defaults for the keys below.", structural=True)
+    preset: Preset = setting("mark1", "Supplies other defaults for the keys below.", structural=True)
     from_: OrNone[PathText] = setting(None, "A stored run whose machine goes on.", alias="from", structural=True)
     retina: Retina = setting(Retina.model_construct(), "The photocells.")
     association: Association = setting(Association.model_construct(), "The plugboard and the A-units.")
