@@ -18,11 +18,10 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from tests.cards.drawing import cover, photo
+from tests.page.conftest import fetched  # noqa: F401
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-LAB = ROOT / "docs/lab.md"
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 RUNNABLE = [page for page in PAGES if re.search(r"^```(sh|python)$", page.read_text("utf-8"), re.MULTILINE)]
 CODE = re.compile(r"^(```|~~~).*?^\1$|`[^`\n]*`", re.MULTILINE | re.DOTALL)
@@ -85,24 +84,11 @@ def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("page", [page for page in RUNNABLE if page != LAB], ids=lambda page: page.name)
-def test_a_page_runs_and_prints_what_it_quotes(page, command):
+@pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)
+def test_a_page_runs_and_prints_what_it_quotes(page, command, request):
+    if re.search(r"^mark1 page", page.read_text("utf-8"), re.MULTILINE):
+        request.getfixturevalue("fetched")
     assert follow(page, command) or "assert " in page.read_text("utf-8")
-
-
-def test_the_lab_prints_what_its_answers_quote(command):
-    for letter in "FR":
-        Path("initials", letter).mkdir(parents=True)
-        for number in range(12):
-            written = cover(letter, height=0.4 + number / 40, pen=0.04).rotate(2 * number - 11)
-            photo(written, seed=number).save(f"initials/{letter}/IMG_{number}.jpg")
-        Path("neighbour").mkdir(exist_ok=True)
-        photo(cover(letter, pen=0.1)).save(f"neighbour/{letter}.jpg")
-    printed = follow(LAB, command)
-    answers = BLOCK.findall(LAB.with_name("lab-answers.md").read_text("utf-8"))
-    assert len(answers) > 5
-    for _, block in answers:
-        check_quoted(block, printed)
 
 
 def test_the_notebook_runs_and_prints_what_it_shows():
