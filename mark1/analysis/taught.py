@@ -27,7 +27,7 @@ def with_test_cards(
     """The summary's steps. Each test from step `first` on gets its `cards`, and the share of them that was `taught`."""
     found = list(entries)
     last_test = max((number for number, entry in enumerate(entries) if entry["kind"] == "test"), default=-1)
-    by_hand = setup.library.taught_by_hand(setup.tasks[: last_test + 1])
+    by_hand = setup.library.by_hand.taught(setup.tasks[: last_test + 1])
     memory = Taught(set(setup.library.file_cache.trained_before.tolist()))
     for number, entry in enumerate(entries[: last_test + 1]):
         memory.digests.update(by_hand.get(number, ()))

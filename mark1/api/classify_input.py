@@ -89,7 +89,8 @@ class ClassifyInput:
         cards = self.library.scenario.cards
         framing = dataset.Framing(self.retina, cards.crop, cards.transpose)
         if "levels" in self.data:
-            return framing.cards(pixels, dataset.levels_like(pixels, "the array", tuple(self.data["levels"].tolist())))
+            usual, stated = tuple(self.data["levels"].tolist()), bool(self.data["levels_stated"])
+            return framing.cards(pixels, dataset.levels_like(pixels, "the array", usual, stated))
         # A run stored by 0.1.0 scaled neither its light nor its pictures.
         light = dataset.as_light(framing.cropped(pixels), dataset.levels_like(pixels, "the array", None))
         return centred(light, self.retina).light

@@ -110,36 +110,44 @@ def _as_cards(arrays: Mapping[str, Array], framing: Framing) -> dict[str, Array]
     parts, retina = _parts(arrays), framing.retina
     pixels = {part: _pictures(arrays[f"x_{part}"], f"x_{part}") for part in parts}
     labels = {part: _labels(arrays[f"y_{part}"], len(pixels[part]), f"y_{part}") for part in parts}
-    classes = _classes(labels["train"], labels[parts[-1]])
+    classes = _classes(arrays.get("classes"), labels)
     if (count := sum(map(len, labels.values()))) * retina.cells > limits.MEMORY_BYTES / 4:
         raise InputError(
             f"{count:,} cards of {retina.rows}×{retina.columns} would not fit the memory limit of {limits.memory()}."
         )
-    levels = levels_of(pixels["train"], "x_train")
+    stated = "levels" in arrays
+    levels = _stated_levels(arrays["levels"]) if stated else levels_of(pixels["train"], "x_train")
     found = {
         "classes": np.array([str(label) for label in classes.tolist()]),
         "shape": np.array(pixels["train"].shape[1:]),
         "levels": np.array(levels),
+        "levels_stated": np.array(stated),
         "ink_cut": np.array(framing.ink_cut(pixels["train"], levels)),
     }
+    order = classes.argsort().astype(np.uint8)
     for part in parts:
-        found[f"x_{part}"] = framing.cards(pixels[part], levels_like(pixels[part], f"x_{part}", levels))
-        found[f"y_{part}"] = np.searchsorted(classes, labels[part]).astype(np.uint8)
+        found[f"x_{part}"] = framing.cards(pixels[part], levels_like(pixels[part], f"x_{part}", levels, stated))
+        found[f"y_{part}"] = order[np.searchsorted(classes, labels[part], sorter=order.astype(np.intp))]
     for array in found.values():
         array.flags.writeable = False  # runs share them
     return found
 
 
-def _classes(train: Array, test: Array) -> Array:
-    classes = np.unique(train)
+def _classes(stated: Array | None, labels: Mapping[str, Array]) -> Array:
+    """The different labels, in the order stated or else sorted."""
+    classes = np.unique(labels["train"]) if stated is None else _labels(stated, stated.size, "classes")
+    if len(np.unique(classes)) < len(classes):
+        raise InputError("classes holds a label twice.")
     if len(classes) > limits.CLASSES:
         raise InputError(f"y_train has {len(classes):,} different labels, past the limit of {limits.CLASSES} classes.")
     if len(classes) == 1:
         raise InputError(
             f"has only the one class {quoted(classes[0])}, which any machine gets right. Give two or more."
         )
-    if strangers := set(np.unique(test).tolist()) - set(classes.tolist()):
-        raise InputError(f"y_test has the label {quoted(min(strangers))}, which y_train lacks.")
+    for part, own in labels.items():
+        if strangers := set(np.unique(own).tolist()) - set(classes.tolist()):
+            lacking = "y_train" if stated is None else "classes"
+            raise InputError(f"y_{part} has the label {quoted(min(strangers))}, which {lacking} lacks.")
     return classes
 
 
@@ -177,6 +185,12 @@ def _extremes(pixels: Array, name: str) -> Levels:
     return low, high
 
 
+def _stated_levels(levels: Array) -> Levels:
+    if levels.shape != (2,) or _extremes(levels, "levels")[0] == levels[1]:
+        raise InputError("levels must be two numbers: the value that is dark, and a larger one that is full light.")
+    return _extremes(levels, "levels")
+
+
 def levels_of(pixels: Array, name: str) -> Levels:
     """The pictures' own range; or a typical picture's, if a few outliers would leave most of them all one colour."""
     low, high = _extremes(pixels, name)
@@ -187,11 +201,11 @@ def levels_of(pixels: Array, name: str) -> Levels:
     return (low, high) if darkest == lightest or darkest < (low + high) / 2 < lightest else (darkest, lightest)
 
 
-def levels_like(pixels: Array, name: str, usual: Levels | None) -> Levels:
-    """The levels of more pictures: the `usual` ones, unless these plainly run from 0 to 1 or from 0 to 255 instead."""
+def levels_like(pixels: Array, name: str, usual: Levels | None, stated: bool = False) -> Levels:
+    """The levels of more pictures: the `usual` ones; or, unless those were `stated`, 0 to 1 or 255 if that is plain."""
     low, high = _extremes(pixels, name)
     conventional = (0, 1 if high <= 1 else 255) if low >= 0 and high <= 255 else None
-    if usual and conventional and (high <= 1 < usual[1] / 4 or high > 4 * usual[1]):
+    if usual and conventional and not stated and (high <= 1 < usual[1] / 4 or high > 4 * usual[1]):
         return conventional
     if not (levels := usual or conventional):
         raise InputError(f"{name} runs from {low:g} to {high:g}. Give pixels from 0 to 255, or from 0 to 1.")

@@ -11,7 +11,8 @@ from mark1.cards import hold_out, shapes, typefaces
 from mark1.cards.camera import Camera
 from mark1.cards.deck import PLAIN, CardGroup, Deck, Kind
 from mark1.cards.file_cache import FileCache
-from mark1.cards.images import Images, digest, from_bitmap, from_outline
+from mark1.cards.hand_cards import HandCards
+from mark1.cards.images import Images, from_bitmap, from_outline
 from mark1.cards.loader import Loader
 from mark1.cards.pictures import Pictures, Use
 from mark1.cards.style import Style
@@ -21,7 +22,7 @@ from mark1.scenario.cards import DeckChanges, Look, Source, class_number
 from mark1.scenario.experiment import Experiment
 from mark1.scenario.machine import Retina
 from mark1.scenario.plan import Task
-from mark1.scenario.steps import Action, Show
+from mark1.scenario.steps import Show
 from mark1.scenario.values import spelling
 from mark1.scenario.vary import Vary
 from mark1.wording import first_few
@@ -132,41 +133,16 @@ class Library:
         """The digests of the figures that these steps, or earlier runs, may have taught the machine."""
         teaching = [task for task in tasks if task.step.train or (task.step.show and task.step.show.teach is not None)]
         digests = [deck.digests for deck in set(map(self.deck, teaching))]
-        digests += [np.array(own, np.int64) for own in self.taught_by_hand(tasks).values()]
+        digests += [np.array(own, np.int64) for own in self.by_hand.taught(tasks).values()]
         return np.unique(np.concatenate([self.file_cache.trained_before, *digests]))
 
-    def taught_by_hand(self, tasks: Sequence[Task]) -> dict[int, list[int]]:
-        """The digests of the figures that each `by_hand` step teaches."""
-        taught: dict[int, list[int]] = {}
-        card: Action | None = None  # that is up, and not yet counted
-        for number, task in enumerate(tasks):
-            for action in task.step.by_hand or ():
-                if action.light is not None:
-                    card = action
-                elif card:
-                    taught.setdefault(number, []).extend(self._figures_of(card))
-                    card = None
-        return taught
-
-    def _figures_of(self, card: Action) -> list[int]:
-        """The figure that gives a card's light. One of a class's that was placed afresh may be any of them."""
-        own = digest(np.frombuffer(card.light or b"", np.uint8))
-        if own in self._by_light or card.class_ is None:
-            return [self._by_light.get(own, own)]
-        deck = self.named("", testing=False)
-        figures: list[int] = deck.digests[deck.classes == self.classes.index(card.class_)].tolist()
-        return figures
-
     @cached_property
-    def _by_light(self) -> dict[int, int]:
-        """The digest of each figure in the test decks and `cards`, by the digest of its typical light."""
-        decks = [self.named(name, testing=True) for name in self.scenario.decks]
-        decks += [self.named("", testing) for testing in (False, True) if self.has_cards]
-        return {
-            digest(light): own
-            for deck in decks
-            for light, own in zip(deck.typical(), deck.digests.tolist(), strict=True)
-        }
+    def by_hand(self) -> HandCards:
+        return HandCards(self._usual_decks, self.classes)
+
+    def _usual_decks(self) -> list[Deck]:
+        own = [self.named("", testing) for testing in (False, True) if self.has_cards]
+        return own + [self.named(name, testing=True) for name in self.scenario.decks]
 
     def pictures(self, source: Source, deck: DeckChanges | None = None) -> Pictures:
         """The cards of an `images` or `pixels` source, as a deck shows them."""
@@ -324,9 +300,9 @@ class Library:
         copies = [1 if group.steady else group.vary.copies for group in groups]
         count = sum(len(group.figures) * (times or 0) for group, times in zip(groups, copies, strict=True))
         if (self._fixed_cards + 4 * count) * (self.camera.retina.cells + 32) > limits.MEMORY_BYTES:
-            total = self._fixed_cards + count
+            total, limit = self._fixed_cards + count, limits.memory()
             raise InputError(
-                f"{total:,} fixed cards would not fit the memory limit of {limits.memory()}. Give fewer copies or decks."
+                f"{total:,} fixed cards would not fit the memory limit of {limit}. Give fewer copies or decks."
             )
         self._fixed_cards += count
         fixed, seen = [], dict[int, int]()

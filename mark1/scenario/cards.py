@@ -100,7 +100,7 @@ def _arrays(given: Mapping[str, Any]) -> dict[str, Any]:
 
     arrays = {}
     for key in given:
-        check_known("array", name := spelling(key), ("x_train", "y_train", "x_test", "y_test"))
+        check_known("array", name := spelling(key), ("x_train", "y_train", "x_test", "y_test", "classes", "levels"))
         try:
             array = np.asarray(given[key])
             if array.dtype.hasobject:  # as pandas holds text, categories and mixed columns

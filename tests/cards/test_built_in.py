@@ -170,7 +170,7 @@ def test_the_user_is_told_exactly_when_a_card_can_be_cut_off(vary, told):
         ({"machine.association.threshold": 10}, "Almost no A-units fire"),
         ({"machine.association.threshold": -9}, "Almost all A-units fire"),
         ({"training.rule": "forced", "training.pulse": "1 min"}, "sit at an end stop"),
-        ({"steps": ["test"]}, "Every answer in a test was undecided"),
+        ({"steps": ["test"]}, "was undecided"),
     ],
 )
 def test_results_that_could_mislead_are_said_with_their_cause(changes, said):

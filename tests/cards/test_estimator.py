@@ -1,0 +1,89 @@
+"""The Mark I among scikit-learn's estimators."""
+
+import pickle
+
+import numpy as np
+import pytest
+from sklearn.datasets import load_digits
+from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import check_estimator
+
+import mark1
+from mark1.estimator import Mark1Classifier
+
+X, Y = load_digits(return_X_y=True)
+FEW = slice(300)
+
+
+def small(preset="modern", **options):
+    return Mark1Classifier(preset, **{"units": 256, "passes": 3, "random_state": 0} | options)
+
+
+@pytest.fixture(scope="module")
+def fitted():
+    return small(overrides={"machine.association.bias": True}).fit(X[FEW], Y[FEW])
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("preset", ["mark1", "modern"])
+def test_it_passes_scikit_learns_checks(preset):
+    check_estimator(small(preset, units=64, passes=2))
+
+
+def test_the_modern_preset_reads_nine_digits_in_ten():
+    assert cross_val_score(Mark1Classifier(preset="modern", random_state=0), X, Y).mean() >= 0.9
+
+
+def test_it_is_the_machine_of_its_run(fitted, tmp_path):
+    readings, run = fitted.run_.classify(X[300:400]), fitted.run_
+    sums, firing = fitted.decision_function(X[300:400]), fitted.transform(X[300:400])
+    assert sums.tolist() == [each.sums for each in readings] and firing.shape == (100, 256)
+    assert all(
+        each.answer in (None, str(label)) for each, label in zip(readings, fitted.predict(X[300:400]), strict=True)
+    )
+    assert firing.sum(axis=1).tolist() == [each.active_units for each in readings]
+    assert mark1.run(run.save(tmp_path / "run", report=False)).summary["same_as_original"]
+
+
+def test_the_mark_i_answers_with_the_nearest_code_and_names_the_preset_that_does_better():
+    with pytest.warns(UserWarning, match='preset="modern"'):
+        machine = small("mark1").fit(X[FEW], Y[FEW])
+    answers = np.array([each.answer or "" for each in machine.run_.classify(X[FEW])])
+    given = answers != ""
+    assert 0.5 < given.mean() < 1 and (machine.predict(X[FEW]).astype(str) == answers)[given].all()
+
+
+def test_pictures_may_be_flat_or_not_and_of_any_range_and_labels_of_any_kind(fitted):
+    names = np.array(list("abcdefghij"))
+    other = small(overrides=fitted.overrides).fit((X[FEW] * 4 - 32).reshape(-1, 8, 8), names[Y[FEW]])
+    assert (other.predict(X[300:400] * 4 - 32) == names[fitted.predict(X[300:400])]).all()
+    assert (
+        small().fit(X[FEW].reshape(-1, 8, 8)[:, :, 1:7], Y[FEW]).score(X[FEW].reshape(-1, 8, 8)[:, :, 1:7], Y[FEW])
+        > 0.8
+    )
+
+
+def test_a_dim_picture_is_read_the_same_alone_as_among_others(fitted):
+    dim = X[:1] / 16
+    assert not fitted.transform(dim).any() and not fitted.transform(np.vstack([dim, X[:5]]))[0].any()
+
+
+def test_partial_fit_goes_on_with_batches_that_lack_classes_even_after_pickling():
+    machine, scores = small(), []
+    for batch in (Y[FEW] == 3, *(slice(start, start + 100) for start in (0, 100, 200) * 2)):
+        machine.partial_fit(X[FEW][batch], Y[FEW][batch], classes=range(10))
+        before, machine = machine, pickle.loads(pickle.dumps(machine))
+        assert (before.decision_function(X[:20]) == machine.decision_function(X[:20])).all()
+        scores.append(machine.score(X[FEW], Y[FEW]))
+    assert scores[0] < 0.2 and scores[-1] > 0.85
+    with pytest.raises(ValueError, match="not among the classes"):
+        machine.partial_fit(X[:1], [11])
+
+
+def test_a_parallel_grid_search_over_a_pipeline_gives_what_a_serial_one_gives():
+    pipeline, grid = make_pipeline(StandardScaler(), small()), {"mark1classifier__units": [8, 256]}
+    serial, parallel = (GridSearchCV(pipeline, grid, cv=2, n_jobs=jobs).fit(X[FEW], Y[FEW]) for jobs in (1, 2))
+    assert (serial.cv_results_["mean_test_score"] == parallel.cv_results_["mean_test_score"]).all()
+    assert parallel.best_params_ == {"mark1classifier__units": 256} and parallel.best_score_ > 0.7
