@@ -63,7 +63,8 @@ class Mark1Classifier(ClassNamePrefixFeaturesOutMixin, ClassifierMixin, Transfor
 
     def fit(self, X: Any, y: Any) -> Self:
         """Build a new machine and train it."""
-        vars(self).pop("_simulator", None)
+        if self.__sklearn_is_fitted__():
+            del self._simulator
         rows, y = self._first_pictures(X, y)
         self._start(rows, y, unique_labels(y), self.passes)
         self._warn_of_codes(rows, y)

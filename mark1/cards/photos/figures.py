@@ -28,7 +28,9 @@ def split(marked: Bools) -> list[Figure] | None:
     if (numbered := _figures(marked)) is None:
         return None
     found = [Figure(own, numbered[own] == number) for number, own in enumerate(ndimage.find_objects(numbered), 1)]
-    dirt = _dots(np.array([max(figure.own.shape) for figure in found])) if found else []
+    if not found:
+        return []
+    dirt = _dots(np.array([max(figure.own.shape) for figure in found]))
     return _in_reading_order([figure for figure, is_dirt in zip(found, dirt, strict=True) if not is_dirt])
 
 
