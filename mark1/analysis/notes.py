@@ -78,6 +78,10 @@ def _many_classes(setup: Setup, record: Record[Experiment]) -> Iterator[str]:
     trainings = [entry for entry in entries if entry.get("rule") == "error-correction"]
     scores = [entry["accuracy"] for entry in entries if "accuracy" in entry]
     coded = len(setup.classes) > 4 and setup.scenario.machine.response.decision == "sign"
+    drifts = setup.scenario.custom.law or any(task.conditions.machine.potentiometers.drifts for task in setup.tasks)
+    misled = any(plan.lies for plan in setup.plans.values())
+    if drifts or misled or record.summary["faults"]:  # then the code may not be to blame
+        return
     if coded and trainings and scores and max(*scores, trainings[-1]["running_accuracy"]) < POOR:
         yield (
             f"With {len(setup.classes)} classes a low score is usual: an answer counts only if all {r_units} lamps are "
