@@ -35,12 +35,14 @@ OURS = "mark1:"  # in front of the name of a built-in picture
 NOTES = re.compile(r"notes?:?(?: *\((\d{1,3}(?:\.\d+)?) *min\w*\))?", re.IGNORECASE)
 SOURCE = re.compile(r"sources?:?", re.IGNORECASE)
 RESULT = re.compile(r"\{\{(.*?)\}\}")
-COMMENT = re.compile(r"<!--.*?(-->|$)", re.DOTALL)
+COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
+CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")  # as in text pasted from a word processor
 KEY = re.compile(r"(Shift\+)?(.|Space|Enter|Esc|Home|End)", re.IGNORECASE)
 # What Markdown takes for plain text, though its writer meant something else.
 SLIPS = {
     r"^#{1,3}[^\W\d]|^#{1,3}\xa0": "put a plain space after the #. To show a # as it is, put it in `backticks`.",
     r"(?i)^(notes:|::: *notes)": "this would be shown to the hall. Speaker's notes go under the heading  ### Notes",
+    r"<!--": "this comment is never closed. End it with -->",
     r"!\[.*\]\(": "this picture cannot be read. A name with spaces goes in angle brackets: ![A camera](<my photo.jpg>)",
 }
 
@@ -68,7 +70,7 @@ def read_outline(path: Path) -> list[Slide]:
         raise InputError(f"{name}: this is not UTF-8 text. Save it as plain text in UTF-8.") from None
     # Underlined headings are off, so that --- always starts a slide.
     markdown = MarkdownIt("commonmark").enable("table").disable("lheading")
-    slides = _Reader(name, path.resolve().parent).slides(Node(markdown.parse(text)))
+    slides = _Reader(name, path.resolve().parent).slides(Node(markdown.parse(CONTROL.sub(" ", text))))
     if not slides:
         raise InputError(f"{name}: there are no slides. Start one with a heading, such as  # My talk")
     return slides
@@ -93,6 +95,8 @@ class _Reader:
             elif not slides:
                 raise self.line.error("an outline starts with a heading, such as  # My talk")
             elif node.type == "hr":
+                if part == "notes" and node.next_sibling and node.next_sibling.tag not in ("h1", "h2"):
+                    raise self.line.error("is what follows a slide, or more notes? Write ## here, or remove the line.")
                 slides.append(Slide(self.line, []))
                 part = "body"
             elif node.type == "heading":
@@ -161,7 +165,7 @@ class _Reader:
             yield from self.fenced(node, depth)
         elif node.type == "html_block":
             if shown := COMMENT.sub("", node.content).strip():
-                yield Paragraph([Span(shown)], depth=depth)
+                yield Paragraph(list(self.words(shown, Span(""))), depth=depth)
         elif unstyled(text := self.text(node)).strip():
             yield Paragraph(text, depth=depth)
 

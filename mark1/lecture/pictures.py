@@ -121,6 +121,8 @@ def _svg_shape(path: Path) -> float:
         svg = ElementTree.parse(path).getroot()
         sides = svg.get("viewBox") or f"{svg.get('width')} {svg.get('height')}"
         width, height = map(float, re.findall(r"\d*\.?\d+", sides)[-2:])
-        return width / height
-    except (ElementTree.ParseError, ValueError, ZeroDivisionError, OSError):
-        raise InputError(f"{quoted(path.name)} is not an SVG drawing with a size. Save it as PNG.") from None
+    except (ElementTree.ParseError, ValueError):
+        width = height = 0
+    if not (width and height):
+        raise InputError(f"{quoted(path.name)} is not an SVG drawing with a size. Save it as PNG.")
+    return width / height

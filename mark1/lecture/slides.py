@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from mark1.errors import InputError
+from mark1.errors import InputError, quoted
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,8 @@ class Line:
             yield
         except InputError as error:
             raise self.error(str(error)) from None
+        except OSError as error:
+            raise self.error(f"{quoted(Path(error.filename or '').name)}: {error.strerror or error}.") from None
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,12 @@ OVERFLOWING = """[...document.querySelectorAll(".current section > :is(div, h2, 
     .filter(box => [...box.children].reduce((sum, child) => sum + child.offsetHeight, 0) > box.offsetHeight + 3)
     .map(box => box.textContent)"""
 
+HURRIED = """{  // time passes twenty times as fast, so that the replays do not take the lecture's own minutes
+    const [now, later] = [performance.now.bind(performance), setTimeout];
+    performance.now = () => 20 * now();
+    window.setTimeout = (work, delay) => later(work, delay / 20);
+}"""
+
 
 @pytest.fixture
 def open_slides(browser):
@@ -23,8 +29,9 @@ def open_slides(browser):
     context.on("weberror", lambda raised: problems.append(raised.error.stack))
     context.on("requestfailed", lambda request: request.url.endswith(".webp") or problems.append(request.url))
 
-    def opened(folder, slide=1):
+    def opened(folder, slide=1, script=""):
         page = context.new_page()
+        page.add_init_script(script)
         page.goto(f"{(folder / 'index.html').as_uri()}#{slide}")
         return page
 
@@ -63,10 +70,10 @@ def give(page):
 
 def test_both_lectures_can_be_given_with_a_clicker(command, tmp_path, open_slides):
     command("lecture", "--replays")
-    assert give(open_slides(tmp_path / "lecture")) > 10
+    assert give(open_slides(tmp_path / "lecture", script=HURRIED)) > 10
     history = shutil.copytree(tmp_path / "lecture", tmp_path / "history")  # for the figures that they share
     build(OUTLINES["history"], history, update=True)
-    assert give(open_slides(history)) > 5
+    assert give(open_slides(history, script=HURRIED)) > 5
 
 
 def test_quick_keys_land_on_whole_slides_and_a_reload_stays_there(built_talk, open_slides):
@@ -149,6 +156,7 @@ def test_the_presenters_view_follows_and_turns_the_slides(built_talk, open_slide
     expect_slide(page, 4)
     expect(view.locator("#plan")).to_have_text("Slide 4 of 6, planned for 2:00")
     expect(view.locator("#said")).to_contain_text("fires 3 A-units")
+    expect(view.locator(".shown")).to_contain_text("fires 3 A-units")
     expect(view.locator(".due")).to_contain_text("now it says T")
 
 

@@ -19,6 +19,9 @@ def block(*lines, kind="figure"):
 MISTAKES = [
     ("### Ntoes", 3, "Source, and Notes"),
     ("Text\nNotes: do not show this", 4, "would be shown to the hall"),
+    ("### Notes\nOne\n\n---\nTwo", 6, "a slide, or more notes"),
+    ("<!-- a remark\n\n## Next", 3, "comment is never closed"),
+    ("{{" + "long" * 100 + ": accuracy}}", 3, '"longlong'),
     ("##Next", 3, "plain space after the #"),
     ("##\xa0Next", 3, "plain space after the #"),
     ("![A cat](my cat.jpg)", 3, "angle brackets"),
@@ -74,6 +77,7 @@ def test_an_outline_reads_the_same_from_windows_and_with_rules_between_slides(tm
     assert len(clean) == 6
     assert clean[3][1] == [["E", "E"], ["E"]]
     typed = "<!-- private -->\n" + TALK.replace("\n\n## ", "\n---\n## ").replace("### Notes", "### NOTES:")
+    typed = typed.replace("Welcome them", "Welcome\vthem")
     outline.write_bytes(typed.replace("\n", " \r\n").encode("utf-8-sig"))
     assert contents() == clean
 

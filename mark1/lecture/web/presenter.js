@@ -53,7 +53,7 @@ export function showToPresenter(slide, cuesDone, said) {
   }
   part("said").textContent = said;
   for (const [number, row] of [...part("notes").querySelectorAll(".cues tbody tr")].entries()) {
-    row.classList.toggle("done", number < cuesDone);
+    row.classList.toggle("shown", number === cuesDone - 1);
     row.classList.toggle("due", number === cuesDone);
   }
 }
