@@ -208,3 +208,4 @@ def test_a_phone_draws_moves_and_teaches_by_touch_alone(serve, open_panel, tmp_p
 
     replay = open_panel(write_replay(mark1.run("tiny"), tmp_path / "tiny.html").as_uri(), **PHONE)
     assert replay.page.evaluate(TOO_SMALL) == []
+    expect(replay.text("teaching")).to_be_hidden()

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from mark1.analysis.step_words import CAUSE_NAMES
+from mark1.analysis.taught import NOUNS
 from mark1.arrays import Array
 from mark1.console.panel import Data, packed
 from mark1.console.perceptron.hand import only_card
@@ -15,11 +16,11 @@ from mark1.console.perceptron.playhead import Playhead
 from mark1.console.perceptron.scene import Scene
 from mark1.machine.plugboard import NO_WIRE
 from mark1.scenario.cards import SHAPES
+from mark1.simulation.setup import Setup
 
 # The bits of a dial's and of a cell's state. decode.js has the same.
 FIRING, UP, DOWN, PULLED, STUCK, REVERSED = 1, 2, 4, 8, 16, 32
 LIT, FAULTY = 1, 2
-CARD_KINDS = {"training": "training cards", "fresh": "freshly placed cards", "held-out": "held-out cards"}
 
 
 def layout(lookahead: Lookahead) -> Data:
@@ -51,13 +52,19 @@ def layout(lookahead: Lookahead) -> Data:
         "matched": lookahead.matched,
         "hasCards": setup.library.has_cards,
         "hasTwin": lookahead.has_twin,
-        "decks": [[name, CARD_KINDS[deck.kind]] for name, deck in setup.test_decks.items()],
+        "decks": [[name, _kind_of_cards(setup, name)] for name in setup.test_decks],
         "shapes": SHAPES,
         "aUnit": units,
         "rUnit": sets.r_unit[dials].tolist(),
         "excitatory": wires(board.excitatory),
         "inhibitory": wires(board.inhibitory),
     }
+
+
+def _kind_of_cards(setup: Setup, deck: str) -> str:
+    kind = setup.test_decks[deck].kind
+    trained_on = any(task.step.train and task.step.train.deck == deck for task in setup.tasks)
+    return "fixed cards" if kind == "training" and not trained_on else f"{NOUNS[kind]}s"
 
 
 def timeline(lookahead: Lookahead) -> list[Data]:

@@ -9,16 +9,16 @@ import numpy as np
 
 from mark1.analysis.accuracy import Scorer, card_count, is_matched
 from mark1.analysis.twin import twin_setup
-from mark1.analysis.verdict import Verdict, verdicts
+from mark1.analysis.verdict import Verdict, verdict
 from mark1.arrays import Floats, Ints
 from mark1.console.panel import Data, packed
 from mark1.console.perceptron.hand import only_card
 from mark1.console.perceptron.script import Script, rehearses
 from mark1.machine.clock import ticks
-from mark1.simulation.batch import BLOCK
 from mark1.simulation.setup import Setup
 from mark1.simulation.simulation import Simulation
 from mark1.simulation.state import Place, Snapshot
+from mark1.simulation.trial_plan import BLOCK
 
 MOST_DIALS, SAMPLED_DIALS = 1024, 512  # a machine with more than the first shows the second
 LARGEST_TWIN = 100_000  # potentiometers
@@ -59,6 +59,7 @@ class Lookahead:
         self._scorers = Scorer(setup), Scorer(setup)  # each remembers what its machine sees
         self._cards = [card_count(deck) for deck in setup.test_decks.values()]
         self._after_training: dict[int, Floats] = {}  # the weights, by step
+        self._twin_setup = setup  # of which no step is kept
         self.amend(script, (0, 0))
 
     def amend(self, script: Script, place: Place) -> None:
@@ -69,7 +70,7 @@ class Lookahead:
         self.script, self.setup = script, script.setup
         trials = {number: plan.most for number, plan in self.setup.plans.items()}
         trials |= {number: entry.get("trials", 0) for number, entry in enumerate(self.entries)}
-        self._twin_setup = twin_setup(self.setup, trials)
+        self._twin_setup = twin_setup(self.setup, trials, self._twin_setup, start.place[0])
         for scorer in self._scorers:
             scorer.setup = self.setup
         self._real = Simulation(self.setup, start.real, recorded=False)
@@ -135,9 +136,8 @@ class Lookahead:
         if step is None or step not in self._last_trainings.values() or step not in self._after_training:
             return None
         if step not in self._verdicts:
-            alone = [{}] * step + [entry := self.entries[step]]
-            found = verdicts(self.setup, alone, np.array([entry["end_s"]]), self._after_training[step][None])
-            self._verdicts[step] = found.get(step)
+            plan, weights = self.setup.plans[step], self._after_training[step]
+            self._verdicts[step] = verdict(self.setup, plan, self.entries[step], weights)
         return self._verdicts[step]
 
     def extend(self, play_trial: Callable[[Simulation], None] | None = None) -> None:
