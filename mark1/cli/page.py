@@ -16,9 +16,10 @@ def page(
     out: Annotated[Path, typer.Option("--out", "-o", metavar="FILE", help="The new file.")] = Path("mark1.html"),
     force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
 ) -> None:
-    """Write the live console as one HTML file, which needs nothing installed.
+    """Write the live console as one HTML file.
 
-    It also holds the built-in scenarios. The first time, Python for the browser is fetched through pip and npm.
+    It needs nothing installed, and holds the built-in scenarios too. The first time, Python for the browser is
+    fetched through pip and npm.
     """
     from mark1.api.entry import prepare
     from mark1.cli.terminal import progress_bar, say

@@ -16,14 +16,11 @@ from mark1.errors import InputError
 from mark1.page import runtime
 from mark1.reporter import Reporter, silent
 from mark1.results.folder import new_file
-from mark1.scenario import builtin
 from mark1.version import __version__
 
 Files = dict[str, bytes]  # by path
 
 HERE = Path(__file__).parent
-STANDARD = f"/lib/python{runtime.PYTHON}/"
-SITE = f"{STANDARD}site-packages/"
 INTERPRETER = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")
 LOCK = "pyodide-lock.json"
 # What the console never imports, as packages or modules. Leaving these out keeps the page under 15 MB.
@@ -38,12 +35,12 @@ UNUSED = """
     numpy/_pyinstaller numpy/conftest numpy/core numpy/f2py numpy/fft numpy/lib/recfunctions numpy/linalg/lapack_lite
     numpy/ma/mrecords numpy/polynomial numpy/random/_examples numpy/testing numpy/typing/mypy_plugin
     pydantic/color pydantic/experimental pydantic/mypy pydantic/networks pydantic/v1
-    mark1/cli mark1/lecture mark1/studies
+    mark1/cli mark1/lecture mark1/scenario/shipped mark1/studies
 """
 LEFT_OUT = re.compile(
     rf"({'|'.join(UNUSED.split())})[./]"
     r"|encodings/(?!__init__|aliases|ascii|cp437|cp1252|latin_1|raw_unicode|unicode|utf)"
-    r"|.*(/tests/|_tests\.|/_simd\.|/\.)"
+    r"|.*(/tests/|_tests\.|/_simd\.|/\.|__pycache__)"
 )
 CODE = re.compile(r".*(\.py|-emscripten\.so)$")  # all that is taken of a wheel
 # A module with such a line cannot be imported in the page.
@@ -93,22 +90,16 @@ def licences() -> list[tuple[str, str]]:
 
 
 def _libraries(standard_zip: bytes) -> Files:
-    files = _used(STANDARD, _unzipped(standard_zip))
+    files = _unzipped(standard_zip)
     for wheel in runtime.WHEELS:
-        files |= _used(SITE, _unzipped(wheel.path.read_bytes(), CODE))
-    return files
+        files |= _unzipped(wheel.path.read_bytes(), CODE)
+    return {name: data for name, data in files.items() if not LEFT_OUT.match(name)}
 
 
 def _mark1() -> Files:
-    package = HERE.parent
-    paths = {path.relative_to(package).as_posix(): path for path in sorted(package.rglob("*")) if path.is_file()}
-    paths |= {f"scenario/shipped/{path.name}": path for path in builtin.paths().values()}
-    files = {f"mark1/{name}": path.read_bytes() for name, path in paths.items() if "__pycache__" not in name}
-    return _used(SITE, {name: data for name, data in files.items() if not DRAWS.search(data)})
-
-
-def _used(folder: str, files: Files) -> Files:
-    return {folder + name: data for name, data in files.items() if not LEFT_OUT.match(name)}
+    paths = {path.relative_to(HERE.parents[1]).as_posix(): path for path in HERE.parent.rglob("*") if path.is_file()}
+    files = {name: paths[name].read_bytes() for name in sorted(paths) if not LEFT_OUT.match(name)}
+    return {name: data for name, data in files.items() if not DRAWS.search(data)}
 
 
 def _cached_archive(name: str, files: Files, pyodide: Files) -> bytes:

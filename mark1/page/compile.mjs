@@ -3,7 +3,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { loadPyodide } from "./pyodide.mjs";
 
-const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0" } });
+// Without the columns that only tracebacks use, the bytecode is much smaller.
+const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0", PYTHONNODEBUGRANGES: "1" } });
 pyodide.FS.writeFile("sources.zip", readFileSync("sources.zip"));
 pyodide.runPython(`
 import importlib.util, marshal, zipfile
@@ -11,7 +12,7 @@ import importlib.util, marshal, zipfile
 header = importlib.util.MAGIC_NUMBER + bytes(12)  # with no source beside it, the rest of a .pyc's header is not read
 with zipfile.ZipFile("sources.zip") as sources, zipfile.ZipFile("bytecode.zip", "w") as bytecode:
     for path in sources.namelist():
-        level = 0 if "/mark1/" in path else 2  # the libraries lose their docstrings
+        level = 0 if path.startswith("mark1/") else 2  # the libraries lose their docstrings
         code = compile(sources.read(path), path, "exec", optimize=level)
         bytecode.writestr(path + "c", header + marshal.dumps(code))
 `);

@@ -54,10 +54,10 @@ export function connect({ receive, lost }) {
     }
   };
   worker.postMessage({ sizes: contents.sizes, scenarios: contents.scenarios });
-  handOverPieces(worker, () => fail("This file is incomplete. Download it again."));
   queueMicrotask(() => {
     begin();
     receive(JSON.parse(contents.firstView)); // so that the panel is there while Python starts
+    handOverPieces(worker, () => fail("This file is incomplete. Download it again."));
   });
   return (message) => worker.postMessage({ message: JSON.stringify(message) });
 }

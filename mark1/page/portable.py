@@ -7,6 +7,8 @@ from mark1.api.run import Ready
 from mark1.api.textbook import ReadyTextbook
 from mark1.console.saving import yaml_text
 from mark1.errors import InputError, quoted
+from mark1.scenario.textbook import NetworkScenario
+from mark1.textbook.network_training import method_of
 
 
 def portable_text(ready: Ready) -> str:
@@ -31,4 +33,6 @@ def _with_points(ready: Ready) -> dict[str, Any]:
         raise InputError("a page takes only a table of classes.", ("data", "value_column"))
     rows = zip(examples.inputs.tolist(), examples.targets.tolist(), strict=True)
     points = [[*inputs, examples.classes[target]] for inputs, target in rows]
+    if isinstance(ready.scenario, NetworkScenario):  # for points, `auto` would mean another method
+        stated["mlp"] = stated.get("mlp", {}) | {"method": method_of(ready.scenario)}
     return stated | {"data": {"points": points, "hold_out": data.hold_out}}

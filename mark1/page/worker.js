@@ -2,6 +2,7 @@
 
 const FRAME_MS = 1000 / 60;
 const NOWHERE = "https://runtime.invalid/"; // where Pyodide is told that its files are; `fetch` below answers for them
+const HOME = "/python"; // of the standard library, the other libraries and mark1
 const EMPTY_ZIP = new Uint8Array([80, 75, 5, 6, ...Array(18).fill(0)]); // the standard library is given unzipped
 
 /** The bytes of a text in which five characters stand for four bytes, as build.py writes it. */
@@ -60,11 +61,14 @@ async function loadPython({ interpreter, libraries, mark1 }) {
     indexURL: NOWHERE,
     createPyodideModule,
     lockFileContents: text("pyodide-lock.json"),
-    env: { PYTHONPATH: "/lib/python3.14", PYDANTIC_DISABLE_PLUGINS: "1", PYTHONDONTWRITEBYTECODE: "1" },
+    env: { PYTHONPATH: HOME, PYDANTIC_DISABLE_PLUGINS: "1", PYTHONDONTWRITEBYTECODE: "1" },
     async fsInit(FS) {
-      const files = [...(await libraries.files), ...(await mark1.files)];
-      for (const folder of new Set(files.map(([path]) => path.slice(0, path.lastIndexOf("/"))))) FS.mkdirTree(folder);
-      for (const [path, bytes] of files) FS.writeFile(path, bytes, { canOwn: true });
+      const files = [...(await libraries.files), ...(await mark1.files)].map(([path, bytes]) => ({
+        path: `${HOME}/${path}`,
+        bytes,
+      }));
+      for (const folder of new Set(files.map(({ path }) => path.slice(0, path.lastIndexOf("/"))))) FS.mkdirTree(folder);
+      for (const { path, bytes } of files) FS.writeFile(path, bytes, { canOwn: true });
     },
   });
 }

@@ -18,7 +18,7 @@ OPEN = """async (name) => {
 @pytest.fixture(scope="module")
 def started(browser, page_file):
     with browser.new_context(viewport={"width": 1280, "height": 720}, offline=True) as context:
-        context.set_default_timeout(120_000)
+        context.set_default_timeout(60_000)
         yield Panel(context, page_file.as_uri())
 
 
@@ -53,7 +53,7 @@ def test_every_built_in_scenario_opens(panel):
         panel.page.evaluate(OPEN, name)
 
 
-@pytest.mark.parametrize("name", ["tiny", "spontaneous", "xor-direct", "damage", "convergence", "xor-mlp"])
+@pytest.mark.parametrize("name", ["e-vs-x", "xor-direct", "convergence", "xor-mlp"])
 def test_a_built_in_scenario_ends_as_on_the_desktop(panel, name):
     """The page's benchmark does this for all of them."""
     assert largest_difference(panel.page, name) < 1e-9
@@ -65,7 +65,7 @@ def test_a_student_works_reloads_and_hands_in(panel, tmp_path):
     panel.until("frame.position[1] === 40 && !frame.seeking")
     trained = panel["weights"]
     panel.draw([[(4, 4), (16, 4), (16, 16)]])
-    panel.hold("X", 0)
+    panel.click("Teach X")
     panel.click("Break")
     panel.click("Jolt every shaft")
     broken, position = panel["weights"], panel["position"]
@@ -95,4 +95,4 @@ def test_a_file_that_was_cut_short_says_so(browser, page_file, tmp_path):
     (cut := tmp_path / "cut.html").write_bytes(page_file.read_bytes()[:2_000_000])
     with browser.new_context() as context:
         (page := context.new_page()).goto(cut.as_uri())
-        page.get_by_text("This file is incomplete").wait_for()
+        page.locator("#link").get_by_text("This file is incomplete").wait_for()

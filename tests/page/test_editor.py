@@ -79,3 +79,11 @@ def test_a_slip_is_shown_at_its_line_and_the_mended_scenario_runs(serve, open_pa
     with Image.open(panel.download("Drift plot", tmp_path)) as picture:
         assert picture.height > 400
         assert len(picture.getcolors(1_000_000)) > 100
+
+
+def test_a_new_title_gives_a_new_name():
+    session = opened("tiny")
+    do(session, "open_edited", **do(session, "source"))
+    assert session.panel.name == "tiny"
+    do(session, "open_edited", text="title: My gate\nmodel: neuron\ndata: {gate: and}")
+    assert session.panel.name == "my-gate"

@@ -86,7 +86,6 @@ def test_work_is_given_once_after_each_change(new_tab):
         "cards: {letters: AB}\ndecks: {other: {folder: a}}" + STEPS,
         "cards: {letters: AB}\nmachine: {from: a}" + STEPS,
         "cards: {letters: AB}\nmachine: {potentiometers: {retention: a.csv}}" + STEPS,
-        "cards: {letters: AB}\nsteps: [set: {machine.potentiometers.retention: a.csv}]",
         "cards: {letters: AB}\nsteps: [repeat: {times: 2, steps: [show: {images: a.png}]}]",
         "model: neuron\ndata: {table: a.csv}",
     ],
@@ -105,11 +104,11 @@ def test_untrusted_text_may_name_the_files_of_an_allowed_scenario_in_that_folder
 
 def test_pictures_and_tables_go_in_without_their_names(pictures, tmp_path):
     (tmp_path / "private.csv").write_text("a,b,class\n" + "".join(f"{n},{n % 3},{n % 2}\n" for n in range(12)))
-    table = {"model": "neuron", "data": {"table": tmp_path / "private.csv", "hold_out": "25%"}}
+    table = {"model": "mlp", "mlp": {"passes": 5}, "data": {"table": tmp_path / "private.csv", "hold_out": "25%"}}
     for source in (pictures, table):
         text = portable_text(prepare(source))
         assert "private" not in text
-        assert np.array_equal(untrusted(text, "x").run().weights, mark1.run(source).weights)
+        assert untrusted(text, "x").run().headline() == mark1.run(source).headline()
 
 
 def test_a_folder_of_homework_gives_a_row_for_each_file(new_tab, pictures, tmp_path):

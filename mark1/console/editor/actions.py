@@ -1,4 +1,4 @@
-"""The editor's actions. Running its text is the session's own `open_text`."""
+"""The editor's actions, each a function of the session."""
 
 from collections.abc import Callable
 from typing import Annotated, Any
@@ -8,6 +8,7 @@ from pydantic import Field
 from mark1.console.editor.text import NAME, brief, control_values, with_control
 from mark1.console.panel import Data, action
 from mark1.console.untrusted import confine
+from mark1.results.folder import file_name
 from mark1.scenario import limits
 from mark1.scenario.document import Document
 
@@ -30,4 +31,12 @@ def revise(session: Any, text: Text, control: str = "", value: Text = "") -> Dat
     return {"text": text, "controls": control_values(document)}
 
 
-EDITING: dict[str, Callable[..., Any]] = {"source": source, "revise": revise}
+@action
+def open_edited(session: Any, text: Text) -> None:
+    """Open a text at its start. With another title it gets another name, for the files that are saved from it."""
+    title = Document.from_text(text, NAME).get("title")
+    retitled = isinstance(title, str) and title != session.view()["layout"]["title"]
+    session.open_text(text, file_name(title).lower() if retitled else session.panel.name, (0, 0.0))
+
+
+EDITING: dict[str, Callable[..., Any]] = {"source": source, "revise": revise, "open_edited": open_edited}

@@ -71,7 +71,7 @@ async function run(toTheEnd) {
   await revising;
   if (refused) return refused.focus();
   try {
-    await ask({ do: "open_text", text: $("editor-text").value, name: state.layout.name, at: [0, 0] });
+    await ask({ do: "open_edited", text: $("editor-text").value });
   } catch (refusal) {
     showError(refusal);
     return revealError();

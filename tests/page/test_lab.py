@@ -1,0 +1,51 @@
+"""The figures in the lab's answers, against the runs that the lab asks for."""
+
+import re
+from pathlib import Path
+
+import pytest
+import yaml
+
+import mark1
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def table(heading):
+    """Each row's first cell, and its percentages as shares."""
+    text = (DOCS / "lab-answers.md").read_text("utf-8")
+    lines = re.search(rf"^\| {heading} .*\n.*\n((\|.*\n)+)", text, re.MULTILINE)[1].splitlines()
+    rows = [line.strip("| ").split(" | ") for line in lines]
+    return {first: pytest.approx([float(cell[:-1]) / 100 for cell in cells], abs=5e-4) for first, *cells in rows}
+
+
+def accuracies(*scenario):
+    return [step["accuracy"] for step in mark1.run(*scenario).summary["steps"] if step["kind"] == "test"]
+
+
+def test_the_correction_by_hand():
+    tiny = mark1.Simulator("tiny")
+    sums = []
+    for name in "TLTL":
+        sums.append(tiny.show(name).sums[0])
+        tiny.teach(name)
+    assert sums == [0, -1, -2, 1]
+    assert tiny.weights.tolist() == [-1, 1, 0, -1]
+    assert tiny.time_s == 7 + 2 * 2.5
+
+
+def test_the_wirings():
+    for units, stated in table("A-units").items():
+        size = {"machine.association.units": units}
+        assert [accuracies("e-vs-x", seed, size)[0] for seed in (1960, 1961, 1962)] == stated
+
+
+def test_the_typefaces():
+    for shift, stated in table("Shift").items():
+        assert accuracies("two-typefaces", None, {"cards.vary.shift": shift}) == stated
+
+
+def test_the_faults():
+    scenario = yaml.safe_load(re.search(r"```yaml\n(.*?)```", (DOCS / "lab.md").read_text("utf-8"), re.DOTALL)[1])
+    for kind, stated in table("Fault").items():
+        assert accuracies(scenario, None, {"steps.1.fault.kind": kind}) == stated
