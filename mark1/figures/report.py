@@ -41,17 +41,14 @@ def report(
     again = "Give this run's folder to the command “mark1 run”."
     if own := [f"the {kind} “{name}”" for kind, name in scenario.resolved().get("custom", {}).items() if name]:
         again = f"In Python, give this run's folder to mark1.run, with {joined(own)}. Code is never stored."
-    text = scenario_text(scenario)
-    if len(text) > MOST_CHARACTERS:
-        again, text = f"{again} Its scenario is too long to show here, and is in run.json.", ""
-    elif not own:
+    else:
         again += " Or save the text below as a .yaml file, beside any files that it names, and give that."
     return [
         Part(paragraphs=[scenario.about] if scenario.about else ()),
         Part("What happened", story.paragraphs, [*record.summary.get("notes", ()), *left_out], pictures),
         *([Part("Results", table=story.table)] if story.table else ()),
         *([_parameters(story.parameters)] if story.parameters else ()),
-        Part("Run it again", [again], code=text),
+        Part("Run it again", [again], code=scenario_text(scenario)),
     ]
 
 
@@ -86,4 +83,7 @@ def _value(value: Any) -> str:
 
 
 def scenario_text(scenario: Scenario) -> str:
-    return yaml.safe_dump(scenario.resolved(), sort_keys=False, allow_unicode=True, default_flow_style=None, width=80)
+    text = yaml.safe_dump(scenario.resolved(), sort_keys=False, allow_unicode=True, default_flow_style=None, width=80)
+    if len(text) > MOST_CHARACTERS:
+        return "# The scenario is too long to show. A run's folder has it, in run.json."
+    return text

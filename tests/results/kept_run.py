@@ -14,7 +14,10 @@ from tests.cards.drawing import drawn
 
 SCENARIO = {
     "title": "A kept run",
-    "machine": {"association": {"units": 48}, "potentiometers": {"decay_time": "8 h"}},
+    "machine": {
+        "association": {"units": 48},
+        "potentiometers": {"decay_time": "8 h", "decay_spread": "10%", "retention": [["1 h", "90%"]]},
+    },
     "cards": {"folder": "cards", "hold_out": "25%"},
     "probe": {"samples": 5},
     "steps": [{"train": {"passes": 5}}, {"fault": {"kind": "dead-unit", "units": [3]}}, {"wait": "1 h"}, "test"],

@@ -1,18 +1,24 @@
-"""A run of format 1, kept as it was written, still opens whole."""
+"""A run of each format, kept as it was written, still opens whole."""
 
 from pathlib import Path
 
 import pytest
 
 import mark1
+from mark1.results.storage import FORMAT
 from tests.cards.drawing import drawn
 
 KEPT = Path(__file__).with_name("format_1")
 
 
+@pytest.fixture(scope="module", params=range(1, FORMAT + 1))
+def folder(request):
+    return KEPT.with_name(f"format_{request.param}")
+
+
 @pytest.fixture(scope="module")
-def run():
-    return mark1.load(KEPT)
+def run(folder):
+    return mark1.load(folder)
 
 
 def test_its_numbers_are_all_there(run):
@@ -28,9 +34,9 @@ def test_its_numbers_are_all_there(run):
     assert run.accuracy["cards"][-1] == run.summary["steps"][-1]["accuracy"] == 1
 
 
-def test_its_machine_and_cards_still_work(run):
+def test_its_machine_and_cards_still_work(run, folder):
     assert [each.answer for each in run.classify([drawn("F"), drawn("O")])] == ["F", "O"]
-    assert mark1.run(KEPT).weights == pytest.approx(run.weights, abs=1e-9)
+    assert mark1.run(folder).weights == pytest.approx(run.weights, abs=1e-9)
 
 
 def test_its_figures_report_and_tables_can_be_made(run, tmp_path):

@@ -19,7 +19,7 @@ DECAY, ZONE = "machine.potentiometers.decay_time", "machine.response.dead_zone"
 # The tiny machine's weaker sum is 1. Decay takes that into the dead zone after decay_time × ln(1 / zone).
 NIGHT = {"steps": [{"train": {"until": "perfect"}}, {"wait": "4 h"}]}
 OVER = {DECAY: ["1 h", "3 h"], ZONE: [0.2, 0.5]}
-HOURS = [np.log(5), np.log(2), np.nan, 3 * np.log(2)]  # the third would be 4.8
+MINUTES = 60 * np.array([np.log(5), np.log(2), np.nan, 3 * np.log(2)])  # the third would be 4.8 h
 
 
 @pytest.fixture(scope="module")
@@ -33,24 +33,24 @@ def test_runs_that_never_fall_are_counted_and_never_averaged(night):
     assert [(row["count"], row["outlasted"], row["mean"]) for row in rows] == [
         ("6", outlasted, "") for outlasted in "0060"
     ]
-    assert [float(row["median"] or "nan") / 3600 for row in rows] == pytest.approx(HOURS, rel=0.02, nan_ok=True)
+    assert [float(row["median"] or "nan") / 60 for row in rows] == pytest.approx(MINUTES, rel=0.02, nan_ok=True)
     assert (float(rows[2]["median_at_least"]), rows[2]["high"]) == (4 * 3600, "")
 
 
 def test_the_figure_of_medians_marks_the_runs_that_outlasted_the_wait(night):
     (axes,) = night[0].figure().axes
-    assert (axes.get_title("left"), axes.get_xlabel()) == ("time until accuracy falls below 90% (h)", "decay time")
-    assert axes.lines[0].get_ydata() == pytest.approx([HOURS[0], np.nan], rel=0.02, nan_ok=True)
-    assert [line.get_ydata().tolist() for line in axes.lines if line.get_marker() == "^"] == [[4]]
+    assert (axes.get_title("left"), axes.get_xlabel()) == ("time until accuracy falls below 90% (min)", "decay time")
+    assert axes.lines[0].get_ydata() == pytest.approx([MINUTES[0], np.nan], rel=0.02, nan_ok=True)
+    assert [line.get_ydata().tolist() for line in axes.lines if line.get_marker() == "^"] == [[240]]
     assert "6 of 6" in [text.get_text() for text in axes.texts]
 
 
 def test_the_map_has_the_first_key_across_and_the_second_up(night):
     axes = night[0].figure(kind="map").axes[0]
-    expected = np.nan_to_num(HOURS, nan=4).reshape(2, 2).T
+    expected = np.nan_to_num(MINUTES, nan=240).reshape(2, 2).T
     assert axes.images[0].get_array().data == pytest.approx(expected, rel=0.02)
     assert (axes.get_xlabel(), axes.get_ylabel()) == ("decay time", "dead zone (s of travel)")
-    assert "> 4" in [text.get_text() for text in axes.texts]
+    assert "> 240" in [text.get_text() for text in axes.texts]
 
 
 def test_the_report_has_the_figures_and_a_command_that_repeats_the_sweep(night, tmp_path):

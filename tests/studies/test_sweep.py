@@ -178,6 +178,13 @@ def test_files_are_found_beside_the_scenario_and_a_changed_one_stops_a_resume(tm
         mark1.sweep(tmp_path / "own.yaml", seeds=2, jobs=1, out=tmp_path / "out")
 
 
+def test_a_data_set_in_memory_is_swept_and_reported(tmp_path):
+    data = {"x_train": np.random.default_rng(0).integers(0, 256, (600, 20, 20)), "y_train": np.arange(600) % 2}
+    scenario = {"cards": {}, "steps": [{"train": {"passes": 1}}]}
+    done = mark1.sweep(scenario, {UNITS: [8, 16]}, 1, overrides={"cards.dataset": data}, jobs=1, out=tmp_path)
+    assert done.table["trials"] == [600, 600] and (tmp_path / "report.html").stat().st_size < 500_000
+
+
 def test_editing_the_file_in_mid_sweep_changes_nothing(tmp_path):
     path, text = tmp_path / "own.yaml", "cards: {letters: EX}\nsteps: [{train: {trials: %d}}]"
     path.write_text(text % 5)
@@ -329,7 +336,7 @@ def test_users_text_stays_text(tmp_path):
     ("name", "key", "values"), [("and-gate", "neuron.rate", [0.5, 1]), ("xor-mlp", "mlp.rate", [0.5, 1])]
 )
 def test_the_textbook_models_sweep_too(tmp_path, name, key, values):
-    done = mark1.sweep(name, {key: values}, [3], jobs=1, out=tmp_path, keep_runs=True)
+    done = mark1.sweep(name, {key: values}, [3], jobs=1, out=tmp_path, keep_runs=True, report=name == "and-gate")
     assert mark1.run(name, 3, {key: values[1]}).headline().items() <= done.rows[1].items()
     assert mark1.load(done.runs[1]).headline().items() <= done.rows[1].items()
 

@@ -13,7 +13,7 @@ from mark1.figures.studies.sweep.data import time_unit
 from mark1.results.export import write_csv
 from mark1.results.folder import new_file, writing
 from mark1.studies.estimate import Estimate, Lifetime
-from mark1.studies.sweep.grid import cell, label
+from mark1.studies.sweep.grid import label
 from mark1.studies.sweep.sweep import Sweep
 from mark1.wording import SECONDS, amount, counted, joined
 
@@ -75,7 +75,7 @@ def _what_was_run(done: Sweep) -> list[str]:
     text = f"{counted(len(done), 'run')}: {counted(len(grid.combinations), 'combination')} of settings, each on "
     text += f"the same {len(grid.seeds):,} seeds." if len(grid.seeds) > 1 else f"seed {grid.seeds[0]}."
     if grid.fixed:
-        text += f" Every run had {label(grid.fixed)}."
+        text += f" Every run had {label(grid.changes)}."
     if grid.code.parts:
         text += f" The {joined(list(grid.code.parts))} came from the user's own code."
     if done.beyond_mark1:
@@ -112,7 +112,7 @@ def _how_to_repeat(done: Sweep) -> list[str]:
     first, count = grid.scenario.seed, len(grid.seeds)
     in_a_row = grid.seeds == list(range(first, first + count))
     options.append(f"--seeds {count}" if in_a_row else f'--over "seed={",".join(map(str, grid.seeds))}"')
-    options += [f'--set "{key}={cell(value)}"' for key, value in grid.fixed.items()]
+    options += [f'--set "{key}={value}"' for key, value in grid.changes.items()]
     options += [f'--measure "{name}"' for name in grid.measures if name not in grid.code.measures]
     own = " It also needs the user's own functions, which only mark1.sweep in Python can take." if grid.code else ""
     return [

@@ -59,6 +59,11 @@ class Grid:
         words = [key.rsplit(".", 1)[-1] for key in self.keys]
         return dict(zip(self.keys, words if len(set(words)) == len(words) else self.keys, strict=True))
 
+    @property
+    def changes(self) -> dict[str, Any]:
+        """The overrides that every run has, as a table would show them."""
+        return {key: _cell(value) for key, value in self.fixed.items()}
+
     def __len__(self) -> int:
         return len(self.combinations) * len(self.seeds)
 
@@ -86,12 +91,12 @@ def checked_grid(
         raise InputError("a seed is given twice, and would count twice in the means. Remove one.")
 
     source, checked = _frozen(scenario), dict[str, Combination]()
-    fixed = {key: from_python(value) for key, value in overrides.items()}
+    fixed = {key: from_python(value, tuple(key.split("."))) for key, value in overrides.items()}
     known, decks, sources = dict[str, None](), set[str](), code.sources()
     for number, picked in enumerate(itertools.product(*values.values())):
         progress("checking", number, combinations)
         own = dict(zip(values, picked, strict=True))
-        cells = {key: cell(value) for key, value in own.items()}
+        cells = {key: _cell(value) for key, value in own.items()}
         try:  # at the scenario's own seed, so that any seeds give one fingerprint
             ready = prepare(scenario, overrides=fixed | own, **code.parts)
         except InputError as error:
@@ -180,12 +185,14 @@ def _frozen(scenario: ScenarioSource) -> dict[str, Any] | Path:
     return tree
 
 
-def cell(value: Any) -> Any:
+def _cell(value: Any) -> Any:
     """A value for the table: a number if it is plainly one, and otherwise its text."""
     if isinstance(value, list):
-        return f"[{', '.join(str(cell(item)) for item in value)}]"
+        return f"[{', '.join(str(_cell(item)) for item in value)}]"
     if isinstance(value, dict):
-        return f"{{{', '.join(f'{key}: {cell(item)}' for key, item in value.items())}}}"
+        return f"{{{', '.join(f'{key}: {_cell(item)}' for key, item in value.items())}}}"
+    if not isinstance(value, str):  # data in memory
+        return type(value).__name__
     if re.fullmatch(r"-?(0|[1-9]\d{0,15})(\.\d+)?([eE][+-]?\d\d?)?", value):  # "011" is a code
         return json.loads(value)
     return value.lower() if value in ("True", "False") else value

@@ -183,7 +183,8 @@ class Sweep:
         first, count = grid.seeds[0], len(grid.seeds)
         seeds = f"seed {first}" if count == 1 else f"{count:,} seeds from {first}"
         own = " and ".join(f"own {part}" for part in grid.code.parts)
-        parts = ["mark1 simulation", *filter(flags.get, flags), f"{grid.name}, {seeds}", own, label(grid.fixed)]
+        changes = label({key: value for key, value in grid.changes.items() if key != "title"})
+        parts = ["mark1 simulation", *filter(flags.get, flags), f"{grid.name}, {seeds}", own, changes]
         return " · ".join(filter(None, parts))
 
     def plot(self, path: str | os.PathLike[str], *measures: str, replace: bool = False, **options: Any) -> Path:

@@ -1,6 +1,7 @@
 """What a sweep's figures are drawn from, and the words and units of its measures."""
 
 import re
+import statistics
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -109,7 +110,7 @@ class SweepData:
         ):
             return Scale(Label(words, "%"), 100)
         if name.endswith("_s"):
-            unit = time_unit(max(centre(row) for row in self.means_of(measure)))
+            unit = time_unit(statistics.median(map(centre, self.means_of(measure))))
             return Scale(Label(words, unit), 1 / SECONDS[unit])
         return Scale(Label(words))
 
