@@ -21,6 +21,10 @@ def run(folder):
     return mark1.load(folder)
 
 
+def trials(run):
+    return sum(step.get("trials", 0) for step in run.summary["steps"])
+
+
 def test_its_numbers_are_all_there(run):
     assert run.classes == ["F", "O"] and [step["kind"] for step in run.summary["steps"]] == [
         "train",
@@ -30,7 +34,9 @@ def test_its_numbers_are_all_there(run):
     ]
     assert run.weights.shape == (len(run.times), 48) and run.weights[-1].any()
     assert sum(run.ledger.values()) == pytest.approx(run.weights[-1] - run.weights[0], abs=1e-9)
-    assert {len(column) for column in run.trials.values()} == {32} and run.faults["kind"].tolist() == ["dead-unit"]
+    assert {len(column) for column in run.trials.values()} == {trials(run)} and run.faults["kind"].tolist() == [
+        "dead-unit"
+    ]
     assert run.accuracy["cards"][-1] == run.summary["steps"][-1]["accuracy"] == 1
 
 
@@ -41,7 +47,7 @@ def test_its_machine_and_cards_still_work(run, folder):
 
 def test_its_figures_report_and_tables_can_be_made(run, tmp_path):
     assert {"drift.png", "report.html"} <= {path.name for path in run.save(tmp_path / "again").iterdir()}
-    assert (run.export(tmp_path / "tables") / "trials.csv").read_text().count("\n") == 33
+    assert (run.export(tmp_path / "tables") / "trials.csv").read_text().count("\n") == trials(run) + 1
 
 
 def test_the_docs_name_every_array(run):
