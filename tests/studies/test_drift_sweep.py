@@ -11,6 +11,7 @@ from scipy import stats
 import mark1
 from mark1.api.entry import prepare
 from mark1.figures.labels import key_labels
+from mark1.scenario.machine import TRAVEL
 from mark1.studies.sweep import curves
 from tests.cli.calling import called
 from tests.studies.test_sweep import read
@@ -49,7 +50,7 @@ def test_the_map_has_the_first_key_across_and_the_second_up(night):
     axes = night[0].figure(kind="map").axes[0]
     expected = np.nan_to_num(MINUTES, nan=240).reshape(2, 2).T
     assert axes.images[0].get_array().data == pytest.approx(expected, rel=0.02)
-    assert (axes.get_xlabel(), axes.get_ylabel()) == ("decay time", "dead zone (s of travel)")
+    assert (axes.get_xlabel(), axes.get_ylabel()) == ("decay time", f"dead zone ({TRAVEL})")
     assert "> 240" in [text.get_text() for text in axes.texts]
 
 
@@ -99,7 +100,7 @@ def test_every_column_is_known_before_the_run(name):
     [
         (["decks.right.vary.shift.x"], ["horizontal shift in deck right (cells)"]),
         (["Machine.Association.Units", "cards.vary.rotate"], ["A-units", "rotation (degrees)"]),
-        ([f"steps.1.set.{ZONE}", "faults.size"], ["dead zone (s of travel)", "size of a jolt (s of travel)"]),
+        ([f"steps.1.set.{ZONE}", "faults.size"], [f"dead zone ({TRAVEL})", f"size of a jolt ({TRAVEL})"]),
         (["steps.0.wait", "steps.2.wait"], ["steps.0.wait", "steps.2.wait"]),
     ],
 )

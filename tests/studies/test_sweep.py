@@ -261,6 +261,13 @@ def test_a_key_that_reaches_one_step_of_one_combination_is_swept():
     assert len(mark1.sweep(scenario, {"cards.vary.noise": ["0.01%", "0.02%"]}, 1, jobs=1)) == 2
 
 
+def test_a_deck_that_no_step_shows_can_be_swept_if_retention_is_measured_on_it():
+    changes = {"decks.spare": {}, "probe.deck": "spare", "steps": [{"train": {"trials": 40}}, {"wait": "1 h"}]}
+    done = small({"decks.spare.vary.noise": [0, 0.5]}, 1, overrides=changes)
+    assert done.table["accuracy_after"][0] > done.table["accuracy_after"][1] + 0.2
+    assert done.data.scale("good_share").label.words.endswith("on deck “spare”")
+
+
 def test_a_key_that_turns_out_to_make_no_difference_is_named():
     stops = "machine.potentiometers.end_stops"
     done = small({stops: [[-500, 500], None], UNITS: [16, 32]}, 2)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from mark1.analysis.retention import measured_deck
 from mark1.api.perceptron import ReadyPerceptron
 from mark1.api.run import Ready
 from mark1.cards.deck import Deck
@@ -27,9 +28,13 @@ def effective_settings(ready: Ready) -> list[Any]:
     setup, light = ready.setup, cache(_light)
     found = [value for key, value in settings.items() if key not in LAID_OVER]
     found += [setup.parts.codes, *(zlib.crc32(np.ascontiguousarray(array).data) for array in arrays)]
+    measured = measured_deck(setup)
+    over_time = setup.scenario.faults or any(task.kind in ("wait", "fault") for task in setup.tasks)
     for number, task in enumerate(setup.tasks):
         if task.kind != "set":
             found += [_machine(task.conditions.machine, setup.law is not None), _step(task)]
+        if task.kind != "set" and over_time and measured is not None:  # the cards that `lasted_s` and its like are on
+            found.append(light(setup.library.named(measured, True, task.conditions.vary)))
         if plan := setup.plans.get(number):
             found += [light(plan.deck), _operator(task, plan.reinforces)]
     return found
