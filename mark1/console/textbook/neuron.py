@@ -65,13 +65,9 @@ class NeuronPanel(TextbookPanel):
         history, window = self.history, self.demonstration.window
         if not isinstance(history, NeuronHistory):
             raise InputError(self.demonstration.problem)
-        w = window.plane.onto @ (np.array([math.cos(angle), math.sin(angle)]) / window.span)
-        length = np.linalg.norm(history.weights_at(self.moment)[: len(w)]) or 1
-        w *= float(f"{length:.2g}") / np.linalg.norm(w)
-        w = w.round(2 - math.floor(math.log10(abs(w).max()))) if window.equal else w
-        bias = -w @ window.points(np.array([across, up])) if history.settings.bias else 0
-        decimals = 3 - math.floor(math.log10(np.linalg.norm(window.lines(np.append(w, 0)[:, None])[:2])))
-        start = {"weights": [*w.tolist(), *[0] * len(history.added)], "bias": round(float(bias), decimals)}
+        length = math.hypot(*history.weights_at(self.moment)[: len(window.plane.origin)]) or 1
+        w, bias = window.weights_of_line(np.array([across, up]), angle, length)
+        start = {"weights": [*w.tolist(), *[0] * len(history.added)], "bias": bias if history.settings.bias else 0}
         self._playing = False
         self.restore((self.demonstration.with_settings(start=start, updates=None), 0))
         return "your line"

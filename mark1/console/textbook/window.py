@@ -1,5 +1,6 @@
 """The square that a panel draws in. The page works in its places, which run from 0 to 1 across and up."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -65,6 +66,15 @@ class Window:
         line = self.lines(weights[:, None])[:, 0]
         numbers: list[float] = (line / (abs(line).max() or 1)).round(6).tolist()
         return numbers
+
+    def weights_of_line(self, place: Floats, angle: float, length: float) -> tuple[Floats, float]:
+        """Round weights of about this length, and a bias, for a line through a place that faces an angle."""
+        w = self.plane.onto @ (np.array([math.cos(angle), math.sin(angle)]) / self.span)
+        w *= float(f"{length:.2g}") / math.hypot(*w)
+        if self.equal:
+            w = w.round(2 - math.floor(math.log10(abs(w).max())))
+        rise = abs(self.plane.axes @ w * self.span).max()  # of the sum, from one side of the window to the other
+        return w, round(float(-w @ self.points(place)), 3 - math.floor(math.log10(rise)))
 
     def axes(self) -> Data:
         return {"low": self.low.tolist(), "span": self.span.tolist(), "labels": self.plane.labels}
