@@ -156,9 +156,9 @@ class Trainer:
     @property
     def got_worse(self) -> bool:
         """Whether the loss has ended above the first pass's, as it does when the rate is too large."""
-        return self.ended_by == "diverged" or bool(
-            self.ended_by == "limit" and self.losses and self.loss() > 1.5 * self.losses[0]
-        )
+        if self.ended_by == "limit" and self.losses:
+            return bool(self.loss() > 1.5 * self.losses[0])
+        return self.ended_by == "diverged"
 
     def in_own_units(self, parameters: Array) -> Network:
         """The network with some of the working parameters, for the examples as they were given."""
@@ -181,9 +181,9 @@ class Trainer:
     def _converged(self) -> bool:
         if not (self.loss() <= self.goal).all():
             return False
-        return not self.examples.classes or bool(
-            (self.working.answers(self.scaled.inputs) == self.examples.targets).all()
-        )
+        if not self.examples.classes:
+            return True
+        return bool((self.working.answers(self.scaled.inputs) == self.examples.targets).all())
 
 
 def trained(settings: textbook.Network, examples: Examples, seed: int | Sequence[int] = 0) -> Trainer:

@@ -61,6 +61,14 @@ def test_the_neuron_by_mouse(serve, open_panel, tmp_path):
     assert panel["weights"].replace("−", "-") == "w = ({:g}, {:g}, {:g}), b = {:g}".format(*run.last_weights)
 
 
+def test_a_line_through_the_origin_swings_with_the_pointer(serve, open_panel):
+    panel = open_panel(serve("and-gate", None, {"neuron.bias": False, "neuron.start": [1, 0]}))
+    drag(panel, of_gate(panel, 0, 1.4), of_gate(panel, 0.6, 0.8))
+    assert panel["path"][-1] == pytest.approx([0.8, -0.6, 0], abs=0.02)
+    drag(panel, of_gate(panel, 0.8 * 0.357, -0.6 * 0.357), of_gate(panel, 0, 0.6))  # the tip of w
+    assert panel["path"][-1] == pytest.approx([0, 1, 0], abs=0.02)
+
+
 def test_the_neuron_by_keys_alone(serve, open_panel):
     panel = open_panel(serve("and-gate"))
     panel.press("c", "c", "ArrowRight", "Shift+C")

@@ -53,25 +53,27 @@ class FollowedStep:
     def stage(self, number: int) -> Data:
         """Stages are counted from 1."""
         count = len(self.network.layers)
-        forward, back = min(number - 1, count), min(max(number - 1 - count, 0), count)  # the layers done each way
-        layer = forward - 1 if not back else count - back
+        forward = min(number - 1, count)  # the layers that are done each way
+        back = min(max(number - 1 - count, 0), count)
+        layer = count - back if back else forward - 1
+        wires = None  # of the unit in view, which the diagram picks out
         if number == 1:
             sentence, working = self._inputs()
         elif not back:
-            sentence, working = self._forward(layer)
+            (sentence, working), wires = self._forward(layer), "in"
+        elif number == count + 2:
+            sentence, working = self._error()
         elif number <= 2 * count + 1:
-            sentence, working = self._error() if back == 1 else self._back(layer)
+            (sentence, working), wires = self._back(layer), "out"
+        elif number == 2 * count + 2:
+            (sentence, working), wires = self._gradient(), "in"
         else:
-            sentence, working = self._gradient() if number == 2 * count + 2 else self._change()
+            (sentence, working), wires = self._change(), "in"
         followed = {
             "values": [_shown(values) if n <= forward else None for n, values in enumerate(self.values)],
             "deltas": [_shown(deltas) if n >= count - back else None for n, deltas in enumerate(self.deltas)],
             "unit": [layer + 1, self.units[layer]] if number > 1 else None,
-            "wires": "out"
-            if back > 1 and number <= 2 * count + 1
-            else None
-            if back == 1 and number == count + 2
-            else "in",
+            "wires": wires,
             "input": self.input if number > 2 * count + 1 else None,
         }
         return {"sentence": sentence, "working": working, "followed": followed}
@@ -85,10 +87,7 @@ class FollowedStep:
         if not self.trainer.scaled.standard:
             return "One example goes in.", working
         working.insert(1, ["scaled", words.vector(self.values[0])])
-        return (
-            "One example goes in. Training scales each input to mean 0 and deviation 1, and the weights to match.",
-            working,
-        )
+        return "One example goes in. For training, each input is scaled to mean 0 and deviation 1.", working
 
     def _forward(self, layer: int) -> Stage:
         (weights, biases), unit, inputs = self.network.layers[layer], self.units[layer], self.values[layer]
@@ -114,11 +113,8 @@ class FollowedStep:
 
     def _back(self, layer: int) -> Stage:
         unit = self.units[layer]
-        weights, deltas, output = (
-            self.network.layers[layer + 1][0][unit],
-            self.deltas[layer + 1],
-            self.values[layer + 1][unit],
-        )
+        weights = self.network.layers[layer + 1][0][unit]
+        deltas, output = self.deltas[layer + 1], self.values[layer + 1][unit]
         slope, back = float(self.network.slope(np.asarray(output))), float(weights @ deltas)
         formula = SLOPES.get(self.network.hidden, "").format(_factor(output))
         working = [
@@ -130,13 +126,10 @@ class FollowedStep:
 
     def _gradient(self) -> Stage:
         x, delta = self.values[0][self.input], self.deltas[0][self.units[0]]
+        mean = _number(self._of(self.gradient))
         working = [
             ["this one", f"input × δ = {_number(x)}×{_factor(delta)} = {_number(x * delta)}"],
-            [
-                "gradient",
-                f"the mean over {counted(self.batch, 'example')} = {_number(self._of(self.gradient))}",
-                "added",
-            ],
+            ["gradient", f"the mean over {counted(self.batch, 'example')} = {mean}", "added"],
         ]
         return "A weight's gradient is its input times its unit's δ, averaged over the batch.", working
 
@@ -153,7 +146,10 @@ class FollowedStep:
         result = f"{words.number(weight)} {words.term(change, FIGURES)} = {words.number(weight + change)}"
         if not self.change.parameters.any():
             return "Every gradient is zero, so no weight moves.", [*how, ["weight", result, "added"]]
-        return "The weight moves against its gradient, and so does every other.", [*how, ["weight", result, "added"]]
+        return "The gradient gives this weight its change, and every other likewise.", [
+            *how,
+            ["weight", result, "added"],
+        ]
 
     def _of(self, network: Network) -> float:
         """The followed weight's entry."""

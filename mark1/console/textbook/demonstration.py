@@ -146,7 +146,7 @@ class Demonstration:
         if self.window.plane.caption:
             said.append(
                 f"Only 2 of {len(examples.columns):,} dimensions are shown, where the points spread most, "
-                "so a point can be right and yet lie on another colour."
+                "so a point can hide another, or be right on the wrong colour."
             )
         elif not examples.classes and not self.is_curve:
             said.append(f"The {len(examples.columns):,} inputs are not shown: only each true value against the output.")
@@ -179,7 +179,7 @@ class Demonstration:
             folder = {"relative_to": Path(scenario.relative_to).resolve().as_posix()}
         elif table and self.editable:  # the examples came from a stored run
             scenario = self._with_points(self.examples.inputs, self.examples.targets).scenario
-        stated = scenario.resolved() | {"title": self.scenario.title}
+        stated: Data = scenario.resolved() | {"title": self.scenario.title}
         stated[scenario.model] |= settings
         return stated | folder
 

@@ -7,6 +7,11 @@ import { count, named } from "../web/words.js";
 import { choose, hand } from "./hand.js";
 import { written } from "./square.js";
 
+/**
+ * @typedef {CanvasRenderingContext2D} Pen
+ * @typedef {{from: number[], to: number[], weight: number, picked: boolean, numbered: boolean}} Wire
+ */
+
 const FULL = 5; // a weight that is drawn at full strength
 const NUMBERED = 6; // the most wires of one unit that get their numbers
 
@@ -15,7 +20,10 @@ export const unitColour = (unit) => `hsl(${(150 + 137.5 * unit) % 360} 70% 72%)`
 
 export const shownUnit = () => Math.min(hand.unit, (state.frame.layers?.[0].length ?? 1) - 1);
 
-/** The pixel of each unit that is drawn, by layer, with the inputs first. */
+/**
+ * The pixel of each unit that is drawn, by layer, with the inputs first.
+ * @param {HTMLCanvasElement} canvas
+ */
 function positions({ clientWidth: width, clientHeight: height }) {
   const { layers = [] } = state.frame;
   const sizes = layers.length ? [layers[0][0].length - 1, ...layers.map((units) => units.length)] : [];
@@ -54,98 +62,96 @@ export function drawDiagram() {
   const note = hiddenFromView ? `${count(hiddenFromView)} units are not drawn` : "orange is positive, blue negative";
   write($("tb-diagram-note"), scaled ? "weights for the scaled inputs" : note);
 
-  // A wire is picked out if it belongs to the unit in view: the chosen one, or that of the stage.
+  // The unit in view is the chosen one, or that of the stage.
   const [layer, unit] = followed ? (followed.unit ?? [-1, 0]) : [1, shownUnit()];
-  const wires = layers.flatMap((units, from) =>
+  drawWires(pen, wiresOf(at, layer, unit));
+  at.forEach((pixels, number) => {
+    drawUnits(pen, pixels, number, number === layer ? unit : null);
+  });
+}
+
+/**
+ * Every wire. Those of the unit in view are picked out, and numbered if they are few.
+ * @type {(at: number[][][], layer: number, unit: number) => Wire[]}
+ */
+function wiresOf(at, layer, unit) {
+  const { layers, followed } = state.frame;
+  const [showIn, showOut] = ["in", "out"].map((way) => !followed || followed.wires === way);
+  return layers.flatMap((units, from) =>
     units.flatMap((weights, to) =>
       weights.slice(0, -1).map((weight, n) => {
-        const into = from + 1 === layer && to === unit && (followed?.input ?? n) === n;
-        const outOf = from === layer && n === unit;
-        const picked = followed ? { in: into, out: outOf }[followed.wires] : into || outOf;
-        return {
-          ends: [at[from][n], at[from + 1][to]],
-          weight,
-          picked,
-          room: Math.max(at[from].length * Number(into), units.length * Number(outOf)),
-        };
+        const into = showIn && from + 1 === layer && to === unit && (followed?.input ?? n) === n;
+        const picked = into || (showOut && from === layer && n === unit);
+        const numbered = picked && (into ? at[from] : units).length <= NUMBERED;
+        return { from: at[from][n], to: at[from + 1][to], weight, picked, numbered };
       }),
     ),
   );
-  for (const { ends, weight, picked } of wires) {
-    pen.globalAlpha = picked ? 1 : followed ? 0.4 : 0.7;
+}
+
+/** @type {(pen: Pen, wires: Wire[]) => void} */
+function drawWires(pen, wires) {
+  const unit = rem();
+  const faint = state.frame.followed ? 0.4 : 0.7;
+  for (const { from, to, weight, picked } of wires) {
     const share = Math.min(1, Math.abs(weight) / FULL);
-    segment(
-      pen,
-      ends[0],
-      ends[1],
-      shade(Math.sign(weight) * (picked ? 1 : 0.3 + 0.7 * share)),
-      ((picked ? 0.14 : 0.07) + 0.3 * share) * rem(),
-    );
+    const strength = picked ? 1 : 0.3 + 0.7 * share;
+    const width = (picked ? 0.14 : 0.07) + 0.3 * share;
+    pen.globalAlpha = picked ? 1 : faint;
+    segment(pen, from, to, shade(Math.sign(weight) * strength), width * unit);
   }
   pen.globalAlpha = 1;
-  pen.font = font(0.95 * rem(), 600);
-  for (const { ends, weight } of wires.filter(({ picked, room }) => picked && room <= NUMBERED))
-    tag(
-      pen,
-      written(weight),
-      [0, 1].map((axis) => (ends[0][axis] + ends[1][axis]) / 2),
-      colour.text,
-    );
-  at.forEach((units, number) => {
-    drawLayer(pen, units, number, number === layer ? unit : null, height);
-  });
+  pen.font = font(0.95 * unit, 600);
+  for (const { from, to, weight } of wires.filter((wire) => wire.numbered))
+    tag(pen, written(weight), (from[0] + to[0]) / 2, (from[1] + to[1]) / 2, colour.text);
 }
 
-/** Text on a dark ground, so that it can be read over wires. */
-function tag(pen, text, pixel, fill) {
-  const [x, y] = pixel;
-  const [width, unit] = [pen.measureText(text).width + 0.4 * rem(), rem()];
+/**
+ * Text on a dark ground, so that it can be read over wires.
+ * @type {(pen: Pen, text: string, x: number, y: number, fill: string) => void}
+ */
+function tag(pen, text, x, y, fill) {
+  const half = 0.6 * rem();
+  const width = pen.measureText(text).width + half;
+  const middle = Math.max(half, Math.min(pen.canvas.clientHeight - half, y));
   pen.fillStyle = `${colour.well}e0`;
-  pen.fillRect(x - width / 2, y - 0.6 * unit, width, 1.2 * unit);
-  label(pen, text, x, y, fill);
+  pen.fillRect(x - width / 2, middle - half, width, 2 * half);
+  label(pen, text, x, middle, fill);
 }
 
-/** Each unit holds its bias; or, while a step is followed, its output, with its δ beside it. */
-function drawLayer(pen, units, layer, chosen, height) {
-  const { layers, followed } = state.frame;
+/**
+ * Each unit holds its bias; or, while a step is followed, its output, with its δ beside it. In a crowded layer, only
+ * the unit in view gets numbers.
+ * @type {(pen: Pen, pixels: number[][], layer: number, inView: number | null) => void}
+ */
+function drawUnits(pen, pixels, layer, inView) {
+  const { layers, followed, parts } = state.frame;
   const unit = rem();
-  const radius = Math.min(1.45 * unit, (0.45 * height) / units.length);
+  const radius = Math.min(1.45 * unit, (0.45 * pen.canvas.clientHeight) / pixels.length);
   const roomy = radius > 1.1 * unit;
-  const ownColours = layer === (state.frame.parts ? layers.length - 1 : 1) && layer < layers.length;
-  units.forEach(([x, y], n) => {
-    const big = n === chosen && !roomy && units.length > 1;
+  // The units that are also drawn elsewhere, as lines on the plane or as parts of a curve, have colours of their own.
+  const coloured = layers.length > 1 && layer === (parts ? layers.length - 1 : 1);
+  const deltaSide = followed?.wires === "out" && roomy ? -1 : 1;
+  pen.font = font(0.9 * unit, 600);
+  pixels.forEach(([x, y], n) => {
     disc(pen, x, y, radius, colour.module);
-    ring(pen, x, y, radius, ownColours && layer ? unitColour(n) : colour.soft, (n === chosen ? 0.26 : 0.1) * unit);
-    pen.font = font(0.9 * unit, 600);
-    const value = followed ? followed.values[layer]?.[n] : layer ? written(layers[layer - 1][n].at(-1), 2) : null;
+    ring(pen, x, y, radius, coloured ? unitColour(n) : colour.soft, (n === inView ? 0.26 : 0.1) * unit);
+    if (!layer && radius > 0.4 * unit) {
+      const right = x - radius - 0.3 * unit;
+      label(pen, shortened(pen, state.layout.columns[n], right), right, y, colour.text, "right");
+    }
+    if (!roomy && n !== inView) return;
+    const bias = layer ? written(layers[layer - 1][n].at(-1), 2) : null;
+    const value = followed ? followed.values[layer]?.[n] : bias;
     if (value && roomy) label(pen, value, x, y, followed ? colour.lamp : colour.soft);
-    else if (value && big) tag(pen, value, [x - radius - 1.6 * unit, clamped(y, height)], colour.lamp);
+    else if (value) tag(pen, value, x - radius - 1.6 * unit, y, colour.lamp);
     const delta = followed?.deltas[layer - 1]?.[n];
-    if (delta && layer === layers.length && units.length < 3)
-      tag(pen, `δ ${delta}`, [x, y + radius + 0.8 * unit], colour.twin);
-    else if (delta && (roomy || big))
-      tag(
-        pen,
-        `δ ${delta}`,
-        [x + (followed.wires === "out" && roomy ? -1 : 1) * (radius + 2.4 * unit), clamped(y, height)],
-        colour.twin,
-      );
-    pen.font = font(0.9 * unit);
-    if (!layer && radius > 0.4 * unit)
-      label(
-        pen,
-        shortened(pen, state.layout.columns[n], x - radius - 0.4 * unit),
-        x - radius - 0.3 * unit,
-        y,
-        colour.text,
-        "right",
-      );
+    if (delta && pixels.length === 1) tag(pen, `δ ${delta}`, x, y + radius + 0.8 * unit, colour.twin);
+    else if (delta) tag(pen, `δ ${delta}`, x + deltaSide * (radius + 2.4 * unit), y, colour.twin);
   });
 }
 
-const clamped = (y, height) => Math.max(0.6 * rem(), Math.min(height - 0.6 * rem(), y));
-
-/** @type {(pen: CanvasRenderingContext2D, text: string, room: number) => string} */
+/** @type {(pen: Pen, text: string, room: number) => string} */
 function shortened(pen, text, room) {
   const letters = [...text];
   const keeping = (each) => `${letters.slice(0, each).join("")}…${letters.slice(-each).join("")}`;

@@ -5,7 +5,10 @@ import { send } from "../web/link.js";
 import { state } from "../web/state.js";
 import { footOn, isLine, measure, moved, pointRadius, unpacked } from "./square.js";
 
-/** @typedef {import("./square.js").Place} Place */
+/**
+ * @typedef {import("./square.js").Place} Place
+ * @typedef {(place: Place, continues: boolean) => void} Drag
+ */
 
 export const ARROW = 0.17; // the length of the weight vector on the plane, whose tip turns the line
 const NUDGE = 0.02;
@@ -26,6 +29,10 @@ export const hand = {
   unit: 0,
 };
 
+/** @type {(from: Place, to: Place) => number[]} */
+const between = (from, to) => [to[0] - from[0], to[1] - from[1]];
+/** @type {(direction: number[]) => number} */
+const angleOf = ([across, up]) => Math.atan2(up, across);
 const points = () => state.parts.points;
 const within = (place) => place.map((along) => Math.max(0, Math.min(1, along)));
 /** @type {(place: Place) => {across: number, up: number}} */
@@ -51,15 +58,15 @@ export function handle(line = state.frame.line) {
   return isLine(line) ? footOn(line, pivot) : { foot: pivot, normal: [Math.SQRT1_2, Math.SQRT1_2] };
 }
 
-/** @type {(place: Place, normal: number[], continues?: boolean) => import("../web/link.js").Action} */
-function lineThrough(place, normal, continues = false) {
+/** @type {(place: Place, angle: number, continues?: boolean) => import("../web/link.js").Action} */
+function lineThrough(place, angle, continues = false) {
   hand.pivot = within(place);
-  return { do: "try_line", ...at(within(place)), angle: Math.atan2(normal[1], normal[0]), continues };
+  return { do: "try_line", ...at(within(place)), angle, continues };
 }
 
 export function tryLine() {
   const { foot, normal } = handle();
-  send(lineThrough(foot, normal));
+  send(lineThrough(foot, angleOf(normal)));
   choose("line");
   $("tb-plane").focus({ preventScroll: true });
 }
@@ -114,8 +121,8 @@ function nudge(way, steps, continues) {
   if (hand.chosen === "line") {
     send(() => {
       const { foot, normal } = handle();
-      const angle = Math.atan2(normal[1], normal[0]) - way[0] * steps * TURN_BY;
-      return lineThrough(moved(foot, normal, way[1] * steps * NUDGE), [Math.cos(angle), Math.sin(angle)], continues);
+      const angle = angleOf(normal) - way[0] * steps * TURN_BY;
+      return lineThrough(moved(foot, normal, way[1] * steps * NUDGE), angle, continues);
     });
   } else if (point !== null && points().movable) {
     const place = () => moved(unpacked(points().places)[point] ?? [0.5, 0.5], way, steps * NUDGE);
@@ -129,41 +136,51 @@ function nudge(way, steps, continues) {
 }
 
 /**
- * What a press at a place takes hold of, and what dragging it to another place then does.
+ * What a press takes hold of: the curve, the tip of w, a point or the line, in that order; or else empty space.
  * @param {Place} pressed
  * @param {ReturnType<typeof measure>} square
- * @returns {{what: string, point?: number, drag?: (place: Place, continues: boolean) => void}}
+ * @returns {{what: string, point?: number, drag?: Drag}}
  */
 function grasp(pressed, square, byTouch = false) {
   if (points().drawable) return { what: "curve", drag: stroke(pressed) };
-  const places = unpacked(points().places);
   const away = (place) => Math.hypot(place[0] - pressed[0], place[1] - pressed[1]) * square.side;
   const slack = (byTouch ? 0.9 : 0.3) * rem();
-  const point = places.reduce((best, place, n) => (away(place) < away(places[best]) ? n : best), 0);
   const { line } = state.frame;
-  const { foot, normal } = state.layout.model === "neuron" && isLine(line) ? handle() : { foot: null, normal: null };
-  const turnTo = (direction, continues) => send(lineThrough(foot, direction, continues), { latest: true });
-  if (foot && away(moved(foot, normal, ARROW)) < slack + 0.5 * rem())
-    return { what: "line", drag: ([u, v], continues) => turnTo([u - foot[0], v - foot[1]], continues) };
-  if (places.length && away(places[point]) < slack + pointRadius(square, places.length)) {
-    const offset = [places[point][0] - pressed[0], places[point][1] - pressed[1]];
-    const move = (place, continues) =>
-      send({ do: "move_point", point, ...at(within(moved(place, offset, 1))), continues }, { latest: true });
-    return { what: "point", point, drag: points().editable ? move : undefined };
-  }
-  if (!foot || Math.abs(footOn(line, pressed).distance) * square.side > slack + 0.3 * rem()) return { what: "space" };
-  const side = Math.sign((pressed[1] - foot[1]) * normal[0] - (pressed[0] - foot[0]) * normal[1]);
-  const slide = (place, continues) =>
-    send(lineThrough(footOn([...normal, -normal[0] * place[0] - normal[1] * place[1]], foot).foot, normal, continues), {
-      latest: true,
-    });
-  const swing = ([u, v], continues) => turnTo([side * (v - foot[1]), side * (foot[0] - u)], continues);
-  return { what: "line", drag: hasBias() ? slide : swing };
+  const held = isLine(line) ? handle() : null;
+  if (held && away(moved(held.foot, held.normal, ARROW)) < slack + 0.5 * rem())
+    return { what: "line", drag: turning(held.foot, 0) };
+
+  const places = unpacked(points().places);
+  const point = places.reduce((best, place, n) => (away(place) < away(places[best]) ? n : best), 0);
+  if (places.length && away(places[point]) < slack + pointRadius(square, places.length))
+    return { what: "point", point, drag: points().editable ? moving(point, between(pressed, places[point])) : null };
+
+  if (!held || away(footOn(line, pressed).foot) > slack + 0.3 * rem()) return { what: "space" };
+  const fromPressToNormal = angleOf(held.normal) - angleOf(between(held.foot, pressed));
+  return { what: "line", drag: hasBias() ? sliding(held) : turning(held.foot, fromPressToNormal) };
+}
+
+/** @type {(point: number, offset: number[]) => Drag} */
+const moving = (point, offset) => (place, continues) =>
+  send({ do: "move_point", point, ...at(within(moved(place, offset, 1))), continues }, { latest: true });
+
+/** @type {(pivot: Place, ahead: number) => Drag} The normal keeps an angle ahead of the pointer. */
+const turning = (pivot, ahead) => (place, continues) =>
+  send(lineThrough(pivot, angleOf(between(pivot, place)) + ahead, continues), { latest: true });
+
+/** @type {(held: {foot: Place, normal: number[]}) => Drag} */
+function sliding({ foot, normal }) {
+  return (place, continues) => {
+    const [across, up] = between(foot, place);
+    const distance = across * normal[0] + up * normal[1];
+    send(lineThrough(moved(foot, normal, distance), angleOf(normal), continues), { latest: true });
+  };
 }
 
 /**
  * A stroke sends the places that it has gathered whenever the last ones have been answered.
  * @param {Place} start
+ * @returns {Drag}
  */
 function stroke(start) {
   let gathered = [within(start)];

@@ -151,7 +151,10 @@ export function drawRegions(square, regions, outlined = true) {
   if (outlined) drawBoundaries(square, regions, cells);
 }
 
-/** Marching squares: a boundary crosses a cell's edge nearer to the corner that is less sure. */
+/**
+ * Marching squares: a boundary crosses a cell's edge nearer to the corner that is less sure.
+ * @type {(square: Square, regions: number[], cells: number) => void}
+ */
 function drawBoundaries({ pen, pixel, unit }, regions, cells) {
   const placeOf = (n) => [(n % cells) / (cells - 1), Math.floor(n / cells) / (cells - 1)];
   function crossing(one, other) {
@@ -167,7 +170,8 @@ function drawBoundaries({ pen, pixel, unit }, regions, cells) {
     const crossings = corners.flatMap((corner, k) => crossing(corner, corners[(k + 1) % 4]));
     for (let k = 0; k < crossings.length; k += 2) {
       pen.moveTo(crossings[k][0], crossings[k][1]);
-      pen.lineTo(...(crossings[k + 1] ?? crossings[0]));
+      const [x, y] = crossings[k + 1] ?? crossings[0];
+      pen.lineTo(x, y);
     }
   }
   Object.assign(pen, { strokeStyle: colour.text, lineWidth: 0.16 * unit, lineCap: "round" });

@@ -5,6 +5,8 @@ import { colour, disc, font, label, line, segment } from "../web/paint.js";
 import { state } from "../web/state.js";
 import { arrow, ticks, written } from "./square.js";
 
+/** @typedef {CanvasRenderingContext2D} Pen */
+
 const NUMBERED = 12; // the most updates of a cycle
 
 export function drawWeights() {
@@ -34,19 +36,23 @@ export function drawWeights() {
   if (before[0] !== now[0] || before[1] !== now[1]) beside(pen, frame.added, pixel(before), tip, colour.lamp, origin);
 }
 
-/** Label the middle of an arrow, on the side that is away from some pixel. */
+/**
+ * Label the middle of an arrow, on the side that is away from some pixel.
+ * @type {(pen: Pen, text: string, from: number[], to: number[], fill: string, away: number[] | null) => void}
+ */
 function beside(pen, text, from, to, fill, away) {
-  const [middle, length] = [
-    [0, 1].map((axis) => (from[axis] + to[axis]) / 2),
-    Math.hypot(to[0] - from[0], to[1] - from[1]),
-  ];
+  const middle = [0, 1].map((axis) => (from[axis] + to[axis]) / 2);
+  const length = Math.hypot(to[0] - from[0], to[1] - from[1]);
   const across = [(to[1] - from[1]) / length, (from[0] - to[0]) / length];
   const toward = away ? (away[0] - middle[0]) * across[0] + (away[1] - middle[1]) * across[1] : 0;
   const shift = (toward > 1e-6 || (Math.abs(toward) <= 1e-6 && fill === colour.lamp) ? -1.15 : 1.15) * rem();
   label(pen, text, middle[0] + shift * across[0], middle[1] + shift * across[1], fill);
 }
 
-/** Axes of one scale around the path and the origin. Gives the way from weights to pixels. */
+/**
+ * Axes of one scale around the path and the origin. Gives the way from weights to pixels.
+ * @type {(pen: Pen, path: number[][], width: number, height: number) => (weights: number[]) => number[]}
+ */
 function drawAxes(pen, path, width, height) {
   const unit = rem();
   const size = Math.max(...path.flatMap(([w1, w2]) => [Math.abs(w1), Math.abs(w2)])) || 1;
@@ -82,7 +88,10 @@ function drawAxes(pen, path, width, height) {
   return pixel;
 }
 
-/** The bias, on a scale of its own. */
+/**
+ * The bias, on a scale of its own.
+ * @type {(pen: Pen, path: number[][], before: number[] | null, x: number, height: number) => void}
+ */
 function drawBias(pen, path, before, x, height) {
   const unit = rem();
   const size = 2 ** Math.ceil(Math.log2(Math.max(...path.map((weights) => Math.abs(weights[2]))) || 1));
@@ -95,7 +104,10 @@ function drawBias(pen, path, before, x, height) {
   if (before) arrow(pen, [x - 0.6 * unit, y(before[2])], [x - 0.6 * unit, y(bias)], colour.lamp, 0.14 * unit);
 }
 
-/** The updates of a cycle, tip to tail. One that changes only the bias has no length here. */
+/**
+ * The updates of a cycle, tip to tail. One that changes only the bias has no length here.
+ * @type {(pen: Pen, pixels: number[][]) => void}
+ */
 function drawLoop(pen, pixels) {
   const unit = rem();
   const centre = [0, 1].map((axis) => pixels.reduce((sum, pixel) => sum + pixel[axis], 0) / pixels.length);
