@@ -3,13 +3,24 @@
 The shafts end exactly where `Potentiometers.drive` would leave them: a shaft that is not driven has 0 added to it.
 """
 
+from functools import lru_cache
+
 import numpy as np
 
 from mark1.arrays import Array, Floats
 from mark1.machine import ledger
 from mark1.machine.clock import seconds
 from mark1.machine.laws import reach
+from mark1.machine.mechanics import Mechanics
 from mark1.machine.potentiometers import Potentiometers, wipers
+
+
+@lru_cache(maxsize=1)
+def _motor_rates(parts: Mechanics) -> dict[str, Floats]:
+    """The motors' terms of the ledger for each second of drive: up, and then down."""
+    count = len(parts.normal)
+    rates = ledger.motors(parts, np.tile(np.arange(count), 2), np.repeat([1.0, -1.0], count))
+    return {cause: rate.reshape(2, count) for cause, rate in rates.items()}
 
 
 class Pulses:
@@ -40,12 +51,13 @@ class Pulses:
         self.position, self.anchor = self._held(push), now + self.pulse
         self._wipers = wipers(self.position)
 
-    def finish(self, up: Floats, down: Floats) -> None:
-        """Hand the result to the rack, given each shaft's number of pulses each way."""
+    def finish(self, counts: Floats) -> None:
+        """Hand the result to the rack. `counts` has each shaft's number of pulses up, and then down."""
         unstopped = np.array(self._unstopped)
-        self._hand_over(up, down, self._lost_at_stops(unstopped, self._held(unstopped)))
+        within = self.parts.low <= unstopped.min() and unstopped.max() <= self.parts.high
+        self._hand_over(counts, {} if within else self._lost_at_stops(unstopped, self._held(unstopped)))
 
-    def run_all(self, end: int, pushes: Floats, up: Floats, down: Floats) -> Floats:
+    def run_all(self, end: int, pushes: Floats, counts: Floats) -> Floats:
         """Pulses that are known in advance, of which the last is over at `end`. Gives the positions before each."""
         path = np.empty((len(pushes) + 1, len(self.position)))
         path[0] = position = self.position
@@ -54,18 +66,15 @@ class Pulses:
             push += position
             position = np.minimum(np.maximum(push, low), high, out=after)
         self.position, self.anchor = position, end
-        self._hand_over(up, down, self._lost_at_stops(pushes, path[1:]))
+        self._hand_over(counts, self._lost_at_stops(pushes, path[1:]))
         return path[:-1]
 
     def _lost_at_stops(self, unstopped: Floats, positions: Floats) -> dict[str, Array]:
         return {"stops": np.ones(len(positions)).dot(np.subtract(positions, unstopped, out=unstopped))}
 
-    def _hand_over(self, up: Floats, down: Floats, causes: dict[str, Array]) -> None:
-        count = len(self.position)
-        shafts, drive = np.tile(np.arange(count), 2), np.repeat([1.0, -1.0], count)
-        held = np.concatenate([up, down]) * seconds(self.pulse)
-        for cause, rate in ledger.motors(self.parts, shafts, drive).items():
-            causes[cause] = (rate * held).reshape(2, -1).sum(axis=0)
+    def _hand_over(self, counts: Floats, causes: dict[str, Array]) -> None:
+        held = counts * seconds(self.pulse)
+        causes |= {cause: up * held[0] + down * held[1] for cause, (up, down) in _motor_rates(self.parts).items()}
         self.rack.skip_to(self.anchor, self.position, causes)
 
     def _held(self, position: Floats) -> Floats:
@@ -98,9 +107,9 @@ class DriftingPulses(Pulses):
         self.position, self.anchor = self._travel(self._latest, driven, self.pulse), now + self.pulse
         self._velocity = self._velocity_at(self.position)
 
-    def finish(self, up: Floats, down: Floats) -> None:
+    def finish(self, counts: Floats) -> None:
         positions, velocities, ticks = map(np.array, zip(*self._intervals, strict=True))
-        self._hand_over(up, down, ledger.drift_and_stops(self.parts, positions, velocities, ticks * seconds(1)))
+        self._hand_over(counts, ledger.drift_and_stops(self.parts, positions, velocities, ticks * seconds(1)))
 
     def _travel(self, position: Floats, velocity: Floats, ticks: int) -> Floats:
         if ticks not in self._reaches:

@@ -21,8 +21,9 @@ from mark1.simulation.state import Progress
 from mark1.simulation.timing import Returning
 from mark1.simulation.trial_plan import TrialPlan
 
+SHORT_STREAK = 20  # trials between mistakes, below which it is quicker to play each in turn
 CACHED_NUMBERS = 2**17  # that the processor's cache can hold
-FEWEST_IN_TURN, MOST_IN_TURN = 4, 128
+FEWEST_IN_TURN, MOST_IN_TURN = 4, 160  # trials
 
 
 class FastForward:
@@ -44,12 +45,8 @@ class FastForward:
             return 0
         activity, first = self._activity.of(batch), self.progress.trial - batch.start
         stop = min(last - batch.start, first + (end - 1 - now) // plan.to_reading)
-        if (
-            rule
-            and plan.pulse
-            and end - now > FEWEST_IN_TURN * (plan.to_reading + plan.pulse)
-            and self._corrects_often(plan)
-        ):
+        has_room = plan.pulse and end - now > FEWEST_IN_TURN * (plan.to_reading + plan.pulse)
+        if rule and has_room and self._corrects_often(plan):
             firing = activity.table(first, min(stop, first + MOST_IN_TURN))
             stop = first + self._in_turn.play(batch, rule, first, firing, now, end)
             self._count_streaks(batch, slice(first, stop))
@@ -71,10 +68,8 @@ class FastForward:
         return Reading.of_sums(sums, machine.r_units, batch.coins(slot))
 
     def _leave_up(self, batch: TrialBatch, activity: Activity, slot: int) -> None:
-        self.operator.card, self.operator.gain = (
-            batch.card(slot),
-            self.machine.photocells.steady_gain(batch.plan.exposure),
-        )
+        self.operator.card = batch.card(slot)
+        self.operator.gain = self.machine.photocells.steady_gain(batch.plan.exposure)
         self.machine.latched = activity.units(slot)
 
     def _corrects_often(self, plan: TrialPlan) -> bool:
@@ -84,7 +79,7 @@ class FastForward:
             return False
         if (sets.shared and sets.r_units > 1) or len(sets) > 4096:
             return False
-        return not plan.only_mistakes or max(self._usual_streak, self.progress.streak) < 20
+        return not plan.only_mistakes or max(self._usual_streak, self.progress.streak) < SHORT_STREAK
 
     def _count_streaks(self, batch: TrialBatch, trials: slice) -> None:
         mistakes = self.machine.r_units.wrong(batch.sums[trials], batch.wanted[trials], 0).any(axis=1)

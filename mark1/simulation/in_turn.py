@@ -19,6 +19,7 @@ Response = tuple[Floats, Floats | None]  # the rule's directions, and each shaft
 class InTurn:
     def __init__(self, machine: Perceptron) -> None:
         self.machine, self.sets = machine, machine.sets
+        self._own = self.sets.r_unit * len(self.sets) + np.arange(len(self.sets))  # in a table of R-units × shafts
         self._conditions: object = None
         self._responses: dict[tuple[int, bytes], Response] = {}
         self._pushes: dict[bytes, Floats] = {}
@@ -52,7 +53,7 @@ class InTurn:
         all_directions = np.concatenate(driven).reshape(len(driven), -1)
         batch.held[first : first + len(driven)] = pulse * all_directions.any(axis=1)
         if all_directions.any():
-            pulses.finish(*self._pulses_each_way(all_directions, cards[: len(driven)]))
+            pulses.finish(self._pulses_each_way(all_directions, cards[: len(driven)]))
         return len(driven)
 
     def _forced(self, batch: TrialBatch, pulses: Pulses, first: int, firing: Bools, now: int, end: int) -> int:
@@ -63,7 +64,7 @@ class InTurn:
         classes, places = np.unique(batch.told[trials], return_inverse=True)
         pushes = np.array([self._push(self.machine.r_units.signs[told], pulses) for told in classes])[places]
         pushes *= cards
-        path = pulses.run_all(now + len(cards) * each, pushes, *self._pulses_each_way(batch.wanted[trials], cards))
+        path = pulses.run_all(now + len(cards) * each, pushes, self._pulses_each_way(batch.wanted[trials], cards))
         batch.sums[trials], batch.held[trials] = self.sets.sums(cards, wipers(path)), pulses.pulse
         return len(cards)
 
@@ -86,6 +87,6 @@ class InTurn:
 
     def _pulses_each_way(self, directions: Floats, cards: Floats) -> Floats:
         """How many times each shaft is driven up, and how many down."""
-        ways = np.concatenate([directions > 0, directions < 0], axis=1).T.astype(float)
-        counts: Floats = (ways.dot(cards).reshape(2, self.sets.r_units, -1) * self.sets.members.T).sum(axis=1)
-        return counts
+        ways = np.vstack([directions.T > 0, directions.T < 0], dtype=float)
+        by_r_unit: Floats = ways.dot(cards).reshape(2, -1)
+        return by_r_unit.take(self._own, axis=1)
