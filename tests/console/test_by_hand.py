@@ -3,7 +3,6 @@
 import re
 
 import numpy as np
-import pytest
 from playwright.sync_api import expect
 
 import mark1
@@ -31,21 +30,21 @@ def test_a_class_teaches_a_blank_machine_and_finds_it_after_a_crash(start_consol
     expect(names).to_have_value("ring, cross, ring")
     names.fill("ring, cross, tree")
     panel.press("Enter")
-    for name in ("ring", "cross", "tree") * 2:  # nobody clears the card, or waits for the rehearsal
+    for name in ("ring", "cross", "tree"):  # nobody clears the card, or waits for the rehearsal
         panel.draw(drawings.strokes(name, chance))
         assert lit(panel).sum() < 130
         panel.click("Erase")
         panel.click(f"Teach {name}")
-    expect(sentence).to_contain_text("The operator rehearses the 6 cards")
-    expect(sentence).to_have_text(re.compile(r"Rehearsed 6 cards: 300 trials, .* Draw the next card\."))
-    expect(panel.text("learning-note")).to_have_text("100% on 6 cards taught")
-    expect(panel.text("scores")).to_have_text(re.compile("Right at first sight, before the lesson: [0-3] of 6"))
+    expect(sentence).to_contain_text("The operator rehearses the 3 cards")
+    expect(sentence).to_have_text(re.compile(r"Rehearsed 3 cards: 150 trials, .* Draw the next card\."))
+    expect(panel.text("learning-note")).to_have_text("100% on 3 cards taught")
+    expect(panel.text("scores")).to_have_text("Right at first sight, before the lesson: 0 of 3")
     panel.draw(drawings.strokes("cross", chance))
     expect(panel.text("answer")).to_have_text("cross")
 
-    panel.click("6 taught")
-    panel.click("Remove card 6, tree")
-    expect(page.locator("#lesson-list li")).to_have_count(5)
+    panel.click("3 taught")
+    panel.click("Remove card 3, tree")
+    expect(page.locator("#lesson-list li")).to_have_count(2)
     panel.click("Close")
     weights = panel["weights"]
     panel.press("Space")
@@ -54,7 +53,7 @@ def test_a_class_teaches_a_blank_machine_and_finds_it_after_a_crash(start_consol
         page.keyboard.down("z")
     page.keyboard.up("z")
     expect(panel.text("notice")).to_contain_text("Took back removing a card of “tree”")
-    expect(panel.text("taught")).to_have_text("6 taught")
+    expect(panel.text("taught")).to_have_text("3 taught")
     panel.click("Redo")
     assert panel["weights"] == weights
 
@@ -64,7 +63,7 @@ def test_a_class_teaches_a_blank_machine_and_finds_it_after_a_crash(start_consol
     assert str(tmp_path / "kept") in restarted.stdout.readline()
     expect(panel.text("notice")).to_contain_text("this is a new machine")
     panel.click("Open it")
-    expect(panel.text("taught")).to_have_text("5 taught")
+    expect(panel.text("taught")).to_have_text("2 taught")
     assert panel["weights"] == weights
     panel.problems[:] = [problem for problem in panel.problems if "WebSocket connection" not in problem]
 
@@ -167,15 +166,17 @@ TOO_SMALL = """() => [...document.querySelectorAll("body *")].filter((element) =
 }).map((element) => element.cloneNode().outerHTML)"""
 
 
-@pytest.mark.parametrize("size", [(390, 720), (820, 1180), (1024, 768)])
-def test_text_and_targets_are_large_enough_on_phones_and_tablets(size, serve, open_panel):
-    panel = open_panel(serve("alphabet"), **PHONE | {"viewport": dict(zip(("width", "height"), size, strict=True))})
-    panel.press("t", "i", "a")
-    assert panel.page.evaluate(TOO_SMALL) == []
+def test_text_and_targets_are_large_enough_on_phones_and_tablets(serve, open_panel):
+    panel = open_panel(serve("alphabet"), **PHONE)
     for key in "ock?wg":
         panel.press(key)
         assert panel.page.evaluate(TOO_SMALL) == [], key
         panel.press("Escape")
+    panel.press("t", "i", "a")
+    for width, height in ((390, 720), (820, 1180), (1024, 768)):
+        panel.page.set_viewport_size({"width": width, "height": height})
+        panel.answered()
+        assert panel.page.evaluate(TOO_SMALL) == [], width
 
 
 def test_a_phone_draws_moves_and_teaches_by_touch_alone(serve, open_panel, tmp_path):

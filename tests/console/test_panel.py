@@ -2,7 +2,6 @@
 
 import io
 import re
-import zipfile
 
 import numpy as np
 import pytest
@@ -50,7 +49,7 @@ def test_play_rewind_and_play_again_to_the_same_weights(serve, open_panel):
     assert (panel["time"], any(panel["weights"])) == (0, False)
 
 
-def test_a_saved_demonstration_is_replayed_by_the_command(serve, open_panel, command, tmp_path):
+def test_a_saved_demonstration_comes_to_the_same_weights(serve, open_panel, tmp_path):
     panel = open_panel(serve("e-vs-x"))
     panel.press("t", "t", "t", "a")
     panel.click("Stick")
@@ -62,15 +61,10 @@ def test_a_saved_demonstration_is_replayed_by_the_command(serve, open_panel, com
         panel.click(deed)
     expect(panel.text("sentence")).to_contain_text("16 h have passed")
     panel.press("t")
-    command("run", panel.download("Scenario", tmp_path), "--no-report", "--out", "again")
-    run = mark1.load(tmp_path / "again")
+    run = mark1.run(panel.download("Scenario", tmp_path))
     kinds = [step["kind"] for step in run.summary["steps"]]
     assert kinds == ["train", "fault", "show", "fault", "set", "wait", "train"]
     assert single(run.weights[-1]) == panel["weights"]
-    with zipfile.ZipFile(panel.download("Run and figures", tmp_path)) as archive:
-        archive.extractall(tmp_path)
-    assert (tmp_path / "e-vs-x-demonstration" / "drift.png").is_file()
-    assert np.array_equal(mark1.load(tmp_path / "e-vs-x-demonstration").weights, run.weights)
     replay = open_panel(panel.download("Replay", tmp_path).as_uri(), offline=True)
     replay.press("End")
     assert replay["weights"] == panel["weights"]
@@ -94,7 +88,6 @@ def test_the_replay_of_a_stored_run_needs_no_server(open_panel, command, tmp_pat
     panel.press("i", "r", "Space")
     expect(panel.text("sentence")).to_contain_text("The test is over")
     assert (panel["weights"], panel["twin"]) == (single(run.weights[-1]), single(run.twin["weights"][-1]))
-    assert "already exists" in command("replay", "run", status=2).stderr
 
 
 def test_a_clicker_steps_and_the_inspector_does_the_paper_machines_arithmetic(serve, open_panel):

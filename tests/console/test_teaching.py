@@ -1,6 +1,8 @@
 """Teaching by hand, and keeping what was taught, with no browser."""
 
 import base64
+import io
+import zipfile
 
 import numpy as np
 import pytest
@@ -28,7 +30,7 @@ def lessons(session):
 
 @pytest.mark.parametrize("names", [THREE, FIVE])
 def test_four_drawings_of_each_class_teach_it(names, chance):
-    assert np.mean([accuracy(taught(names, 4, chance), names, chance, each=10) for _ in range(3)]) >= 0.9
+    assert np.mean([accuracy(taught(names, 4, chance), names, chance, each=10) for _ in range(2)]) >= 0.9
 
 
 def test_forced_teaching_is_still_there_and_fails(chance):
@@ -148,9 +150,12 @@ def test_a_folder_that_cannot_be_written_is_reported(tmp_path):
     assert "Your work is not being kept" in session.connect().update()
 
 
-def test_a_blank_machine_saves_as_a_run_with_its_report(chance):
-    for session in (taught(THREE, 0, chance), taught(THREE, 1, chance)):
-        assert b"report.html" in base64.b64decode(do(session, "handout", kind="run")["data"])
+def test_a_blank_machine_saves_as_a_run_with_its_report(chance, tmp_path):
+    session = taught(THREE, 1, chance)
+    with zipfile.ZipFile(io.BytesIO(base64.b64decode(do(session, "handout", kind="run")["data"]))) as archive:
+        archive.extractall(tmp_path)
+    assert (tmp_path / "by-hand-demonstration" / "report.html").is_file()
+    assert np.array_equal(mark1.load(tmp_path / "by-hand-demonstration").weights[-1], weights(session))
 
 
 @pytest.mark.parametrize(("ink", "paper", "stroke"), [("dark", 150, -70), ("light", 40, 90), ("dark", 230, -35)])

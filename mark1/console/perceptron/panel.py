@@ -90,20 +90,9 @@ class PerceptronPanel(Panel):
 
     @classmethod
     def open(cls, ready: Ready, note: Data) -> Self:
-        """A demonstration opens where it was saved. One that has no note of that opens at its end."""
         assert isinstance(ready, ReadyPerceptron)
-        tasks, blank = ready.setup.tasks, not ready.setup.library.has_cards
-        try:
-            saved = Note.model_validate(note)
-            by_hand = {number for number in saved.by_hand if number < len(tasks)}
-            at = saved.at if saved.whole else END
-            if saved.at == (0, 0):
-                at = (max(by_hand, default=-1) + 1, 0)
-        except ValidationError:
-            handmade = blank or ready.name.endswith(SUFFIX)
-            by_hand = {n for n, task in enumerate(tasks) if handmade and (task.step.show or rehearses(task.step))}
-            at = END if by_hand or ready.name.endswith(SUFFIX) else (0, 0)
-        panel = cls(State(Script(ready.name, ready.setup, frozenset(by_hand))))
+        by_hand, at = _as_saved(ready, note)
+        panel = cls(State(Script(ready.name, ready.setup, by_hand)))
         panel.playback.catch_up(at)
         return panel
 
@@ -468,6 +457,21 @@ class PerceptronPanel(Panel):
         else:
             sentence += " Draw the next card."
         return replace(scene, instant=seen), sentence
+
+
+def _as_saved(ready: ReadyPerceptron, note: Data) -> tuple[frozenset[int], Position]:
+    """Which steps are hand actions, and where to open: where it was saved or, from the start, after the last."""
+    tasks = ready.setup.tasks
+    try:
+        saved = Note.model_validate(note)
+    except ValidationError:  # a demonstration that has no note, such as a stored run, is known by its name
+        named, blank = ready.name.endswith(SUFFIX), not ready.setup.library.has_cards
+        lessons = frozenset(n for n, task in enumerate(tasks) if task.step.show or rehearses(task.step))
+        return (lessons, END) if named or (blank and lessons) else (frozenset(), (0, 0))
+    by_hand = frozenset(number for number in saved.by_hand if number < len(tasks))
+    if saved.at == (0, 0):
+        return by_hand, (max(by_hand, default=-1) + 1, 0)
+    return by_hand, saved.at if saved.whole else END
 
 
 def _forced(card: HeldCard, teach: str, pulse: float) -> Step:
