@@ -12,6 +12,7 @@ from pydantic import ConfigDict, validate_call
 from mark1.api.entry import prepare
 from mark1.api.run import Ready
 from mark1.arrays import Array
+from mark1.errors import InputError
 
 Data = dict[str, Any]  # as JSON holds it
 Position = tuple[int, float]  # a step of the timeline, and how much of its length is done
@@ -28,6 +29,14 @@ _STRICT = ConfigDict(strict=True, allow_inf_nan=False, arbitrary_types_allowed=T
 def packed(array: Array | None, kind: DTypeLike) -> str | None:
     """An array's bytes in base64, which the page reads as a typed array."""
     return None if array is None else base64.b64encode(array.astype(kind).tobytes()).decode()
+
+
+def unpacked(data: str) -> bytes:
+    """Bytes that a page has sent in base64."""
+    try:
+        return base64.b64decode(data, validate=True)
+    except ValueError:
+        raise InputError("The file did not arrive whole.") from None
 
 
 def action(method: Action) -> Action:

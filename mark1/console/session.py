@@ -19,7 +19,7 @@ from mark1.api.run import Ready
 from mark1.console import catalogue, saving
 from mark1.console.catalogue import Entry
 from mark1.console.editor.actions import EDITING
-from mark1.console.panel import Data, Panel, Position, action, panel_class
+from mark1.console.panel import Data, Panel, Position, action, panel_class, unpacked
 from mark1.console.untrusted import untrusted
 from mark1.errors import InputError, dotted, quoted
 from mark1.results.folder import file_name
@@ -134,10 +134,18 @@ class Session:
     def open_text(
         self, text: Annotated[str, Field(max_length=limits.FILE_BYTES)], name: Name = "", at: At | None = None
     ) -> None:
-        note = saving.note_of(text)
-        self.open(self._read(text, name or saving.name_in(note) or "scenario"), note)
+        self._open_source(text, saving.note_of(text), name)
         if at:
             self.go_to(at)
+
+    @action
+    def open_file(self, data: Annotated[str, Field(max_length=2 * limits.FILE_BYTES)], name: Name) -> None:
+        """A scenario's file in base64, so that it is read just as the command would read it."""
+        content = unpacked(data)
+        self._open_source(content, saving.note_of(content.decode(errors="replace")), name)
+
+    def _open_source(self, source: str | bytes, note: Data, name: str) -> None:
+        self.open(self._read(source, name or saving.name_in(note) or "scenario"), note)
         self._edited.add(self.demonstration)
         self._work = self.panel.work()
         self.revision += 1  # the text itself may be someone's work
@@ -208,7 +216,7 @@ class Session:
             self._scenarios = catalogue.built_ins()
         return {**self._scenarios, self.first.name: (self.first.inputs()[0].title, lambda: self.first)}
 
-    def _read(self, text: str, name: str) -> Ready:
+    def _read(self, text: str | bytes, name: str) -> Ready:
         return untrusted(text, name, [self.first])
 
     def _change(self, what: str) -> Change:

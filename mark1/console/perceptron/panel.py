@@ -1,6 +1,5 @@
 """The Mark I's panel: the actions that a page may send, and what it is shown."""
 
-import base64
 import bisect
 import math
 from dataclasses import dataclass, replace
@@ -13,7 +12,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from mark1.api.perceptron import ReadyPerceptron
 from mark1.api.run import Ready
-from mark1.console.panel import Data, Panel, Position, action
+from mark1.console.panel import Data, Panel, Position, action, unpacked
 from mark1.console.perceptron import frames, hand, narration
 from mark1.console.perceptron.hand import HeldCard, Ink
 from mark1.console.perceptron.lookahead import Lookahead
@@ -227,14 +226,14 @@ class PerceptronPanel(Panel):
         """A picture's file, in base64."""
         from mark1.api.classify_input import ClassifyInput
 
-        light = ClassifyInput(self.setup).one(_decoded(data))
+        light = ClassifyInput(self.setup).one(unpacked(data))
         self._hold_up(HeldCard.of(light.ravel(), self.setup))
         return "showing a picture"
 
     @action
     def camera(self, light: str, ink: Ink) -> None:
         """The mean light on each cell, in base64. It waits while a lesson is shown."""
-        cells = np.frombuffer(_decoded(light), np.uint8)
+        cells = np.frombuffer(unpacked(light), np.uint8)
         if len(cells) != self.setup.scenario.machine.retina.cells:
             raise InputError("The camera's frame does not fit this retina.")
         if not self.playback.owed:
@@ -476,10 +475,3 @@ def _as_saved(ready: ReadyPerceptron, note: Data) -> tuple[frozenset[int], Posit
 
 def _forced(card: HeldCard, teach: str, pulse: float) -> Step:
     return card.shown(teach=teach, rule="forced", pulse=f"{pulse} s")
-
-
-def _decoded(data: str) -> bytes:
-    try:
-        return base64.b64decode(data, validate=True)
-    except ValueError:
-        raise InputError("The file did not arrive whole.") from None

@@ -13,7 +13,7 @@ async function take(file) {
   if (SCENARIOS.test(file.name)) {
     if (file.size > SCENARIO_BYTES) return notice(`${file.name} is past the limit of 1 MB for a scenario.`);
     for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-    return send({ do: "open_text", text: await textOf(file), name: file.name.replace(SCENARIOS, "") });
+    return send({ do: "open_file", data: await base64Of(file), name: file.name.replace(SCENARIOS, "") });
   }
   const picture = file.type.startsWith("image/") || PICTURES.test(file.name);
   if (picture && state.panel.picture) return state.panel.picture(file);
@@ -25,16 +25,18 @@ async function take(file) {
   notice(`${file.name} is ${kind}. This panel takes a scenario (.yaml)${state.panel.picture ? " or a picture" : ""}.`);
 }
 
-/** A reader obeys a byte order mark, which `file.text()` does not. */
-function read(file, how) {
+/**
+ * @param {Blob} file
+ * @returns {Promise<string>}
+ */
+export function base64Of(file) {
   const reader = new FileReader();
-  reader[how](file);
-  return new Promise((resolve) => reader.addEventListener("load", () => resolve(reader.result)));
+  reader.readAsDataURL(file);
+  reader.onerror = () => notice("That file cannot be read.");
+  return new Promise((resolve) =>
+    reader.addEventListener("load", () => resolve(String(reader.result).split(",")[1] ?? "")),
+  );
 }
-const textOf = (file) => read(file, "readAsText");
-
-/** @param {Blob} file */
-export const base64Of = async (file) => (await read(file, "readAsDataURL")).split(",").pop();
 
 export function chooseFile(accept = "") {
   Object.assign($("file"), { accept, value: "" }).click();
