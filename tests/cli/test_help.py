@@ -6,6 +6,7 @@ from mark1.cli import COMMANDS
 from mark1.figures.perceptron import FIGURES
 from mark1.figures.textbook import CATALOGUES
 from mark1.scenario import builtin
+from tests.cli.calling import called
 
 
 def test_every_command_s_summary_is_whole(command):
@@ -14,8 +15,8 @@ def test_every_command_s_summary_is_whole(command):
     assert [line for line in summaries if line.endswith("...")] == []
 
 
-def test_each_figure_s_name_stands_apart(command):
-    said = command("plot", "--help").stdout
+def test_each_figure_s_name_stands_apart(tmp_path):
+    said = called(tmp_path, "plot", "--help").stdout
     for figures in (FIGURES, *CATALOGUES.values()):
         assert [name for name in figures if not re.search(rf"^ +{name} ", said, re.MULTILINE)] == []
     assert said.splitlines()[0].count("...") <= 1

@@ -14,8 +14,8 @@ from mark1.api import entry
 from tests.cli.calling import called, default_ctrl_c
 
 
-def test_the_main_job(command, tmp_path):
-    said = command("run", "e-vs-x").stdout
+def test_the_main_job(tmp_path):
+    said = called(tmp_path, "run", "e-vs-x").stdout
     folder = tmp_path / "runs" / "e-vs-x-1"
     train, test = mark1.load(folder).summary["steps"]
     for part in ("█", f"{train['corrections']} corrections", f"{100 * test['accuracy']:g}% right on 200"):
@@ -24,16 +24,16 @@ def test_the_main_job(command, tmp_path):
     assert {"run.json", "arrays.npz", "drift.png", "learning.png", "report.html"} <= {f.name for f in folder.iterdir()}
 
 
-def test_json_is_alone_on_standard_output_and_is_the_python_summary(command):
-    done = command(
-        "run", "e-vs-x", "--seed=3", "--set=machine.association.units=64", "--json", "--no-report", "--trace"
+def test_json_is_alone_on_standard_output_and_is_the_python_summary(tmp_path):
+    done = called(
+        tmp_path, "run", "e-vs-x", "--seed=3", "--set=machine.association.units=64", "--json", "--no-report", "--trace"
     )
     assert json.loads(done.stdout) == mark1.run("e-vs-x", 3, {"machine.association.units": 64}).summary
 
 
 def test_a_run_is_never_written_over_an_earlier_one(command, tmp_path):
     for _ in range(2):
-        command("run", "tiny", "--no-report")
+        called(tmp_path, "run", "tiny", "--no-report")
     first = tmp_path / "runs" / "tiny-1" / "run.json"
     before = first.read_bytes()
     assert "already exists" in command("run", "e-vs-x", "--out", first.parent, status=2).stderr
@@ -41,8 +41,10 @@ def test_a_run_is_never_written_over_an_earlier_one(command, tmp_path):
     assert sorted(path.name for path in (tmp_path / "runs").glob("*/*")) == ["arrays.npz"] * 2 + ["run.json"] * 2
 
 
-def test_the_trace_shows_a_correction(command):
-    lines = [" ".join(line.split()) for line in command("run", "tiny", "--trace", "--no-report").stdout.splitlines()]
+def test_the_trace_shows_a_correction(tmp_path):
+    lines = [
+        " ".join(line.split()) for line in called(tmp_path, "run", "tiny", "--trace", "--no-report").stdout.splitlines()
+    ]
     assert "2.500 s press R0 down; motors start from w0 = +0.000, w2 = +0.000, w3 = +0.000" in lines
     assert "3.500 s release w0 = -1.000, w2 = -1.000, w3 = -1.000; now sum -3.000; lamps 0: T" in lines
 

@@ -15,19 +15,20 @@ from tests.scenario import reference
 from tests.scenario.test_mutations import RICH
 
 
-def test_list_names_every_built_in_scenario(command):
-    rows = json.loads(command("list", "--json").stdout)
+def test_list_names_every_built_in_scenario(tmp_path):
+    rows = json.loads(called(tmp_path, "list", "--json").stdout)
     assert [row["name"] for row in rows] == list(builtin.paths()) and all(row["title"] for row in rows)
-    assert "E against X" in command("list").stdout
+    assert "E against X" in called(tmp_path, "list").stdout
 
 
-def test_new_writes_a_copy_and_never_over_a_file(command, tmp_path):
-    command("new", "mine", "--from", "tiny")
+def test_new_writes_a_copy_and_never_over_a_file(tmp_path):
+    called(tmp_path, "new", "mine", "--from", "tiny")
     assert mark1.run(tmp_path / "mine.yaml").summary == mark1.run("tiny").summary
     (tmp_path / "mine.yaml").write_text("edited")
-    assert "already exists" in command("new", "mine.yaml", status=2).stderr
+    for arguments, said in ((["mine.yaml"], "already exists"), (["other", "--from=tiyn"], 'Did you mean "tiny"')):
+        with pytest.raises(mark1.InputError, match=said):
+            called(tmp_path, "new", *arguments)
     assert (tmp_path / "mine.yaml").read_text() == "edited"
-    assert 'Did you mean "tiny"' in command("new", "other", "--from", "tiyn", status=2).stderr
     assert [path.name for path in tmp_path.iterdir()] == ["mine.yaml"]
 
 
@@ -54,8 +55,8 @@ def test_a_copy_that_names_no_files_is_exact(tmp_path):
     assert (tmp_path / "far/s.yaml").read_bytes() == builtin.paths()["overnight"].read_bytes()
 
 
-def test_check_shows_the_retina_and_the_share_firing_and_writes_nothing(command, tmp_path):
-    said = command("check", "tiny", "--set", "title=[red]<b>").stdout
+def test_check_shows_the_retina_and_the_share_firing_and_writes_nothing(tmp_path):
+    said = called(tmp_path, "check", "tiny", "--set", "title=[red]<b>").stdout
     assert "[red]<b>" in said and "│██████" in said and "│. ██. " in said and "75% fire" in said
     assert not any(tmp_path.iterdir())
 
@@ -72,8 +73,8 @@ def editor():
     return jsonschema.Draft202012Validator(schema)
 
 
-def test_the_command_prints_the_schema(command):
-    assert json.loads(command("schema").stdout) == json_schema()
+def test_the_command_prints_the_schema(tmp_path):
+    assert json.loads(called(tmp_path, "schema").stdout) == json_schema()
 
 
 SHORT = "cards: {letters: A-C, typeface: serif, vary: none}\nsteps: [test, {test: }, {train: {until: perfect}}]"

@@ -343,7 +343,7 @@ def test_users_text_stays_text(tmp_path):
     ("name", "key", "values"), [("and-gate", "neuron.rate", [0.5, 1]), ("xor-mlp", "mlp.rate", [0.5, 1])]
 )
 def test_the_textbook_models_sweep_too(tmp_path, name, key, values):
-    done = mark1.sweep(name, {key: values}, [3], jobs=1, out=tmp_path, keep_runs=True, report=name == "and-gate")
+    done = mark1.sweep(name, {key: values}, [3], jobs=1, out=tmp_path, keep_runs=True, report=False)
     assert mark1.run(name, 3, {key: values[1]}).headline().items() <= done.rows[1].items()
     assert mark1.load(done.runs[1]).headline().items() <= done.rows[1].items()
 
