@@ -1,5 +1,6 @@
 """Putting the page together: the console, the scenarios, and the runtime as text."""
 
+import hashlib
 import json
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -21,8 +22,11 @@ from mark1.scenario.reader import read
 PIECE_BYTES = 400_000  # of an archive, in one element. The page shows its progress by them
 
 
-def live_page(own: Mapping[str, Ready], progress: Reporter = silent) -> str:
-    """The HTML of a page with these scenarios, the first of which opens, and the built-in ones."""
+def live_page(own: Mapping[str, Ready], progress: Reporter = silent, *, in_slides: bool = False) -> str:
+    """The HTML of a page with these scenarios, the first of which opens, and the built-in ones.
+
+    In a lecture's slides it keeps no work, and has no links or homework.
+    """
     scenarios = {name: _entry(name, ready) for name, ready in own.items()}
     scenarios |= {name: entry for name, entry in _built_ins() if name not in scenarios}
     archives = bundle.archives(progress)
@@ -33,6 +37,8 @@ def live_page(own: Mapping[str, Ready], progress: Reporter = silent) -> str:
     ]
     contents = {
         "scenarios": scenarios,
+        "edition": hashlib.sha256(json.dumps(scenarios).encode()).hexdigest()[:12],
+        "inSlides": in_slides,
         "firstView": Tab(scenarios).update(),
         "sizes": {name: len(archive) for name, archive in archives.items()},
         "pieces": len(pieces),

@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { loadPyodide } from "./pyodide.mjs";
 
 // Without the columns that only tracebacks use, the bytecode is much smaller.
-const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0", PYTHONNODEBUGRANGES: "1" } });
+const pyodide = await loadPyodide({ indexURL: ".", env: { PYTHONHASHSEED: "0", PYTHONNODEBUGRANGES: "1" } });
 pyodide.FS.writeFile("sources.zip", readFileSync("sources.zip"));
 pyodide.runPython(`
 import importlib.util, marshal, zipfile

@@ -4,6 +4,8 @@ import re
 import time
 from pathlib import Path
 
+import yaml
+
 from mark1.api.run import Run
 from mark1.console.untrusted import untrusted
 from mark1.errors import InputError, plain
@@ -12,12 +14,13 @@ from mark1.scenario.yaml_tree import lines_of
 
 STUDENT = "# Student: "
 ANSWER = "# > "  # begins each line of the answers
+NOT_YAML = yaml.reader.Reader.NON_PRINTABLE
 PATIENCE_S = 60  # for one student's run
 
 
 def written(student: str, answers: str, scenario: str) -> str:
-    lines = [STUDENT + student, *(ANSWER + line.expandtabs() for line in answers.splitlines())]
-    return "".join(f"{plain(' '.join(line.splitlines()))}\n" for line in lines) + scenario
+    lines = [STUDENT + " ".join(student.split()), *(ANSWER + line for line in answers.splitlines())]
+    return "".join(f"{NOT_YAML.sub('', line)}\n" for line in lines) + scenario
 
 
 def files_in(folder: Path) -> list[Path]:

@@ -1,15 +1,14 @@
 // Work that outlasts a reload. A tab reopens its own demonstration; those with hand work are also offered to any tab.
 
 import { notice } from "../console/web/dom.js";
+import { contents } from "./contents.js";
 
-const OWN = `mark1 tab ${location.pathname}`;
+const OWN = `mark1 tab ${location.pathname} ${contents.edition}`; // a page with other scenarios starts afresh
 const WORK = "mark1 work "; // begins the key of each demonstration that has hand work
 const MOST = 20; // of those; the oldest go first
 
-/** @type {Map<number, string>} The key of each of the session's demonstrations. */
+/** @type {Map<number, string>} The key of each of the session's demonstrations that has hand work. */
 const keys = new Map();
-/** @type {{key: string, text: string}} What this tab had before a reload, until the session has reopened it. */
-let reopening = null;
 let warned = false;
 
 /** @param {"localStorage" | "sessionStorage"} storage */
@@ -45,28 +44,28 @@ const allWork = () =>
     .map((key) => ({ key, ...recall("localStorage", key) }))
     .sort((one, other) => other.time - one.time);
 
-/** The text that this tab had at this address. It is given once, so that one which stops the page is not tried again. */
+/** The text that this tab had at this address. It is given once, in case it is what stopped the page. */
 export function takeOwnWork() {
   const own = recall("sessionStorage", OWN);
   if (own?.hash !== location.hash) return null;
   store("sessionStorage", OWN, null);
-  reopening = own;
   return own.text;
 }
 
-export const earlierWork = () =>
+/** @param {string} own The text that is being reopened, and so is not offered. */
+export const earlierWork = (own) =>
   allWork()
-    .filter(({ key }) => key !== reopening?.key)
+    .filter(({ text }) => text !== own)
     .map(({ name, time, text }) => ({ label: `${name}, ${new Date(time).toLocaleString()}`, text }));
 
 /** @param {{demonstration: number, byHand: boolean, name: string, text: string}} work */
 export function keep({ demonstration, byHand, name, text }) {
-  if (!keys.has(demonstration)) keys.set(demonstration, reopening?.key ?? `${WORK}${Date.now()} ${Math.random()}`);
-  const key = keys.get(demonstration);
-  store("sessionStorage", OWN, { key, text, hash: location.hash });
-  if (byHand && !reopening) {
-    store("localStorage", key, { name, text, time: Date.now() });
-    for (const old of allWork().slice(MOST)) localStorage.removeItem(old.key);
+  store("sessionStorage", OWN, { text, hash: location.hash });
+  if (byHand && !keys.has(demonstration)) {
+    const reopened = allWork().find((work) => work.text === text);
+    keys.set(demonstration, reopened?.key ?? `${WORK}${Date.now()} ${Math.random()}`);
   }
-  reopening = null;
+  if (!keys.has(demonstration)) return;
+  store("localStorage", keys.get(demonstration), { name, text, time: Date.now() });
+  if (workKeys().length > MOST) localStorage.removeItem(allWork().at(-1).key);
 }

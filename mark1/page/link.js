@@ -4,6 +4,7 @@ import { $, all, buttonOf, make, notice } from "../console/web/dom.js";
 import { ask } from "../console/web/link.js";
 import { ADD_ONS } from "../console/web/panels.js";
 import { state } from "../console/web/state.js";
+import { contents } from "./contents.js";
 import { earlierWork, keep, takeOwnWork } from "./keeping.js";
 import { listenToSharing, SHARING } from "./sharing.js";
 
@@ -14,8 +15,6 @@ const STAGES = {
   numpy: { done: 0.8, next: "Loading the simulator…" },
   mark1: { done: 0.92, next: "Wiring the machine…" },
 };
-const contents = JSON.parse($("contents").textContent);
-const framed = window.parent !== window; // as in a lecture's slides, whose address and storage are not this page's
 
 export const live = true;
 
@@ -23,8 +22,8 @@ ADD_ONS.push({ template: "page", commands: SHARING, mount });
 
 function mount() {
   listenToSharing();
-  buttonOf("homework").hidden = framed;
-  $("sharing").hidden = framed;
+  buttonOf("homework").hidden = contents.inSlides;
+  $("sharing").hidden = contents.inSlides;
   for (const [title, text] of contents.licences)
     $("licences").append(make("details", {}, make("summary", {}, title), make("pre", {}, text)));
 }
@@ -47,7 +46,7 @@ export function connect({ receive, lost }) {
     if (data.stage) showStage(data.stage);
     if (data.stage === "ready") delete state.parts.session; // that of the first view, or this would be a restart
     if (data.failed) stopped(data.failed);
-    if (data.work && !framed) keep(JSON.parse(data.work));
+    if (data.work && !contents.inSlides) keep(JSON.parse(data.work));
     if (data.update) {
       receive(JSON.parse(data.update));
       worker.postMessage({ taken: true });
@@ -97,9 +96,9 @@ function begin() {
   document.addEventListener("open-scenario", (event) =>
     act({ do: "open_scenario", name: /** @type {CustomEvent} */ (event).detail }),
   );
-  if (framed) return act({ do: "pause" });
+  if (contents.inSlides) return act({ do: "pause" });
   const own = takeOwnWork();
-  for (const { label, text } of earlierWork()) act({ do: "offer", label, text });
+  for (const { label, text } of earlierWork(own)) act({ do: "offer", label, text });
   if (own) act({ do: "open_text", text: own });
   else openLink();
   addEventListener("hashchange", openLink);

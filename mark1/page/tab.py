@@ -96,7 +96,7 @@ def offer(session: Session, label: Text, text: Text) -> None:
 
 @action
 def hand_in(session: Session, student: Text, answers: Text) -> Data:
-    text = homework.written(student.strip(), answers, session.text())
+    text = homework.written(student, answers, session.text())
     if len(text.encode(errors="replace")) > limits.FILE_BYTES:
         raise InputError("With the answers, this file would pass the limit of 1 MB. Undo some hand actions.")
     return {"name": f"{file_name(student)}.yaml", "text": text}

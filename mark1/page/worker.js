@@ -47,6 +47,12 @@ function filesOf(buffer) {
   return files;
 }
 
+/** @returns {never} */
+function fail(reason) {
+  postMessage({ failed: String(reason) });
+  throw reason;
+}
+
 async function loadPython({ interpreter, libraries, mark1 }) {
   const own = await interpreter.files;
   const wasm = new Response(own.get("pyodide.asm.wasm"), { headers: { "Content-Type": "application/wasm" } });
@@ -57,6 +63,8 @@ async function loadPython({ interpreter, libraries, mark1 }) {
     ["pyodide.mjs", "pyodide.asm.mjs"].map(importOwn),
   );
   self.fetch = async (address) => (String(address).endsWith(".wasm") ? wasm : new Response(EMPTY_ZIP));
+  const { instantiateStreaming } = WebAssembly; // if it fails, as in an old browser, Pyodide only waits
+  WebAssembly.instantiateStreaming = (source, imports) => instantiateStreaming(source, imports).catch(fail);
   return loadPyodide({
     indexURL: NOWHERE,
     createPyodideModule,

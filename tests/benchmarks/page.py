@@ -1,6 +1,6 @@
 """The one-file page in Chromium: its size, start, frame rate and memory, and every scenario against the desktop."""
 
-import subprocess
+import re
 import tarfile
 import tempfile
 import threading
@@ -80,10 +80,10 @@ def starts(browser, folder):
 
 
 def tab_megabytes(browser):
-    """The resident memory of the largest renderer, which holds the page and its worker. It needs Unix."""
+    """The private memory of the largest renderer, which holds the page and its worker. It needs Linux."""
     processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
-    renderers = ",".join(str(process["id"]) for process in processes if process["type"] == "renderer")
-    return max(map(int, subprocess.check_output(["ps", "-o", "rss=", "-p", renderers]).split())) / 1000
+    renderers = [Path(f"/proc/{process['id']}/status") for process in processes if process["type"] == "renderer"]
+    return max(int(re.search(r"RssAnon:\s*(\d+)", status.read_text())[1]) for status in renderers) / 1000
 
 
 def flat_out(browser, page):

@@ -112,7 +112,7 @@ def test_pictures_and_tables_go_in_without_their_names(pictures, tmp_path):
 
 
 def test_a_folder_of_homework_gives_a_row_for_each_file(new_tab, pictures, tmp_path):
-    folder, answers = tmp_path / "handed-in", "1a. =2+2\n\nsteps: []\u2028\x00é"
+    folder, answers = tmp_path / "handed-in", "1a. =2+2\n\nsteps: []\u2028\x00é\u200c"
     (folder / "Bo_123_submission").mkdir(parents=True)
     tab = taught(new_tab())
     file = tab.ask("hand_in", student="../Zoë Ng", answers=answers)
@@ -126,7 +126,7 @@ def test_a_folder_of_homework_gives_a_row_for_each_file(new_tab, pictures, tmp_p
     export([folder], tmp_path / "marks")
     with (tmp_path / "marks" / "summary.csv").open(encoding="utf-8-sig", newline="") as table:
         bo, zoe, cut, essay, nosy = csv.DictReader(table)
-    assert (zoe["student"], zoe["answers"]) == ("../Zoë Ng", "1a. =2+2\n\nsteps: []\n\\x00é")
+    assert (zoe["student"], zoe["answers"]) == ("../Zoë Ng", "1a. =2+2\n\nsteps: []\né\u200c")
     run = mark1.run(folder / "Zoë-Ng.yaml")
     assert float(zoe["accuracy"]) == float(bo["accuracy"]) == run.summary["steps"][-1]["accuracy"]
     assert zoe["faults"] == "1"

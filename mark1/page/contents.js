@@ -1,0 +1,9 @@
+// What build.py put in this file, besides the runtime.
+
+import { $ } from "../console/web/dom.js";
+
+/**
+ * @type {{scenarios: Record<string, string[]>, edition: string, inSlides: boolean, firstView: string,
+ *   sizes: Record<string, number>, pieces: number, licences: string[][]}}
+ */
+export const contents = JSON.parse($("contents").textContent);
