@@ -66,7 +66,7 @@ def _undecided(setup: Setup, record: Record[Experiment]) -> Iterator[str]:
         without = scorer.scores(machine, weights / abs(weights).max(), number + 1).item()
         if without > with_it + 0.1:
             yield (
-                f"By the end of step {number + 1} the weights were so small that sums fell inside the dead zone, and "
+                f"By the end of step {number + 1} many sums were so small that they fell inside the dead zone, and "
                 f"counted as undecided. By the signs of its sums alone, the machine would score {percent(without)}. "
                 f"The size of the dead zone ({response.dead_zone:g}) is our assumption: machine.response.dead_zone."
             )
