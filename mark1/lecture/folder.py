@@ -33,11 +33,12 @@ def build(
     if built_before and not update:
         raise InputError(f"{plain(str(folder))} already exists. Give --update to rebuild it, or choose a new name.")
     with writing(folder), nullcontext(folder) if built_before else new_folder(folder) as draft:
+        live_panels = web_page.live_panels(slides, progress) if live else ""
         media = draft / web_page.MEDIA
         make_media(slides, media, progress)
         layouts = [lay_out(slide) for slide in slides]
         with new_file(draft / "index.html", replace=True) as file:
-            file.write(web_page.render(slides, layouts, media, live, progress).encode(errors="replace"))
+            file.write(web_page.render(slides, layouts, media, live_panels).encode(errors="replace"))
         remove_unused(slides, media)
         if not powerpoint:
             return slides, None

@@ -18,7 +18,7 @@ try:
     from pptx.enum.text import MSO_ANCHOR, MSO_AUTO_SIZE, PP_ALIGN
     from pptx.oxml.xmlchemy import OxmlElement
 except ImportError:
-    raise InputError("PowerPoint files need an extra. Install it with: pip install python-pptx resvg-py") from None
+    raise InputError('--pptx needs an extra. In mark1\'s folder, run: pip install ".[powerpoint]"') from None
 
 EMU = 9525  # PowerPoint's units in a pixel
 TITLE_AND_CONTENT = 1  # among the layouts of python-pptx's template

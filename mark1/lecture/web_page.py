@@ -2,7 +2,6 @@
 
 from itertools import accumulate
 from pathlib import Path
-from typing import Any
 
 import jinja2
 
@@ -10,7 +9,7 @@ from mark1.api.entry import prepare
 from mark1.console.html import import_map
 from mark1.errors import InputError
 from mark1.lecture import layout
-from mark1.lecture.slides import Slide, is_cue_table, unstyled
+from mark1.lecture.slides import Figure, Slide, is_cue_table, unstyled
 from mark1.page.build import live_page
 from mark1.reporter import Reporter
 
@@ -27,7 +26,8 @@ def is_ours(page: Path) -> bool:
         return False
 
 
-def render(slides: list[Slide], layouts: list[layout.Layout], media: Path, live: bool, progress: Reporter) -> str:
+def render(slides: list[Slide], layouts: list[layout.Layout], media: Path, live: str) -> str:
+    """`live` is what `live_panels` gave. If it is empty, the panels are replays."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(WEB), autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
@@ -41,20 +41,29 @@ def render(slides: list[Slide], layouts: list[layout.Layout], media: Path, live:
         layout=layout,
         media=MEDIA,
         modules=import_map({f"lecture/{file.name}": file for file in sorted(WEB.glob("*.js"))}),
-        panels=_panels(slides, media, live, progress),
+        panels={"live": live} if live else {"replays": _replays(slides, media)},
     )
 
 
-def _panels(slides: list[Slide], media: Path, live: bool, progress: Reporter) -> dict[str, Any]:
-    """What panel.js opens: one live page that holds every scenario, or a replay for each slide."""
-    panels = {f"slide-{number}": slide.panel for number, slide in enumerate(slides, 1) if slide.panel}
-    if not (live and panels):
-        return {"replays": {key: (media / panel.media.replay).read_text("utf-8") for key, panel in panels.items()}}
+def live_panels(slides: list[Slide], progress: Reporter) -> str:
+    """One page, with one runtime, that holds the scenario of every panel. It is empty if there are none."""
+    ready = {}
+    for key, panel in _panels(slides).items():
+        with panel.line.blamed():
+            ready[key] = prepare(panel.source.path, overrides=panel.source.overrides)
     try:
-        ready = {key: prepare(panel.source.path, overrides=panel.source.overrides) for key, panel in panels.items()}
-        return {"live": live_page(ready, progress)}
+        return live_page(ready, progress) if ready else ""
     except InputError as error:
-        raise InputError(f"{error} Give --replays to do without live panels.") from None
+        raise InputError(f"The panels cannot be live, so give --replays or mend this: {error}") from None
+
+
+def _replays(slides: list[Slide], media: Path) -> dict[str, str]:
+    return {key: (media / panel.media.replay).read_text("utf-8") for key, panel in _panels(slides).items()}
+
+
+def _panels(slides: list[Slide]) -> dict[str, Figure]:
+    """By the ids of their slides."""
+    return {f"slide-{number}": slide.panel for number, slide in enumerate(slides, 1) if slide.panel}
 
 
 def _placed(box: layout.Box) -> str:
