@@ -64,8 +64,9 @@ export class Panel {
     }
   }
 
-  /** Stop the machine, which is out of sight. Cues that are cut short leave it astray, so then it opens afresh. */
+  /** Stop the machine and its camera. If that cuts a cue short, the scenario opens afresh next time. */
   leave() {
+    if (this.#inside?.querySelector("video")?.srcObject) this.press({ key: "v", code: "KeyV" });
     if (this.shown.moving) this.press({ key: " ", code: "Space" });
     if (this.shown.moving && this.cuesDone) {
       this.#opening.abort();
@@ -94,7 +95,7 @@ export class Panel {
     this.#frame?.remove();
     const frame = Object.assign(document.createElement("iframe"), {
       title: "The panel",
-      allow: "camera",
+      allow: "camera *",
       srcdoc: html,
     });
     this.#frame = frame;
