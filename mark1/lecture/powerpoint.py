@@ -193,7 +193,7 @@ def _write(line: Any, text: Text, size: float, colour: str, typeface: str = "Ari
 
 
 def _colour(digits: str) -> Any:
-    return RGBColor(*bytes.fromhex(digits))
+    return RGBColor.from_string(digits)  # type: ignore[no-untyped-call]
 
 
 def _element(tag: str, **attributes: str) -> Any:

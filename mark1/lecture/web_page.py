@@ -52,7 +52,7 @@ def live_panels(slides: list[Slide], progress: Reporter) -> str:
         with panel.line.blamed():
             ready[key] = prepare(panel.source.path, overrides=panel.source.overrides)
     try:
-        return live_page(ready, progress) if ready else ""
+        return live_page(ready, progress, in_slides=True) if ready else ""
     except InputError as error:
         raise InputError(f"The panels cannot be live, so give --replays or mend this: {error}") from None
 

@@ -108,11 +108,11 @@ function onKey(event) {
   const pressesButton = target.matches("button") && [" ", "Enter"].includes(event.key);
   if (pressesButton || (target.matches("input") && event.key.startsWith("Arrow"))) return;
   const command = commandOf(event);
+  const browsersOwn = event.ctrlKey || event.metaKey || event.altKey || /^(F\d|Tab)/.test(event.key);
+  const forPanel = onPanel() && !help.open && !browsersOwn;
   if (command) run(command);
-  else if (!onPanel() || help.open || event.ctrlKey || event.metaKey || event.altKey || /^(F\d|Tab)/.test(event.key))
-    return;
-  else panel.press(event);
-  event.preventDefault();
+  else if (forPanel) panel.press(event);
+  if (command || forPanel) event.preventDefault();
 }
 
 /** A key inside the panel, which keeps those that move a card or are typed in a field. @param {KeyboardEvent} event */
