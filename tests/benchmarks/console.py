@@ -93,10 +93,11 @@ def in_python():
     """A replay against the run and twin that it shows, and a late lesson against an early one."""
 
     def run_and_twin():
-        return mark1.run(LARGE).twin
+        run = mark1.run(LARGE)
+        return run.accuracy, run.twin
 
     within(
-        "a large run's replay, against its run and twin",
+        "a large run's replay, against its curves and twin",
         *medians(lambda: replay_html(prepare(LARGE)), run_and_twin, rounds=1)[0],
         1.5,
     )

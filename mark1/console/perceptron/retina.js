@@ -76,14 +76,16 @@ function markWires(pen, pitch, centre) {
  * A card as a canvas with a pixel for each cell.
  * @param {Uint8Array} light
  */
-export function cardPicture(light, lamp = 1) {
+export function cardPicture(light, lamp = 1, canvas = make("canvas")) {
   const { rows, columns } = state.layout;
   const picture = new ImageData(columns, rows);
   for (const [cell, own] of light.entries()) picture.data.set([255, 255, 255, own * lamp], 4 * cell);
-  const canvas = make("canvas", { width: columns, height: rows });
+  if (canvas.width !== columns || canvas.height !== rows) Object.assign(canvas, { width: columns, height: rows });
   canvas.getContext("2d").putImageData(picture, 0, 0);
   return canvas;
 }
+
+const smallCard = make("canvas");
 
 function drawCard() {
   const { frame, layout } = state;
@@ -91,7 +93,13 @@ function drawCard() {
   const { pitch, left, top } = cellGrid($("card"), 1);
   pen.imageSmoothingEnabled = false;
   if (frame.light)
-    pen.drawImage(cardPicture(frame.light, frame.lamp), left, top, pitch * layout.columns, pitch * layout.rows);
+    pen.drawImage(
+      cardPicture(frame.light, frame.lamp, smallCard),
+      left,
+      top,
+      pitch * layout.columns,
+      pitch * layout.rows,
+    );
   const name = frame.shown === null ? "A card" : `Card: ${named(layout.classes[frame.shown])}`;
   write($("card-name"), frame.inHand ? "Your card" : frame.light ? name : "No card");
 }
