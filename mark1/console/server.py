@@ -134,6 +134,8 @@ class Broadcaster:
                 await self._work(self._obey, connection, received.get("text") or "")
                 self._asked.set()
                 self._wake_pages()
+        except asyncio.CancelledError:  # Ctrl-C came during a long action
+            pass
         finally:
             self._stale.remove(stale)
             sending.cancel()
