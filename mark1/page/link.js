@@ -92,7 +92,10 @@ function handOverPieces(worker, onIncomplete) {
 /** Open what this tab had before a reload, or else what the address holds. These wait for Python, in the worker. */
 function begin() {
   const act = (action) => ask(action).catch((refusal) => notice(refusal, 20));
-  const openLink = () => act({ do: "open_link", fragment: location.hash.slice(1) });
+  function openLink() {
+    notice("");
+    act({ do: "open_link", fragment: location.hash.slice(1) });
+  }
   document.addEventListener("open-scenario", (event) =>
     act({ do: "open_scenario", name: /** @type {CustomEvent} */ (event).detail }),
   );

@@ -1,5 +1,6 @@
 """The console's session as a browser's tab runs it. worker.js drives this."""
 
+import gc
 import json
 import time
 from collections.abc import Iterator, Mapping
@@ -17,7 +18,7 @@ from mark1.page import homework, links
 from mark1.results.folder import file_name
 from mark1.scenario import limits
 
-MEMORY_BYTES = 300_000_000  # for a run. Python and the page take some 200 MB more
+MEMORY_BYTES = 250_000_000  # for a run. Python and the page take as much again
 KEEPING_SHARE = 0.1  # the most of the worker's time that goes to writing out work
 Text = Annotated[str, Field(max_length=2 * limits.FILE_BYTES)]
 
@@ -46,8 +47,11 @@ class Tab:
         self._keep_after = 0.0
 
     def receive(self, text: str) -> None:
+        before = self.session.demonstration
         with tab_limits():
             self._page.receive(text)
+        if self.session.demonstration != before:
+            gc.collect()  # the old run's memory is wanted now, since a tab's never shrinks
 
     def tick(self, elapsed: float) -> bool:
         """Do a frame's work, and say whether there is more."""

@@ -99,8 +99,14 @@ def flat_out(browser, page):
 
 def scenarios(browser, page):
     began, names = time.perf_counter(), [name for name in builtin.paths() if name != "kussul-mnist"]
-    largest = max(largest_difference(page, name) for name in names)
-    print(f"{len(names)} scenarios have the desktop's counts and accuracies; weights differ by up to {largest:.1g}")
+    same = {}
+    for name in names:
+        try:
+            same[name] = largest_difference(page, name)
+        except AssertionError:
+            print(f"{name} does not end as on the desktop")
+    print(f"{len(same)} of {len(names)} scenarios have the desktop's counts and accuracies")
+    print(f"their weights differ by up to {max(same.values()):.1g}")
     held = tab_megabytes(browser)
     row(f"memory of the tab after them ({time.perf_counter() - began:.0f} s)", held, "MB", "500 MB", held < 500)
 

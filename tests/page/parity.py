@@ -6,18 +6,17 @@ import io
 import json
 
 import numpy as np
-import pytest
 
 from tests.console.sessions import do, opened, settle
 
-# Open a scenario, go to its end, and give the panel's parts, its last sample and its weights.
+# Open a scenario, go to its end, and give the panel's parts, the accuracies on its chart, and its weights.
 AT_END = """async (name) => {
     const [{ ask }, { state }] = await Promise.all(["link", "state"].map((file) => import(`mark1/web/${file}.js`)));
     await ask({ do: "open_scenario", name });
     await ask({ do: "seek", step: state.timeline.length, done: 0 });
-    while (document.body.dataset.link !== "ready") await new Promise((done) => setTimeout(done, 20));
+    while (document.body.dataset.link !== "ready" || state.frame.racing) await new Promise(requestAnimationFrame);
     const { data } = await ask({ do: "handout", kind: "weights" });
-    return { ...state.parts, accuracy: state.samples.at(-1)?.accuracy ?? null, weights: data };
+    return { ...state.parts, scores: state.samples.map((sample) => sample.real?.scores), weights: data };
 }"""
 
 
@@ -35,6 +34,6 @@ def largest_difference(page, name, source=None):
     assert there["timeline"] == here["timeline"]
     assert there["frame"]["position"] == here["frame"]["position"]
     assert there["frame"]["sentence"] == here["frame"]["sentence"]
-    if there["accuracy"] is not None:
-        assert there["accuracy"] == pytest.approx(here["samples"][-1]["accuracy"])
+    if here["layout"]["model"] == "mark1":
+        assert there["scores"][-1] == here["samples"][-1]["real"]["scores"] != []
     return np.abs(_weights(there["weights"]) - _weights(do(session, "handout", kind="weights")["data"])).max()

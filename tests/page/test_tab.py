@@ -52,7 +52,7 @@ def test_a_link_carries_hand_actions(new_tab):
         ("text=%%%é", "cut off"),
         (links.to_text("#" * 30_000_000), "limit of 1 MB"),
         (links.to_text("cards: {folder: /home}" + STEPS), "is a file"),
-        (links.to_text("machine: {association: {units: 400000}}\ncards: {letters: AB}" + STEPS), "limit of 0.3 GB"),
+        (links.to_text("machine: {association: {units: 400000}}\ncards: {letters: AB}" + STEPS), "limit of 0.25 GB"),
         ("scenario=nothing", "no scenario"),
         ("scenario=e-vs-x&at=soon", "not a moment"),
     ],
