@@ -63,6 +63,8 @@ def split(start: Path, typed: str) -> tuple[str, str]:
         return "", ""
     labelled = {name.lower(): name for name in names if subfolders(start, f"{typed}/{name}")}
     train, test = ([labelled[name] for name in part if name in labelled] for part in (TRAINING_PARTS, TEST_PARTS))
+    if not train and len(names) == 1:
+        return "", ""
     if not train:
         raise InputError(
             f"{quoted(typed)} is split into {joined([quoted(name) for name in names])}, which are not classes. "

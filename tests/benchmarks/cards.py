@@ -60,8 +60,8 @@ def thumbs_and_pale_desks(count):
         at = chance.choice([(0, chance.random()), (1, chance.random()), (chance.random(), 1)])
         skin = chance.choice([(200, 150, 120), (120, 80, 55), (70, 45, 35)])
         thumbs[outcome(with_thumb(taken, at, chance.uniform(20, 70), skin), drawn(*figure))] += 1
-        lying = on_pale_desk(taken, chance.randint(60, 190), chance.uniform(-6, 6), chance.randint(205, 250))
-        desks[outcome(lying, drawn(*figure))] += 1
+        shadow, tilt, desk = chance.randint(60, 190), chance.uniform(-6, 6), chance.randint(205, 250)
+        desks[outcome(on_pale_desk(taken, shadow, tilt, desk), drawn(*figure).rotate(tilt, fillcolor=255))] += 1
     print(f"{count} with a thumb: {dict(thumbs)}; {count} on a pale desk: {dict(desks)}")
 
 

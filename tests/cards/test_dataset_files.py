@@ -85,8 +85,9 @@ FIRST, LAST = ([[*row[:place], label, *row[place:]] for label, row in zip(Y, ROW
         {"rows": FIRST, "header": ["Label", *PIXELS], "mark": ";"},
         {"rows": LAST, "header": [*PIXELS, "digit"]},
         {"rows": [[number, *row] for number, row in enumerate(LAST)], "header": ["", *PIXELS, "target"]},
+        {"rows": [*FIRST, ["Total", *np.sum(ROWS, axis=0)]], "header": ["label", *PIXELS]},
     ],
-    ids=["label first", "label last", "headed", "headed otherwise", "with row numbers"],
+    ids=["label first", "label last", "headed", "headed otherwise", "with row numbers", "with totals"],
 )
 def test_a_table_holds_a_label_and_pixels(table):
     write_table(**table)

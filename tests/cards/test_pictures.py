@@ -290,6 +290,17 @@ def test_the_edge_of_a_sheet_on_a_pale_desk_is_left_out_or_refused(tilt):
         cards_of(on_pale_desk(sheet, 50, tilt), "dark.jpg")
 
 
+def test_a_sheet_that_is_greyer_than_its_desk_is_not_a_filled_figure():
+    sheet = photo(cover("R", (400, 340), 0.4, 5), paper=0.8, pen=0.15)
+    assert agree(seen(on_pale_desk(sheet, 200, 3)), seen(sheet))
+
+
+def test_a_bold_light_figure_is_not_a_sheet_on_a_desk(mnist):
+    with np.load(mnist) as data:
+        digits = [Image.fromarray(digit) for digit in data["x_test"][[19, 20, 22, 50, 54]]]
+    assert all(agree(seen(digit.resize((500, 500))), seen(digit)) for digit in digits)
+
+
 @pytest.mark.parametrize("spoilt", [{}, {"light": "phone", "ruled": 0.75}, {"desk": 0.15}], ids=str)
 def test_a_page_gives_a_card_for_each_figure_in_reading_order(spoilt):
     figures = "FREOORFEEFRO"

@@ -68,12 +68,15 @@ def extents(numbered: Array) -> Array:
     return np.array([(y.start, y.stop, x.start, x.stop) for y, x in ndimage.find_objects(numbered)]).T
 
 
-def without_specks(marked: Bools, photograph: bool) -> Bools:
-    """The marks less specks, and less what only pokes in at the edge, as a thumb or a scanner's lid does."""
+def without_strays(marked: Bools, strong: Bools, photograph: bool) -> Bools:
+    """The marks less specks, what only pokes in at the edge, and those that are nowhere `strong`, such as a crease."""
     height, width = marked.shape
     groups, count = marks(marked)
     if count < 2:
         return marked
+    by_the_pen = np.bincount(groups[strong], minlength=count + 1) > 0
+    if by_the_pen.any() and not by_the_pen[1:].all():
+        return without_strays(by_the_pen[groups], strong, photograph)
     top, bottom, left, right = extents(groups)
     length = np.maximum(bottom - top, right - left)
     at_edge = (top <= 1) | (left <= 1) | (bottom >= height - 1) | (right >= width - 1)
@@ -116,5 +119,7 @@ def _corners(region: Bools) -> Floats | None:
     at = [np.argmin(x + y), np.argmin(x - y), np.argmax(x + y), np.argmax(x - y)]
     corners: Floats = np.stack([x[at], y[at]], axis=1).astype(float) + 0.5
     area = abs(x[at] @ np.roll(y[at], 1) - y[at] @ np.roll(x[at], 1)) / 2
-    four_sided = 0.97 * area < len(x) < 1.06 * area
+    sides = np.roll(corners, -1, axis=0) - corners
+    beyond = (y[::16, None] - corners[:, 1]) * sides[:, 0] > (x[::16, None] - corners[:, 0]) * sides[:, 1]
+    four_sided = 0.97 * area < len(x) < 1.06 * area and beyond.any(axis=1).mean() < 0.07
     return corners if four_sided and 0.1 < area / region.size < 0.95 and region.sum() > 0.7 * area else None

@@ -36,6 +36,8 @@ def split(marked: Bools) -> list[Figure] | None:
 
 def doubt(marked: Bools) -> str:
     """Why some ink may not be one figure on plain paper, and what to do; or "" if it is."""
+    if ndimage.label(marked, clutter.TOUCHING)[1] < 2:
+        return ""
     if (numbered := _figures(marked)) is None:
         return "has too many marks to be a figure on plain paper. Crop it"
     if (count := numbered.max()) > 3 or _merged(numbered, partial(_within, APART)).max() > 1:

@@ -22,6 +22,8 @@ def inside(grey: Array) -> Box | None:
 def _inside_rim(grey: Array, widest: int) -> Box | None:
     """Lines along some edges, of another grey than the paper."""
     paper, contrast = np.median(grey[::2, ::2]), np.ptp(grey) / 4
+    if not (abs(ink.border(grey) - paper) > contrast).any():
+        return None
     sides = grey, grey[::-1], grey.T, grey.T[::-1]
     full = [(abs(side[: widest + 1] - paper) > contrast).mean(axis=1) > 0.95 for side in sides]
     widths = [int(lines.argmin()) for lines in full]  # which is 0 for a band that is wider than a rim

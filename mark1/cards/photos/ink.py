@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 from scipy import ndimage
 
-from mark1.arrays import Array, Bools
+from mark1.arrays import Array
 from mark1.cards.photos import clutter
 
 Ink = Literal["auto", "dark", "light"]
@@ -58,11 +58,11 @@ def find(grey: Array, ink: Ink) -> Array:
     floor = max(FAINTEST, 6 * _grain(contrast))
     contrast[paper < paper.max() / 3] = 0  # too dark to be paper in shade
     contrast = clutter.without_ruling(contrast, floor)
-    contrast[_tips(contrast > max(floor, contrast.max() / 6), grey, paper)] = 0
+    contrast = _without_tips(contrast, floor, grey, paper)
     if not (pen := _pen_contrast(contrast, floor)):
         return np.zeros_like(grey)
     edge = max(EDGE * pen, floor)
-    kept = clutter.without_specks(_by_the_pen(contrast, edge, pen), photograph=not drawn)
+    kept = clutter.without_strays(contrast >= edge, contrast >= max(edge, pen / 2), photograph=not drawn)
     strength: Array = (contrast / (2 * edge)).clip(0, 1) * ndimage.maximum_filter(kept, 3)
     return strength
 
@@ -114,28 +114,26 @@ def _paper(grey: Array) -> Array:
     level[1:-1, 1:-1] = 1
     while ((drained := np.maximum(coarse, ndimage.minimum_filter(level, 3))) != level).any():
         level = drained
-    pools = ndimage.maximum_filter(np.where(level - coarse > 0.05, level, 0), 3)
+    depth = level - coarse
+    filled = depth > 0.05
+    if filled.mean() > 0.25 and np.median(depth[filled]) < 0.25:  # the sheet itself, on a whiter desk
+        return paper
+    pools = ndimage.maximum_filter(np.where(filled, level, 0), 3)
     np.maximum(paper, pools.repeat(step, 0).repeat(step, 1)[: len(paper), : paper.shape[1]], out=paper)
     return paper
 
 
-def _tips(marked: Bools, grey: Array, paper: Array) -> Bools:
-    """Marks that are only the tips of a broad thing of their own grey, such as a thumb, which `_paper` rounds off."""
+def _without_tips(contrast: Array, floor: float, grey: Array, paper: Array) -> Array:
+    """Rub out marks that are the tips of a broad thing of their own grey, such as a thumb, which `_paper` rounds off."""
+    marked = contrast > max(floor, contrast.max() / 6)
+    if not (grey[marked] > paper.min() - np.ptp(paper) / 2).any():  # nothing broad is nearly as dark as any mark
+        return contrast
     beside = ndimage.minimum_filter(paper, 5)
     outline = marked & ~ndimage.minimum_filter(marked, 3)
     joined = outline & (abs(grey - beside) < (paper - beside) / 3)
     marks, count = ndimage.label(marked, clutter.TOUCHING)
-    share = np.bincount(marks[joined], minlength=count + 1) / np.bincount(marks[outline], minlength=count + 1).clip(1)
-    tips: Bools = (share > 0.2)[marks]
-    return tips
-
-
-def _by_the_pen(contrast: Array, edge: float, pen: float) -> Bools:
-    """The marks that are somewhere nearly as strong as the pen. A crease, or the shadow of a sheet's edge, is not."""
-    marks, count = clutter.marks(contrast >= edge)
-    strong = np.bincount(marks[contrast >= max(edge, pen / 2)], minlength=count + 1) > 0
-    kept: Bools = strong[marks] & (marks > 0)
-    return kept
+    joined_length, length = (np.bincount(marks[part], minlength=count + 1) for part in (joined, outline))
+    return np.where((joined_length > length / 5)[marks], 0, contrast)
 
 
 def _pen_contrast(contrast: Array, floor: float) -> float:

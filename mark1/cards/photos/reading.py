@@ -66,8 +66,9 @@ class Page:
         near = np.zeros(self.strength[box].shape, bool)
         near[rows.start - top : rows.stop - top, columns.start - left : columns.stop - left] = figure.own
         near = ndimage.maximum_filter(near, 3)
-        marked = self.strength[box] >= 0.5
-        strength = self.strength[box] * ~ndimage.maximum_filter(marked & ~near, 3)  # less its neighbours' ink
+        strength = self.strength[box]
+        if (neighbours := (strength >= 0.5) & ~near).any():
+            strength = strength * ~ndimage.maximum_filter(neighbours, 3)
         if look.fit == "page":
             light = fitting.page(self.strength, retina)
         elif self.picture.reduction > 1 and figure.own.any() and max(near.shape) <= ink.SMALL:
