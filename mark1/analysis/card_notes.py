@@ -4,6 +4,7 @@ import numpy as np
 
 from mark1.analysis.preview import untrained
 from mark1.arrays import Array, Ints
+from mark1.cards.library import NOTHING_HELD_OUT
 from mark1.errors import quoted
 from mark1.simulation.setup import Setup
 from mark1.wording import first_few
@@ -14,6 +15,8 @@ def card_notes(setup: Setup) -> list[str]:
     machine, gain = untrained(setup)
     loader = setup.library.loader
     notes = [note for plan in setup.plans.values() for note in plan.deck.notes]
+    if NOTHING_HELD_OUT in notes and not np.isin(setup.test_decks[""].digests, setup.library.taught(setup.tasks)).any():
+        notes = [note for note in notes if note != NOTHING_HELD_OUT]  # training shows another deck's pictures
     for deck in dict.fromkeys(plan.deck for number, plan in setup.plans.items() if setup.tasks[number].kind != "show"):
         lit = np.packbits(machine.photocells.lit(deck.typical(), gain), axis=1)
         if (blank := ~lit.any(axis=1)).any():

@@ -29,6 +29,7 @@ from mark1.wording import first_few
 
 UNNOTICED = 0.25  # cells of overhang that no photocell's reading could show
 NO_CLASS = -1  # of a card that is shown by hand and not taught
+NOTHING_HELD_OUT = "Tests show the same pictures as training. For a test on new ones, give hold_out: 25%."
 Labelled = list[tuple[str, CardGroup]]  # each group, with what messages call it
 
 
@@ -238,7 +239,7 @@ class Library:
             names = self._class_list(untested)
             notes.append(f"No pictures could be held out of {names}, so tests show the training cards there.")
         elif untested and not deck and any(group.is_pictures for _, group in kept):
-            notes.append("Tests show the same pictures as training. For a test on new ones, give hold_out: 25%.")
+            notes.append(NOTHING_HELD_OUT)
         return kept, not untested and not any(group.use == Use.WHOLE for _, group in kept), notes
 
     def _class_list(self, numbers: list[int]) -> str:

@@ -60,6 +60,8 @@ def test_pictures(initials):
     assert on("new") == on("listed") == on("noisy", FOLDER | {"hold_out": "25%"}) == ("held-out", 0)
     assert on("again", FOLDER | {"hold_out": "25%"}) == ("mixed", 0.75)
     assert last_test(FOLDER, [{"train": {"trials": 4}}, "test"]) == ("mixed", 0.25)
+    crossed = mark1.run(scenario(FOLDER, [{"train": {"deck": "new", "passes": 1}}, "test"], decks=decks)).summary
+    assert crossed["steps"][1]["cards"] == "untaught" and "same pictures" not in " ".join(crossed["notes"])
     shutil.copy("cards/F/0.png", "new/F/1.png")
     assert on("new") == ("mixed", 1 / 3)
 

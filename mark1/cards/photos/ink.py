@@ -124,7 +124,7 @@ def _paper(grey: Array) -> Array:
 
 
 def _without_tips(contrast: Array, floor: float, grey: Array, paper: Array) -> Array:
-    """Rub out marks that are the tips of a broad thing of their own grey, such as a thumb, which `_paper` rounds off."""
+    """Rub out the tips of a broad thing of their own grey, such as a thumb, which `_paper` rounds off."""
     marked = contrast > max(floor, contrast.max() / 6)
     if not (grey[marked] > paper.min() - np.ptp(paper) / 2).any():  # nothing broad is nearly as dark as any mark
         return contrast

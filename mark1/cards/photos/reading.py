@@ -47,7 +47,7 @@ def cards(picture: Picture, name: str, retina: Retina, look: Look, always_fit: b
             for number, figure in enumerate(found, 1)
         ]
     whole = fitting.box(marked) if marked.any() else (slice(0, 1), slice(0, 1))
-    return [page.card(name, own_digest, Figure(whole, marked[whole]), retina, look)]
+    return [page.card(name, own_digest, found[0] if found else Figure(whole, marked[whole]), retina, look)]
 
 
 @dataclass(frozen=True)
