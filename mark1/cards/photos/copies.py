@@ -25,7 +25,8 @@ def fingerprint(ink: Array, corner: tuple[int, int], page: tuple[int, ...]) -> A
     reach = 1.5 * np.sqrt(variance) + 0.5
     margin = int(reach) + 1
     window = margin + np.array([x - reach, y - reach, x + reach, y + reach])
-    padded = Image.fromarray(ink.astype(np.float32)).crop((-margin, -margin, *np.add(ink.shape[::-1], margin).tolist()))
+    height, width = ink.shape
+    padded = Image.fromarray(ink.astype(np.float32)).crop((-margin, -margin, width + margin, height + margin))
     thumbnail = np.asarray(padded.resize((SIDE, SIDE), Image.Resampling.BILINEAR, tuple(window.tolist()))).ravel()
     place = np.array([corner[0] + y, corner[1] + x, reach]) / max(page)
     return np.concatenate([3 * place, thumbnail / (np.linalg.norm(thumbnail) or 1)]).astype(np.float16)
