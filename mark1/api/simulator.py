@@ -254,7 +254,7 @@ class Simulator:
         if number in simulation.before_waits and deck is not None:
             return simulation.entries[number] | retention.Waits(simulation, deck).measure(number)[0]
         if simulation.entries[number]["kind"] == "test":
-            return with_test_cards(simulation.setup, simulation.entries, simulation.logbook.columns())[number]
+            return with_test_cards(simulation.setup, simulation.entries, simulation.logbook.columns(), number)[number]
         return dict(simulation.entries[number])
 
     def _check_alive(self) -> None:

@@ -43,7 +43,9 @@ class SourceSets:
     def sums(self, firing: Array, weights: Floats) -> Floats:
         """Each R-unit's sum, for one card or a row for each. Each card may meet a row of weights of its own."""
         sums: Floats
-        if self.shared:
+        if firing.ndim > weights.ndim:
+            sums = firing.astype(float).dot(self.table(weights))
+        elif self.shared:
             by_r_unit = weights.reshape(*weights.shape[:-1], self.r_units, -1)
             sums = np.vecdot(by_r_unit, firing[..., None, :].astype(float))
         else:

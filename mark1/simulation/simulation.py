@@ -158,7 +158,7 @@ class Simulation:
         return other
 
     def _state(self, starts: tuple[int, ...]) -> Snapshot:
-        card, gain = self.operator.card, self.operator.gain
+        card, gain = deepcopy(self.operator.card), self.operator.gain  # its arrays are views that would keep a batch
         return Snapshot(
             **vars(self.machine.shafts.state()),
             now=self.now,

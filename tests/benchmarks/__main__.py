@@ -3,7 +3,19 @@
 import subprocess
 import sys
 
-TOPICS = ("engine", "figures", "cards", "sweeps", "textbook", "textbook_panels", "console", "page", "lecture", "survey")
+TOPICS = (
+    "engine",
+    "figures",
+    "cards",
+    "estimator",
+    "sweeps",
+    "textbook",
+    "textbook_panels",
+    "console",
+    "page",
+    "lecture",
+    "survey",
+)
 
 for topic in sys.argv[1:] or TOPICS:
     if topic not in TOPICS:
