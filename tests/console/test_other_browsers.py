@@ -73,7 +73,9 @@ def test_it_steps_draws_teaches_undoes_and_replays(engine, serve, tmp_path, monk
         shows("sentence", "and now it says X")
         keys("z")
         shows("notice", "Took back the lesson X")
-        keys(f"otiny{webdriver.Keys.ENTER}")
+        keys("o")
+        shows("shelf", "tiny")
+        driver.execute_script("document.querySelector(`#shelf [title^='tiny:']`).click()")
         shows("title", "Small enough for paper")
 
         driver.get(write_replay(mark1.run("tiny"), tmp_path / "tiny.html").as_uri())
