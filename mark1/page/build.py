@@ -13,11 +13,13 @@ from mark1.console.html import page_html
 from mark1.console.untrusted import files_named, untrusted
 from mark1.page import bundle
 from mark1.page.portable import portable_text
-from mark1.page.tab import Tab, tab_limits
+from mark1.page.tab import Tab, admit, tab_limits
 from mark1.reporter import Reporter, silent
 from mark1.scenario import builtin
 from mark1.scenario.document import Document
 from mark1.scenario.reader import read
+
+Entry = tuple[str, str, str]  # a scenario's name, title and text
 
 PIECE_BYTES = 400_000  # of an archive, in one element. The page shows its progress by them
 
@@ -27,8 +29,8 @@ def live_page(own: Mapping[str, Ready], progress: Reporter = silent, *, in_slide
 
     In a lecture's slides it keeps no work, and has no links or homework.
     """
-    scenarios = {name: _entry(name, ready) for name, ready in own.items()}
-    scenarios |= {name: entry for name, entry in _built_ins() if name not in scenarios}
+    entries = [_entry(name, ready) for name, ready in own.items()]
+    scenarios = json.dumps([*entries, *(entry for entry in _built_ins() if entry[0] not in own)])
     archives = bundle.archives(progress)
     pieces = [
         f'<script type="text/plain" data-archive="{name}">{base85(archive[start : start + PIECE_BYTES])}!</script>\n'
@@ -37,7 +39,7 @@ def live_page(own: Mapping[str, Ready], progress: Reporter = silent, *, in_slide
     ]
     contents = {
         "scenarios": scenarios,
-        "edition": hashlib.sha256(json.dumps(scenarios).encode()).hexdigest()[:12],
+        "edition": hashlib.sha256(scenarios.encode()).hexdigest()[:12],
         "inSlides": in_slides,
         "firstView": Tab(scenarios).update(),
         "sizes": {name: len(archive) for name, archive in archives.items()},
@@ -52,20 +54,20 @@ def live_page(own: Mapping[str, Ready], progress: Reporter = silent, *, in_slide
     return "".join([body, *pieces, end, rest])
 
 
-def _entry(name: str, ready: Ready) -> list[str]:
-    """A scenario's title and text. What the page would refuse is refused now."""
+def _entry(name: str, ready: Ready) -> Entry:
+    """What the page would refuse is refused now."""
     text = portable_text(ready)
     with tab_limits():
-        untrusted(text, name)
-    return [ready.inputs()[0].title, text]
+        admit(untrusted(text, name))
+    return name, ready.inputs()[0].title, text
 
 
-def _built_ins() -> Iterator[tuple[str, list[str]]]:
+def _built_ins() -> Iterator[Entry]:
     """Those that need no file."""
     for name, path in builtin.paths().items():
         scenario = read(Document.open(path))
         if not files_named(scenario):
-            yield name, [scenario.title, path.read_text(encoding="utf-8")]
+            yield name, scenario.title, path.read_text(encoding="utf-8")
 
 
 def base85(data: bytes) -> str:

@@ -3,22 +3,25 @@
 import gc
 import json
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import Annotated
 
 from pydantic import Field
 
+from mark1.api.perceptron import ReadyPerceptron
+from mark1.api.run import Ready
 from mark1.console.panel import Data, action, panel_class
 from mark1.console.session import Session
 from mark1.console.untrusted import untrusted
-from mark1.errors import InputError
+from mark1.errors import InputError, quoted
 from mark1.page import homework, links
 from mark1.results.folder import file_name
 from mark1.scenario import limits
 
 MEMORY_BYTES = 250_000_000  # for a run. Python and the page take as much again
+POTENTIOMETERS = 20_000  # the panel keeps many copies of them, for rewinding, which a run's own limit does not count
 KEEPING_SHARE = 0.1  # the most of the worker's time that goes to writing out work
 Text = Annotated[str, Field(max_length=2 * limits.FILE_BYTES)]
 
@@ -32,13 +35,22 @@ def tab_limits() -> Iterator[None]:
         limits.MEMORY_BYTES = usual
 
 
-class Tab:
-    """`scenarios` has each name's title and text. The first is opened."""
+def admit(ready: Ready) -> None:
+    if isinstance(ready, ReadyPerceptron) and (count := len(ready.setup.parts.sets)) > POTENTIOMETERS:
+        raise InputError(
+            f"{quoted(ready.name)} has {count:,} weights, past the page's limit of {POTENTIOMETERS:,}. "
+            "Use fewer A-units, or mark1 console."
+        )
 
-    def __init__(self, scenarios: Mapping[str, list[str]]) -> None:
-        entries = {name: (title, partial(untrusted, text, name)) for name, (title, text) in scenarios.items()}
+
+class Tab:
+    """`scenarios` is JSON, with each one's name, title and text. The first is opened."""
+
+    def __init__(self, scenarios: str) -> None:
+        entries = {name: (title, partial(untrusted, text, name)) for name, title, text in json.loads(scenarios)}
         with tab_limits():
             self.session = Session(next(iter(entries.values()))[1](), entries)
+        self.session.admit = admit
         del self.session.handouts["run"]
         self.session.actions |= {"link": self._link, "open_link": open_link, "offer": offer, "hand_in": hand_in}
         self._entries = entries

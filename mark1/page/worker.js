@@ -89,7 +89,7 @@ async function startTab(archives, scenarios) {
   postMessage({ stage: "numpy" });
   const { Tab } = pyodide.pyimport("mark1.page.tab");
   postMessage({ stage: "mark1" });
-  const tab = Tab(pyodide.toPy(scenarios));
+  const tab = Tab(scenarios);
   pyodide.runPython("gc.freeze(); gc.enable()");
   return tab;
 }

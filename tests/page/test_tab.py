@@ -19,6 +19,7 @@ from mark1.scenario import limits
 from tests.console.sessions import weights
 
 STEPS = "\nsteps: [test]"
+LARGE = "machine: {association: {units: %d}}\nprobe: {samples: 2}\ncards: {letters: AB}" + STEPS
 
 
 def taught(tab):
@@ -52,7 +53,8 @@ def test_a_link_carries_hand_actions(new_tab):
         ("text=%%%é", "cut off"),
         (links.to_text("#" * 30_000_000), "limit of 1 MB"),
         (links.to_text("cards: {folder: /home}" + STEPS), "is a file"),
-        (links.to_text("machine: {association: {units: 400000}}\ncards: {letters: AB}" + STEPS), "limit of 0.25 GB"),
+        (links.to_text(LARGE % 400_000), "limit of 0.25 GB"),
+        (links.to_text(LARGE % 20_001), "limit of 20,000"),
         ("scenario=nothing", "no scenario"),
         ("scenario=e-vs-x&at=soon", "not a moment"),
     ],
