@@ -15,6 +15,7 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 from scipy import ndimage
 
 from mark1 import InputError
+from mark1.cards.photos.morphology import dilated, eroded
 from tests.cards.drawing import (
     agree,
     cards_of,
@@ -332,3 +333,10 @@ def test_real_photographs_give_their_plain_ink():
         darkest, paper = np.quantile(grey, [0.003, 0.7])
         plain = Image.fromarray(np.pad(grey < darkest + 0.55 * (paper - darkest), len(grey) // 4))
         assert agree(seen(path.read_bytes()), seen(plain, fit="figure")), path.name
+
+
+@pytest.mark.parametrize("size", [1, 3, 11, (1, 7), (41, 5)], ids=str)
+def test_dilation_and_erosion_are_scipys(size):
+    picture = np.random.default_rng(0).random((17, 23), np.float32)
+    assert np.array_equal(dilated(picture, size), ndimage.maximum_filter(picture, size))
+    assert np.array_equal(eroded(picture.T > 0.05, size), ndimage.minimum_filter(picture.T > 0.05, size))

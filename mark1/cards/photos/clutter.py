@@ -5,6 +5,7 @@ from scipy import ndimage
 
 from mark1.arrays import Array, Bools, Floats
 from mark1.cards.photos.fitting import box
+from mark1.cards.photos.morphology import dilated, eroded
 
 TOUCHING = np.ones((3, 3))
 SPECK = 0.12  # of the largest mark's length
@@ -27,10 +28,10 @@ def without_ruling(contrast: Array, floor: float) -> Array:
     level = np.zeros_like(contrast)
     for own in (across, down):  # a margin may be darker than the lines
         if own.any():
-            np.maximum(level, np.quantile(contrast[own], 0.9) * ndimage.maximum_filter(own, 5), out=level)
+            np.maximum(level, np.quantile(contrast[own], 0.9) * dilated(own, 5), out=level)
     broad = _opened(contrast > np.quantile(contrast[lines], 0.5), (5, 5))
     rest: Array = contrast * ((contrast > 1.4 * level) | broad)
-    rest[ndimage.maximum_filter(across, 5) & ndimage.maximum_filter(down, 5) & (contrast < 2 * level) & ~broad] = 0
+    rest[dilated(across, 5) & dilated(down, 5) & (contrast < 2 * level) & ~broad] = 0
     stronger = np.sort(rest, axis=None)[-max(contrast.shape) // 3]  # so much of the rest is at least this strong
     usual = np.quantile(contrast[lines], 0.9)
     if stronger > 1.8 * usual:
@@ -43,7 +44,7 @@ def _ruled(marked: Bools) -> Bools:
     width = marked.shape[1]
     if marked.any(axis=0).mean() < 0.6:
         return np.zeros_like(marked)
-    runs, _ = ndimage.label(_opened(ndimage.maximum_filter(marked, (3, 3)), (1, width // 30 | 1)), TOUCHING)
+    runs, _ = ndimage.label(_opened(dilated(marked, (3, 3)), (1, width // 30 | 1)), TOUCHING)
     spans = np.array([0] + [(columns.stop - columns.start) / width for _, columns in ndimage.find_objects(runs)])
     long = spans > (0.6 if (spans > 0.6).sum() >= MANY else 0.9)
     thin = marked & ~_opened(marked, (max(5, max(marked.shape) // 60) | 1, 1))
@@ -53,13 +54,12 @@ def _ruled(marked: Bools) -> Bools:
 
 def _opened(mask: Bools, size: tuple[int, int]) -> Bools:
     """Where a rectangle of that size fits."""
-    opened: Bools = ndimage.maximum_filter(ndimage.minimum_filter(mask, size, mode="constant"), size)
-    return opened
+    return dilated(eroded(np.pad(mask, 1), size), size)[1:-1, 1:-1]
 
 
 def marks(marked: Bools) -> tuple[Array, int]:
     """The marks numbered from 1, and how many there are. Strokes that all but touch are one mark."""
-    numbered, count = ndimage.label(ndimage.maximum_filter(marked, max(marked.shape) // 80 | 1), TOUCHING)
+    numbered, count = ndimage.label(dilated(marked, max(marked.shape) // 80 | 1), TOUCHING)
     return numbered * marked, count
 
 

@@ -11,6 +11,7 @@ from scipy import ndimage
 
 from mark1.arrays import Array
 from mark1.cards.photos import clutter
+from mark1.cards.photos.morphology import dilated, eroded
 
 Ink = Literal["auto", "dark", "light"]
 SMALL = 64  # pixels: a picture with a shorter side is taken for a drawing, with even paper and no clutter
@@ -63,7 +64,7 @@ def find(grey: Array, ink: Ink) -> Array:
         return np.zeros_like(grey)
     edge = max(EDGE * pen, floor)
     kept = clutter.without_strays(contrast >= edge, contrast >= max(edge, pen / 2), photograph=not drawn)
-    strength: Array = (contrast / (2 * edge)).clip(0, 1) * ndimage.maximum_filter(kept, 3)
+    strength: Array = (contrast / (2 * edge)).clip(0, 1) * dilated(kept, 3)
     return strength
 
 
@@ -88,7 +89,7 @@ def _grain(grey: Array) -> float:
 def _drawn(grey: Array) -> bool:
     """Whether every flat area is either paper or ink. A faint pen beside a hard shadow only seems so."""
     low, span = grey.min(), np.ptp(grey)
-    if ndimage.minimum_filter(abs(grey - low - span / 2) < 0.3 * span, 5).mean() > 0.005:
+    if eroded(abs(grey - low - span / 2) < 0.3 * span, 5).mean() > 0.005:
         return False
     if span > 0.7 and not _grain(grey):
         return True
@@ -101,8 +102,8 @@ def _drawn(grey: Array) -> bool:
 def _closed(grey: Array, width: int) -> Array:
     """The picture with dark lines narrower than that painted out. Past its edges, it goes on as it ends."""
     margin = width // 2
-    closed: Array = ndimage.grey_closing(np.pad(grey, margin, "edge"), size=2 * margin + 1)
-    return closed[margin:-margin, margin:-margin]
+    size = 2 * margin + 1
+    return eroded(dilated(np.pad(grey, margin, "edge"), size), size)[margin:-margin, margin:-margin]
 
 
 def _paper(grey: Array) -> Array:
@@ -112,13 +113,13 @@ def _paper(grey: Array) -> Array:
     coarse = paper[::step, ::step]
     level = coarse.copy()  # water poured on the picture, with dark as low, drains over the border down to this
     level[1:-1, 1:-1] = 1
-    while ((drained := np.maximum(coarse, ndimage.minimum_filter(level, 3))) != level).any():
+    while ((drained := np.maximum(coarse, eroded(level, 3))) != level).any():
         level = drained
     depth = level - coarse
     filled = depth > 0.05
     if filled.mean() > 0.25 and np.median(depth[filled]) < 0.25:  # the sheet itself, on a whiter desk
         return paper
-    pools = ndimage.maximum_filter(np.where(filled, level, 0), 3)
+    pools = dilated(np.where(filled, level, 0), 3)
     np.maximum(paper, pools.repeat(step, 0).repeat(step, 1)[: len(paper), : paper.shape[1]], out=paper)
     return paper
 
@@ -128,8 +129,8 @@ def _without_tips(contrast: Array, floor: float, grey: Array, paper: Array) -> A
     marked = contrast > max(floor, contrast.max() / 6)
     if not (grey[marked] > paper.min() - np.ptp(paper) / 2).any():  # nothing broad is nearly as dark as any mark
         return contrast
-    beside = ndimage.minimum_filter(paper, 5)
-    outline = marked & ~ndimage.minimum_filter(marked, 3)
+    beside = eroded(paper, 5)
+    outline = marked & ~eroded(marked, 3)
     joined = outline & (abs(grey - beside) < (paper - beside) / 3)
     marks, count = ndimage.label(marked, clutter.TOUCHING)
     joined_length, length = (np.bincount(marks[part], minlength=count + 1) for part in (joined, outline))

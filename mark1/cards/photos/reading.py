@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 from PIL import Image
-from scipy import ndimage
 
 from mark1.arrays import Array, Light
 from mark1.cards.images import digest
 from mark1.cards.photos import clutter, copies, figures, fitting, frames, ink
 from mark1.cards.photos.figures import Figure
+from mark1.cards.photos.morphology import dilated
 from mark1.cards.photos.picture import Picture
 from mark1.errors import InputError
 from mark1.scenario.cards import Look
@@ -65,10 +65,10 @@ class Page:
         box = slice(top, rows.stop + 1), slice(left, columns.stop + 1)
         near = np.zeros(self.strength[box].shape, bool)
         near[rows.start - top : rows.stop - top, columns.start - left : columns.stop - left] = figure.own
-        near = ndimage.maximum_filter(near, 3)
+        near = dilated(near, 3)
         strength = self.strength[box]
         if (neighbours := (strength >= 0.5) & ~near).any():
-            strength = strength * ~ndimage.maximum_filter(neighbours, 3)
+            strength = strength * ~dilated(neighbours, 3)
         if look.fit == "page":
             light = fitting.page(self.strength, retina)
         elif self.picture.reduction > 1 and figure.own.any() and max(near.shape) <= ink.SMALL:
