@@ -1,13 +1,14 @@
 """Where a file's table stands: under which titles, with which header, and above which footnotes."""
 
 from collections.abc import Sequence
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
 
 from mark1.errors import InputError, plain
-from mark1.table_file.rows import HEAD_ROWS, cells_of, file_rows, refusal, usual_width
-from mark1.table_file.table import LABEL_NAMES, SEPARATOR, FileTable, Table, check_size, is_missing, is_number
+from mark1.table_file.rows import HEAD_ROWS, Rows, file_rows, refusal, usual_width
+from mark1.table_file.table import LABEL_NAMES, FileTable, Table, check_size, is_missing, is_number
 
 Head = dict[int, list[str]]  # the cells of the first rows that are not empty, by line
 
@@ -30,9 +31,9 @@ def read_table(
 
     `header` is the line of the columns' names, or 0 if there is none. `named` is a name to look for in it.
     """
-    rows, delimiter = file_rows(path, sheet)
-    lines = [line for line, row in enumerate(rows, 1) if row and not row.isspace()]
-    head = {line: cells_of(rows[line - 1]) for line in lines[:HEAD_ROWS]}
+    rows = file_rows(path, sheet)
+    lines = rows.filled()
+    head = {line: rows.cells(line) for line in lines[:HEAD_ROWS]}
     width = usual_width(list(head.values()))
     if width < 2:
         raise refusal(path, "no table was found. Give rows of cells, parted by commas, semicolons, tabs or spaces.")
@@ -44,16 +45,20 @@ def read_table(
 
     first = header + 1 if header else _first_line(head, width)
     lines = [line for line in lines if line >= first]
-    while lines and _is_footnote(cells_of(rows[lines[-1] - 1])):
+    while lines and _is_footnote(rows.cells(lines[-1])):
         lines.pop()
     if not lines:
         raise refusal(path, "the table has a header and no rows.")
     names = [str(number) for number in range(1, width + 1)]
     if header:
-        names = _names(rows[header - 1], width, [cells_of(rows[line - 1])[0] for line in lines[:HEAD_ROWS]])
+        names = _names(rows, header, width, [rows.cells(line)[0] for line in lines[:HEAD_ROWS]])
     check_size(len(lines), len(names))
-    body = [_filled_out(path, line, rows[line - 1], len(names), delimiter) for line in lines]
-    return FileTable(plain(path.name), names, bool(header), np.array(lines), body, decimal, delimiter == ",")
+    body = [rows.texts[line - 1] for line in lines]
+    for row, separators in enumerate(map(str.count, body, repeat(rows.separator))):
+        if separators != len(names) - 1:
+            body[row] = _filled_out(path, rows, lines[row], len(names))
+    origin, point_is_decimal = plain(path.name), rows.delimiter == ","
+    return FileTable(origin, names, bool(header), np.array(lines), body, rows.separator, decimal, point_is_decimal)
 
 
 def _header_line(path: Path, head: Head, width: int, named: str | None) -> int:
@@ -111,24 +116,22 @@ def _is_footnote(cells: list[str]) -> bool:
     return len(cells) == 1 and not any(map(is_number, cells[0].split()[:1])) and len(cells[0].split()) > 1
 
 
-def _names(header: str, width: int, first_column: Sequence[str]) -> list[str]:
+def _names(rows: Rows, header: int, width: int, first_column: Sequence[str]) -> list[str]:
     """R's write.table gives no heading to its first column, which holds the rows' names or numbers."""
-    names = [" ".join(cell.split()) for cell in header.split(SEPARATOR)]
+    names = [" ".join(cell.split()) for cell in rows.texts[header - 1].split(rows.separator)]
     numbered = list(first_column) == [str(n + 1) for n in range(len(first_column))]
     worded = len(set(first_column)) == len(first_column) and not any(map(is_number, first_column))
     if len(names) == width - 1 and (numbered or worded):
         return ["", *names]
-    return names[: max(width, len(cells_of(header)))]
+    return names[: max(width, len(rows.cells(header)))]
 
 
-def _filled_out(path: Path, line: int, row: str, width: int, delimiter: str) -> str:
+def _filled_out(path: Path, rows: Rows, line: int, width: int) -> str:
     """The row with exactly one cell for each column."""
-    if row.count(SEPARATOR) == width - 1:
-        return row
-    cells = cells_of(row)
-    if len(cells) > width and delimiter == "\t" and sum(map(bool, cells)) == width:
+    cells = rows.cells(line)
+    if len(cells) > width and rows.delimiter == "\t" and sum(map(bool, cells)) == width:
         cells = list(filter(None, cells))  # tabs were doubled to line the columns up
     if len(cells) > width:
-        fix = "Quote cells that hold a comma, decimal commas too" if delimiter == "," else "Mend the row"
+        fix = "Quote cells that hold a comma, decimal commas too" if rows.delimiter == "," else "Mend the row"
         raise refusal(path, f"this row has {len(cells)} cells, and the table has {width} columns. {fix}.", line)
-    return SEPARATOR.join(cells + [""] * (width - len(cells)))
+    return rows.separator.join(cells + [""] * (width - len(cells)))

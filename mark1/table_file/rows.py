@@ -1,4 +1,4 @@
-"""The rows of a text file or a workbook, each as one string with `SEPARATOR` between its cells.
+"""The rows of a text file or a workbook, each as one string.
 
 Python's csv module reads the quotes, and calamine the workbooks. The delimiter is chosen here, because csv.Sniffer,
 pandas, DuckDB and CleverCSV each choose wrongly for some common layout, such as columns lined up with spaces.
@@ -9,28 +9,50 @@ import zipfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from mark1.errors import InputError, check_known, plain, quoted
-from mark1.table_file.table import MOST_VALUES, SEPARATOR, check_size, is_number
+from mark1.table_file.table import MOST_VALUES, check_size, is_number
 from mark1.wording import joined
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 TABLE_ENDINGS = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", *WORKBOOKS)
 FILE_BYTES = 1_000_000_000
 HEAD_BYTES, HEAD_ROWS = 1_000_000, 100  # the most from which a file's size and layout are judged
+SEPARATOR = "\x1f"  # parts the cells of a row where the delimiter may stand inside one
+SPACES = " \t\n\v\f\xa0\u202f\u3000"
 DELIMITERS = "\t;|, "  # of two that do equally well the first is right: a comma or a space may stand inside a cell
 
 
-def file_rows(path: Path, sheet: str | None) -> tuple[list[str], str]:
-    """A row for each line, empty or not, and the delimiter. That of a workbook is a comma."""
+@dataclass(frozen=True)
+class Rows:
+    texts: list[str]  # one for each line of the file, empty or not
+    separator: str  # what parts their cells
+    delimiter: str  # what parted them in the file; a comma for a workbook
+
+    def filled(self) -> list[int]:
+        """The lines that hold something, numbered from 1."""
+        padding = self.separator + SPACES
+        return [line for line, text in enumerate(self.texts, 1) if text.strip(padding)]
+
+    def cells(self, line: int) -> list[str]:
+        """Without the empty cells with which spreadsheets pad a row."""
+        text = self.texts[line - 1].rstrip(self.separator + SPACES)
+        return [cell.strip() for cell in text.split(self.separator)]
+
+    def head(self) -> list[list[str]]:
+        return [self.cells(line) for line in self.filled()[:HEAD_ROWS]]
+
+
+def file_rows(path: Path, sheet: str | None) -> Rows:
     try:
         if (size := path.stat().st_size) > FILE_BYTES:
             raise refusal(path, "the file is past the limit of 1 GB for a table.")
         if path.suffix.lower() in WORKBOOKS:
-            return _workbook_rows(path, sheet), ","
+            return _workbook_rows(path, sheet)
         if sheet is not None:
             raise refusal(path, "this is no workbook, so it has no sheets. Remove the key `sheet`.")
         lines = _lines(path, size)
@@ -40,16 +62,13 @@ def file_rows(path: Path, sheet: str | None) -> tuple[list[str], str]:
     if any(line.lower().startswith("@relation") for line in head):
         raise refusal(path, "this is Weka's ARFF format. Open it in Weka's Explorer, and save it as CSV.")
     delimiter = max(DELIMITERS, key=lambda delimiter: _likelihood(path, head, delimiter))
-    return list(_split(path, lines, delimiter)), delimiter
+    if delimiter != " " and not any('"' in line for line in lines):
+        return Rows(lines, delimiter, delimiter)
+    return Rows(list(_unquoted(path, lines, delimiter)), SEPARATOR, delimiter)
 
 
 def refusal(path: Path, message: str, line: int | None = None) -> InputError:
     return InputError(f"{plain(path.name)}{f':{line}' if line else ''}: {message}")
-
-
-def cells_of(row: str) -> list[str]:
-    """Without the empty cells with which spreadsheets pad a row."""
-    return [cell.strip() for cell in row.rstrip().split(SEPARATOR)]
 
 
 def usual_width(rows: Sequence[Sequence[str]]) -> int:
@@ -73,16 +92,16 @@ def _lines(path: Path, size: int) -> list[str]:
         raise refusal(path, f"this is not text. Save it as CSV, or as a workbook: {', '.join(WORKBOOKS)}.")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return text.removeprefix("# ").rstrip("\x1a").split("\n")  # NumPy writes the header as a comment
+    lines = text.split("\n")
+    lines[0] = lines[0].removeprefix("# ")  # NumPy writes the header as a comment
+    lines[-1] = lines[-1].rstrip("\x1a")
+    return lines
 
 
-def _split(path: Path, lines: list[str], delimiter: str) -> Iterator[str]:
+def _unquoted(path: Path, lines: list[str], delimiter: str) -> Iterator[str]:
     """A row that runs over several lines is followed by empty ones, so that rows and lines keep the same numbers."""
     if delimiter == " ":
         lines = [line.replace("\t", " ").strip() for line in lines]
-    elif not any('"' in line for line in lines):
-        yield from (line.replace(delimiter, SEPARATOR) for line in lines)
-        return
     reader = csv.reader((f"{line}\n" for line in [*lines, ""]), delimiter=delimiter, skipinitialspace=True)
     done = 0
     with suppress(csv.Error):  # a cell of enormous length
@@ -99,9 +118,10 @@ def _split(path: Path, lines: list[str], delimiter: str) -> Iterator[str]:
 
 def _likelihood(path: Path, head: list[str], delimiter: str) -> tuple[bool, float]:
     """The right delimiter gives columns, and the largest share of cells that are numbers."""
-    rows: list[list[str]] = []
+    texts: list[str] = []
     with suppress(InputError):  # the head may end inside a quote
-        rows.extend(cells_of(row) for row in _split(path, head, delimiter) if row.strip())
+        texts.extend(_unquoted(path, head, delimiter))
+    rows = Rows(texts, SEPARATOR, delimiter).head()
     cells = [cell for row in rows[-10:] for cell in row[:1000] if cell]
     if delimiter == " " and _is_otherwise_parted(head[-10:]):
         return False, 0
@@ -115,7 +135,7 @@ def _is_otherwise_parted(lines: list[str]) -> bool:
     return any(len(own) == 1 and 0 not in own for own in counts)
 
 
-def _workbook_rows(path: Path, sheet: str | None) -> list[str]:
+def _workbook_rows(path: Path, sheet: str | None) -> Rows:
     """Those of the named sheet, or of the only one that holds numbers."""
     from python_calamine import CalamineError, CalamineWorkbook
 
@@ -135,15 +155,15 @@ def _workbook_rows(path: Path, sheet: str | None) -> list[str]:
     if len(tables) > 1:
         listed = joined([quoted(name) for name in tables[:10]])
         raise refusal(path, f"the sheets {listed} each hold a table. Choose one with the key `sheet`.")
-    return sheets[tables[0]] if tables else []
+    return sheets[tables[0]] if tables else Rows([], SEPARATOR, ",")
 
 
-def _sheet_rows(sheet: Any) -> list[str]:
+def _sheet_rows(sheet: Any) -> Rows:
     if sheet.start is None:
-        return []
+        return Rows([], SEPARATOR, ",")
     check_size(sheet.height, sheet.width)
     rows = [SEPARATOR.join(map(_cell_text, cells)) for cells in sheet.to_python()]
-    return [""] * sheet.start[0] + rows
+    return Rows([""] * sheet.start[0] + rows, SEPARATOR, ",")
 
 
 def _cell_text(value: object) -> str:
@@ -151,6 +171,5 @@ def _cell_text(value: object) -> str:
     return repr(value).removesuffix(".0") if isinstance(value, float) else str(value).replace(SEPARATOR, " ")
 
 
-def _holds_numbers(rows: list[str]) -> bool:
-    head = [cells_of(row) for row in islice(filter(str.strip, rows), HEAD_ROWS)]
-    return sum(len(cells) > 1 and any(map(is_number, cells)) for cells in head) > 1
+def _holds_numbers(rows: Rows) -> bool:
+    return sum(len(cells) > 1 and any(map(is_number, cells)) for cells in rows.head()) > 1

@@ -17,7 +17,6 @@ from mark1.errors import InputError, quoted
 MOST_VALUES, MOST_COLUMNS = 50_000_000, 10_000  # five copies of the values, which a run may hold, fit 2 GB
 LARGEST = 1e15
 CHUNK = 100_000  # cells that are converted at once
-SEPARATOR = "\x1f"  # between the cells of a row. To Python it is white space, so `rstrip` drops empty cells
 MISSING = frozenset(("", "?", "na", "nan", "n/a", "#n/a", "<na>", "null"))
 TRUTH = {"false": 0.0, "true": 1.0}
 LABEL_NAMES = ("class", "classes", "label", "labels", "target")
@@ -176,30 +175,32 @@ class FileTable(Table):
     """A table from a file. Each row is one string, since a string for each cell would take ten times the memory."""
 
     rows: list[str]  # each with a cell for every column
+    separator: str
     decimal: str | None  # the decimal mark, if the user has said which
     point_is_decimal: bool  # as it must be in a workbook, or where commas part the cells
 
     def row(self, row: int) -> list[str]:
-        return [cell.strip() for cell in self.rows[row].split(SEPARATOR)]
+        return [cell.strip() for cell in self.rows[row].split(self.separator)]
 
     def _texts(self, column: int) -> list[str]:
         from_end = len(self.names) - column
         if column < from_end:
-            return [row.split(SEPARATOR, column + 1)[column].strip() for row in self.rows]
-        return [row.rsplit(SEPARATOR, from_end)[1].strip() for row in self.rows]
+            return [row.split(self.separator, column + 1)[column].strip() for row in self.rows]
+        return [row.rsplit(self.separator, from_end)[1].strip() for row in self.rows]
 
     def where(self, kept: Bools) -> Self:
         return replace(self, rows=list(compress(self.rows, kept.tolist())), lines=self.lines[kept])
 
     def _plain_numbers(self, rows: slice, columns: Sequence[int], decimal: str) -> Floats:
-        lines = [_pointed(row, decimal).replace("−", "-") for row in self.rows[rows]]
-        return np.loadtxt(lines, comments=None, delimiter=SEPARATOR, usecols=columns, ndmin=2)
+        lines = self.rows[rows] if decimal == "." else [_pointed(row, decimal) for row in self.rows[rows]]
+        return np.loadtxt(lines, comments=None, delimiter=_pointed(self.separator, decimal), usecols=columns, ndmin=2)
 
     def _decimal_mark(self, columns: Sequence[int]) -> str:
         """The mark that the cells themselves show to be the decimal one."""
         if self.decimal:
             return self.decimal
-        first = {mark: found for mark in ".," if (found := next(self._marked(mark, columns), None))}
+        marks = ".,".replace(self.separator, "")
+        first = {mark: found for mark in marks if (found := next(self._marked(mark, columns), None))}
         if not first or (self.point_is_decimal and "," not in first):
             return "."
         for mark in first:
@@ -219,7 +220,7 @@ class FileTable(Table):
         """The numbers that hold a mark, each with its row."""
         for row, text in enumerate(self.rows):
             if mark in text:
-                cells = text.split(SEPARATOR)
+                cells = text.split(self.separator)
                 marked = (cells[column] for column in columns if mark in cells[column])
                 yield from ((row, cell.strip().replace("−", "-")) for cell in marked if is_number(cell))
 

@@ -33,6 +33,7 @@ from mark1.wording import counted
 # Where a table is sorted by class, a column of row numbers gives the classes away.
 ROW_NAME = re.compile(r"(?i:|index|rownames|unnamed: \d+(\.\d+)?|(.*[ _.-])?id)|.*[a-z](Id|ID)")
 COUNTED_ROWS = 8  # fewer rows may count up by chance
+FEW_CLASSES = 30  # a column with more values is seldom one of classes
 TOTAL = re.compile(r"((grand|overall) )?(totals?|sum|summe|gesamt|mean|average):?", re.IGNORECASE)
 
 
@@ -161,7 +162,25 @@ def _check_classes(table: Table, data: Data, target: int) -> list[str]:
         if labels.count(labels[0]) == 1 and not (is_number(labels[0]) or is_missing(labels[0])):
             fix = f"If it is, give header: {table.lines[0]}; if not, header: 0."
             raise table.refusal(f"this row holds numbers, but may be the header. {fix}", 0)
+    if table.names[target].isdecimal() and (rival := _rival(table, data, target)) is not None:
+        first, last = table.names[rival], table.names[target]
+        raise table.refusal(
+            "no heading names the classes, which could be in the first column or the last. "
+            f"Give label_column: {first}, or label_column: {last}."
+        )
     return [f"The classes are taken from column {_called(table, target)}; label_column chooses another."]
+
+
+def _rival(table: Table, data: Data, target: int) -> int | None:
+    """The first column that is used, if it looks as much like classes as the target does: a few whole numbers."""
+    ignored = _columns(table, data.ignore or (), "ignore")
+    first = next((n for n in range(target) if n not in ignored and not ROW_NAME.fullmatch(table.names[n])), None)
+    classes = set(table.texts(target))
+    if first is None or first in _columns(table, data.columns or (), "columns") or not all(map(is_number, classes)):
+        return None
+    values = set(table.texts(first))
+    few = 2 <= len(values) <= max(len(classes), min(FEW_CLASSES, len(table) / 2))
+    return first if few and all(is_number(cell) and _value(cell).is_integer() for cell in values) else None
 
 
 def _is_measure(table: Table, column: int, least: int = 5) -> bool:

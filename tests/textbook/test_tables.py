@@ -150,7 +150,10 @@ def test_an_array_is_read_as_pandas_wrote_it(read, index):
 
 
 def test_keys_settle_what_is_ambiguous(read):
-    assert [len(read("0,1,2\n1,1,2\n3,4,0\n", header=line)) for line in (0, 1)] == [3, 2]
+    assert [len(read("0,1,2\n1.5,1,2\n3,4,0\n", header=line)) for line in (0, 1)] == [3, 2]
+    for keys, classes in (({"label_column": "1"}, ("1", "2")), ({"columns": "1-2"}, ("3", "4"))):
+        assert read("1,0.5,3\n1,0.7,4\n2,0.1,3\n2,0.2,4\n", **keys).classes == classes
+    assert read("x,class\n1,2\n3,4\n", decimal="comma").inputs.tolist() == [[1], [3]]
     text = "x\tclass\n1.200\ta\n900\tb\n"
     assert [read(text, decimal=mark).inputs.tolist() for mark in ("point", "comma")] == [
         [[1.2], [900]],
@@ -294,6 +297,8 @@ def test_class_names_that_look_alike_are_pointed_out(read):
             {},
             "too many to be classes. Name the classes in label_column, such as label_column: 1",
         ),
+        ("1,0.5,3\n1,0.7,4\n2,0.1,3\n2,0.2,4\n", {}, "Give label_column: 1, or label_column: 3"),
+        (",0,1,2\n0,1.0,0.5,3\n1,1.0,0.7,4\n2,2.0,0.1,3\n", {}, "Give label_column: 0, or label_column: 2"),
         ("label,class,x\n0,1,2\n1,0,3\n", {}, "both headed as the class"),
         ("@relation toy\n@attribute x numeric\n@data\n0,a\n1,b\n", {}, "ARFF"),
         (CLEAN, {"sheet": "data"}, "no workbook"),
