@@ -10,7 +10,7 @@ from typing import Any, get_args
 from mark1.errors import InputError, quoted, suggest
 from mark1.figures import output
 from mark1.figures.catalogue import Drawing
-from mark1.figures.styled_figure import StyledFigure, new_sheet
+from mark1.figures.styled_figure import StyledFigure, new_figure
 from mark1.scenario.values import spelling, switch, whole
 from mark1.wording import first_few, isolated
 
@@ -42,7 +42,7 @@ def draw(runs: Sequence[Any], name: str | None, style: str, options: Mapping[str
     for option in options.keys() - known:
         takes = ", ".join(known).replace("_", "-") or "none"
         raise InputError(f"the {name} figure has no option {quoted(option.replace('_', '-'))}. It takes: {takes}.")
-    with new_sheet(style, stamp(runs)) as fig:
+    with new_figure(style, stamp(runs)) as fig:
         return fig, function(fig, *runs, **options)
 
 

@@ -153,7 +153,7 @@ def label_side(axes: Axes, text: str) -> None:
 
 
 @contextmanager
-def new_sheet(style: str = "slide", stamp: str = "") -> Iterator[StyledFigure]:
+def new_figure(style: str = "slide", stamp: str = "") -> Iterator[StyledFigure]:
     """A figure to draw on, inside the `with`."""
     fig = StyledFigure(style)
     with fig.styled():

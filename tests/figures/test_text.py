@@ -7,7 +7,7 @@ from fontTools.pens.ttGlyphPen import TTGlyphPen
 from matplotlib import font_manager
 
 from mark1.figures import text
-from mark1.figures.styled_figure import new_sheet
+from mark1.figures.styled_figure import new_figure
 from mark1.wording import isolated
 
 RARE = "\U0003134a"  # a Chinese character that next to no font has
@@ -40,7 +40,7 @@ def new_font(tmp_path, monkeypatch):
 
 def ink(words, **look):
     """The dark pixels of a line of text, cut to their box."""
-    with new_sheet("paper") as figure:
+    with new_figure("paper") as figure:
         figure.text(0.1, 0.5, text.literal(words), **look)
     figure.agg.draw()
     dark = np.array(figure.picture().convert("L")) < 128

@@ -6,7 +6,7 @@ from matplotlib.colors import ListedColormap
 from mark1.figures.palette import FAINT, GREY
 from mark1.figures.perceptron import retina
 from mark1.figures.perceptron.panel import Panel
-from mark1.figures.styled_figure import StyledFigure, new_sheet
+from mark1.figures.styled_figure import StyledFigure, new_figure
 from mark1.machine.reading import Reading
 from mark1.simulation.events import Instant, answer_name
 from mark1.simulation.setup import Setup
@@ -18,7 +18,7 @@ MOST_SUMS = 12
 
 def machine_png(setup: Setup, now: Instant) -> bytes:
     """The card that is up, the dials and the lamps."""
-    with new_sheet() as fig:
+    with new_figure() as fig:
         fig.set_dpi(DPI)
         Panel(fig, setup, float(abs(now.weights).max()) or 1, "The machine now").show(now)
         for artist in fig.findobj(lambda artist: artist.get_animated()):
@@ -28,7 +28,7 @@ def machine_png(setup: Setup, now: Instant) -> bytes:
 
 def reading_png(reading: Reading) -> bytes:
     """One card, the A-units that it fires, and the sums."""
-    with new_sheet() as fig:
+    with new_figure() as fig:
         fig.set_dpi(DPI)
         _draw_reading(fig, reading)
     return fig.png()

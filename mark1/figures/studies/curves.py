@@ -7,11 +7,11 @@ from matplotlib.lines import Line2D
 
 from mark1.figures.palette import GREY, INK, colour, dashes
 from mark1.figures.studies.published_curves import PublishedCurves
-from mark1.figures.styled_figure import StyledFigure, new_sheet
+from mark1.figures.styled_figure import StyledFigure, new_figure
 
 
 def draw_curves(published: PublishedCurves) -> StyledFigure:
-    with new_sheet(stamp="mark1") as fig:
+    with new_figure(stamp="mark1") as fig:
         _draw(fig, published)
     return fig
 

@@ -10,7 +10,7 @@ from matplotlib.lines import Line2D
 
 from mark1.arrays import Floats
 from mark1.figures.palette import BLUE, GREY, INK, ORANGE, PAPER
-from mark1.figures.styled_figure import StyledFigure, new_sheet
+from mark1.figures.styled_figure import StyledFigure, new_figure
 
 Kind = Literal["tried", "near", "untuned", "fitted"]
 LOOKS: dict[Kind, dict[str, Any]] = {
@@ -39,7 +39,7 @@ class Points:
 def draw_scatter(
     title: str, subtitle: str, panels: Sequence[tuple[Axis, Axis]], groups: Sequence[Points]
 ) -> StyledFigure:
-    with new_sheet(stamp="mark1 simulation · fitted, not history") as fig:
+    with new_figure(stamp="mark1 simulation · fitted, not history") as fig:
         fig.heading(title, subtitle)
         fig.key({group.label: Line2D([], [], ls="", **LOOKS[group.kind]) for group in groups})
         made = fig.panels(widths=[1] * len(panels), left=3.6, top=1, gap=(4.8, 0))
