@@ -35,8 +35,10 @@ def held_back() -> Iterator[threading.Event]:
 
 
 def ignored() -> AbstractContextManager[None]:
-    """Inside, Ctrl-C does nothing. A process that is started there inherits that."""
-    return _handled_by(signal.SIG_IGN, [signal.SIGINT])
+    """Inside, what a terminal sends to all its processes does nothing. A process started there inherits that."""
+    return _handled_by(
+        signal.SIG_IGN, [signal.SIGINT, *(number for number in TERMINATIONS if number != signal.SIGTERM)]
+    )
 
 
 @contextmanager

@@ -108,10 +108,13 @@ def test_an_interrupted_sweep_keeps_its_runs_and_resumes(tmp_path, reference, pe
 
 
 @pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
-@pytest.mark.parametrize(("send", "name"), [("killpg", "SIGINT"), ("kill", "SIGTERM"), ("kill", "SIGKILL")])
+@pytest.mark.parametrize(
+    ("send", "name"), [("killpg", "SIGINT"), ("killpg", "SIGHUP"), ("kill", "SIGTERM"), ("kill", "SIGKILL")]
+)
 def test_however_a_sweep_is_ended_its_workers_end_and_its_runs_are_kept(tmp_path, send, name):
     arguments = [sys.executable, "-m", "mark1", "sweep", "tiny", "--seeds=20000", "--jobs=2", "--out=o"]
     options = {"cwd": tmp_path, "stderr": subprocess.PIPE, "text": True, "start_new_session": True}
+    options["preexec_fn"] = lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)  # even under nohup
     with default_ctrl_c(), subprocess.Popen(arguments, **options) as sweep:
         try:
             journal = tmp_path / "o/finished.jsonl"
@@ -291,6 +294,19 @@ def test_a_measure_can_be_any_function_of_a_run():
     for function, said in ((lambda run: 1 / 0, "raised ZeroDivisionError"), (lambda run: run.times, "gave a ndarray")):
         with pytest.raises(mark1.InputError, match=f'the measure "mine" {said}.*seed=1960'):
             small({}, 1, measures={"mine": function})
+
+
+def test_a_function_that_fails_late_leaves_the_finished_runs():
+    def measure(run):
+        return 1 / (run.summary["a_units"] - 32)
+
+    def rule(reading, wanted):
+        return wanted * (1 // (len(reading.firing) - 32))
+
+    for code in ({"measures": [measure]}, {"rule": rule}):
+        with pytest.raises(mark1.PartError, match="ZeroDivisionError") as failure:
+            small({UNITS: [16, 32]}, 1, **code)
+        assert failure.value.sweep.table[UNITS] == [16]
 
 
 def test_a_sweep_resumes_only_while_its_functions_are_the_same(tmp_path):

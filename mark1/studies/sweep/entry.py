@@ -17,6 +17,7 @@ from mark1.studies.sweep.one_run import Job, Result, perform
 from mark1.studies.sweep.sweep import InterruptedSweep, Sweep
 from mark1.studies.sweep.user_code import Measures, UserCode, named_measures
 from mark1.studies.workers import shared_out
+from mark1.wording import counted
 
 
 def sweep(
@@ -93,6 +94,11 @@ def run_grid(
             return done
     except KeyboardInterrupt:
         raise InterruptedSweep(Sweep(grid, finished)) from None
+    except InputError as error:
+        error.sweep = Sweep(grid, finished)
+        if not folder and finished:
+            error.add_note(f"This error's `sweep` holds what had finished: {counted(len(finished), 'run')}.")
+        raise
 
 
 def _jobs(grid: Grid) -> list[Job]:

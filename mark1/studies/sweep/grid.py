@@ -150,7 +150,7 @@ def label(cells: Mapping[str, Any]) -> str:
 
 def blamed(error: InputError, cells: Mapping[str, Any]) -> InputError:
     """The error, saying which combination gave it."""
-    return InputError(f"{error} (With {label(cells)}.)") if cells else error
+    return type(error)(f"{error} (With {label(cells)}.)") if cells else error
 
 
 def _listed(key: str, given: Any) -> list[Any]:

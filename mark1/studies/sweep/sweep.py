@@ -161,14 +161,14 @@ class Sweep:
     ) -> "StyledFigure":
         """The `means` of some measures, accuracy over `time`, or a `map` of one measure over two keys."""
         from mark1.figures.studies.sweep import means, over_time, two_keys
-        from mark1.figures.styled_figure import new_sheet
+        from mark1.figures.styled_figure import new_figure
 
         check_known("kind of figure", kind, KINDS)
         for name in measures:
             if not self._columns(name):
                 raise InputError(f"the sweep has no measure {quoted(name)}. {suggest(name, self._summarised)}")
         shown = list(dict.fromkeys(column for name in measures for column in self._columns(name))) or self.measures()
-        with new_sheet(style, self._stamp()) as fig:
+        with new_figure(style, self._stamp()) as fig:
             if kind == "means":
                 means.draw(fig, self.data, shown if measures else shown[: means.MOST_PANELS])
             elif kind == "time":

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from mark1.api.run import Run
-from mark1.errors import InputError, plain, quoted
+from mark1.errors import InputError, PartError, plain, quoted
 
 Measure = Callable[[Any], Any]
 Measures = Mapping[str, Measure] | Iterable[str | Measure] | str | Measure
@@ -53,12 +53,12 @@ def _measured(name: str, function: Measure, run: Run) -> Any:
     try:
         value = function(run)
     except Exception as error:
-        raise InputError(f"the measure {quoted(name)} raised {plain(repr(error))}.") from error
+        raise PartError(f"the measure {quoted(name)} raised {plain(repr(error))}.") from error
     if isinstance(value, np.generic | np.ndarray) and value.size == 1:
         value = value.item()
     if not isinstance(value, int | float | str | None):
         kind = type(value).__name__
-        raise InputError(f"the measure {quoted(name)} gave a {kind}. It must give one number, a word, or None.")
+        raise PartError(f"the measure {quoted(name)} gave a {kind}. It must give one number, a word, or None.")
     return None if isinstance(value, float) and not np.isfinite(value) else value
 
 
