@@ -14,6 +14,8 @@ class InputError(ValueError):
     `key` is the setting to blame, if there is one. The scenario's document turns it into a file and a line.
     """
 
+    sweep: Any = None  # the runs that had finished, if this ended a sweep
+
     def __init__(self, message: str, key: Key = ()) -> None:
         super().__init__(message, key)  # SimPy and joblib rebuild an exception from its args
         self.message = message
@@ -24,7 +26,7 @@ class InputError(ValueError):
 
 
 class PartError(InputError):
-    """A rule or a law from the user's own code misbehaved. `run` holds what was done until then."""
+    """A rule, a law or a sweep's measure from the user's own code misbehaved. `run` holds what was done until then."""
 
     run: Any = None
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from statistics import fmean
 from typing import Any
 
+from mark1.analysis.retention import teaches
 from mark1.scenario.plan import Task
 
 SCORES = ("matched_accuracy", "accuracy")
@@ -62,7 +63,7 @@ def columns(tasks: Sequence[Task]) -> list[str]:
 
 def _of_waits(steps: list[dict[str, Any]]) -> dict[str, Any]:
     """The waits since the first training, taken together as one."""
-    first = next((number for number, step in enumerate(steps) if "corrections" in step), 0)
+    first = next((number for number, step in enumerate(steps) if teaches(step)), 0)
     waits = [step for step in steps[first:] if "lasted_s" in step] or [step for step in steps if "lasted_s" in step]
     if not waits:
         return {}

@@ -100,7 +100,8 @@ def _waits(setup: Setup, record: Record[Experiment]) -> Iterator[str]:
             shafts, ends = setup.settings_at(number).potentiometers, np.searchsorted(steps, [number, number + 1])
             eventful.append(shafts.drifts or np.ptp(changes[ends]))
             if shafts.retention and length > (last := shafts.retention[-1][0]):
-                yield f"The retention curve ends at {span(last)}. Beyond that, it is continued as a power law."
+                beyond = "continued as a power law" if sum(time > 0 for time, _ in shafts.retention) > 1 else "level"
+                yield f"The retention curve ends at {span(last)}. Beyond that it is {beyond}, which nobody measured."
     if eventful and not (
         any(eventful) or setup.scenario.custom.law or record.summary["faults"] or setup.scenario.faults
     ):

@@ -1,5 +1,6 @@
 """The record of a finished simulation."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,8 @@ from mark1.simulation.faults import FaultInjector
 from mark1.simulation.simulation import Simulation
 
 
-def record_of(simulation: Simulation, name: str) -> Record[Experiment]:
+def record_of(simulation: Simulation, name: str, stop: Callable[[], bool] | None = None) -> Record[Experiment]:
+    """Once `stop` says so, the measures of how long the machine lasted are left out, as they can take long."""
     assert simulation.probe
     setup, faults, entries = simulation.setup, simulation.faults, simulation.entries
     arrays = simulation.probe.arrays()
@@ -34,7 +36,7 @@ def record_of(simulation: Simulation, name: str) -> Record[Experiment]:
     words = {number: verdict.word for number, verdict in failed.items() if verdict.word}
     for number, word in words.items():
         steps[number]["verdict"] = word
-    if remembered := retention.measure(simulation, arrays, details["faults"]):
+    if remembered := retention.measure(simulation, arrays, details["faults"], stop):
         arrays |= grouped("retention", remembered.curve)
         for number, measures in remembered.waits.items():
             steps[number] |= measures

@@ -1,7 +1,7 @@
 """How long a machine remembered: when it first fell below `probe.good_enough`, and its accuracy since training."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 from typing import Any
@@ -16,9 +16,12 @@ from mark1.simulation.simulation import Simulation
 
 # Where a wait is scored, as shares of its length, before the first fall is narrowed down.
 LOOKS = np.concatenate([[0], np.geomspace(1e-4, 1 / 24, 6, endpoint=False), np.linspace(0, 1, 25)[1:]])
-MOST_CHANGES = 200  # faults and repairs in one wait, up to which the machine is scored just before and after each
 SAMPLES_A_STEP = 10  # that are scored of any other step
 PRECISION = 0.01  # of `lasted_s`
+
+
+class Stopped(Exception):
+    """Ctrl-C came while the measures were being taken."""
 
 
 def measured_deck(setup: Setup) -> str | None:
@@ -31,20 +34,21 @@ def measured_deck(setup: Setup) -> str | None:
 class Waits:
     """Measures the waits of a simulation, by playing each again from its start."""
 
-    def __init__(self, simulation: Simulation, deck: str) -> None:
-        self.simulation, self.scorer = simulation, Scorer(simulation.setup, [deck])
+    def __init__(self, simulation: Simulation, deck: str, stop: Callable[[], bool] | None = None) -> None:
+        self.simulation, self.scorer, self.stop = simulation, Scorer(simulation.setup, [deck]), stop
         self.good_enough = simulation.setup.scenario.probe.good_enough
-        faults = simulation.faults
-        self._changes = sorted([each.struck for each in faults.history] + [when for _, when in faults.repairs.values()])
+        faults, repairs = simulation.faults.history, simulation.faults.repairs
+        times = [(each.kind, each.struck) for each in faults]
+        times += [(each.kind, repairs[each.number][1]) for each in faults if each.number in repairs]
+        self._changes = sorted(time for _, time in times)
+        self._jumps = sorted(time for kind, time in times if not kind.endswith("motor"))  # accuracy can jump at these
 
     def measure(self, number: int) -> tuple[dict[str, Any], dict[int, float]]:
         """What the wait's entry in the summary gains, and the accuracy at each tick that was looked at."""
         start, entry = self.simulation.starts[number], self.simulation.entries[number]
         end = start + ticks(entry["end_s"] - entry["start_s"])
-        times = {start + round(share * (end - start)) for share in LOOKS}
-        changes = self._changes[bisect_right(self._changes, start) : bisect_right(self._changes, end)]
-        if len(changes) <= MOST_CHANGES:
-            times |= {*changes, *(time - 1 for time in changes)}
+        jumps = self._jumps[bisect_right(self._jumps, start) : bisect_right(self._jumps, end)]
+        times = {*(start + round(share * (end - start)) for share in LOOKS), *jumps, *(time - 1 for time in jumps)}
         scores = self._scores(number, sorted(times))
         while (fall := self._first_fall(scores)) is not None and fall > start:
             looked = sorted(scores)
@@ -64,6 +68,8 @@ class Waits:
         again.head_for((number + 1, 0))
         scores: dict[int, float] = {}
         for _, group in groupby(times, lambda time: bisect_right(self._changes, time)):  # with no change between them
+            if self.stop and self.stop():
+                raise Stopped
             alike = list(group)
             again.run_until(alike[0])
             weights = np.array([again.machine.shafts.position(time) for time in alike])
@@ -71,24 +77,29 @@ class Waits:
         return scores
 
 
-def measure(simulation: Simulation, arrays: Mapping[str, Array], history: list[Any]) -> "Retention | None":
-    """None for a run with no wait and no fault, or with no cards to score."""
+def measure(
+    simulation: Simulation, arrays: Mapping[str, Array], history: list[Any], stop: Callable[[], bool] | None
+) -> "Measures | None":
+    """None for a run with no wait and no fault, or with no cards to score, or if `stop` says so."""
     deck = measured_deck(simulation.setup)
     if deck is None or simulation.abandoned or not (simulation.before_waits or history):
         return None
-    return Retention(simulation, deck, arrays, history)
+    try:
+        return Measures(Waits(simulation, deck, stop), deck, arrays, history)
+    except Stopped:
+        return None
 
 
-class Retention:
+class Measures:
     """`waits` has what each wait's entry gains, and `summary` what the run's does. `curve` is what that is from."""
 
-    def __init__(self, simulation: Simulation, deck: str, arrays: Mapping[str, Array], history: list[Any]) -> None:
-        entries, waits = simulation.entries, Waits(simulation, deck)
+    def __init__(self, waits: Waits, deck: str, arrays: Mapping[str, Array], history: list[Any]) -> None:
+        simulation, entries = waits.simulation, waits.simulation.entries
         measured = {number: waits.measure(number) for number in simulation.before_waits}
         self.waits = {number: gained for number, (gained, _) in measured.items()}
         self.summary: dict[str, Any] = {}
         self.curve: dict[str, Floats] = {}
-        taught = [number for number, entry in enumerate(entries) if "corrections" in entry]
+        taught = [number for number, entry in enumerate(entries) if teaches(entry)]
         if not taught and not simulation.setup.start.weights.any():
             return
         first = taught[0] + 1 if taught and not simulation.setup.scenario.machine.from_ else 0  # the step after
@@ -109,9 +120,14 @@ class Retention:
             scores.append(np.array([looks[time] for time in inside]))
         order = np.argsort(np.concatenate(times), kind="stable")
         self.curve = {"times": np.concatenate(times)[order], "accuracy": np.concatenate(scores)[order]}
-        retraining = sum(entry["end_s"] - entry["start_s"] for entry in entries[first:] if entry["kind"] == "train")
+        retraining = sum(entry["end_s"] - entry["start_s"] for entry in entries[first:] if teaches(entry))
         self.summary = over_time(**self.curve, good_enough=waits.good_enough)
         self.summary |= {"retraining_s": round(retraining, 6), "measured_on": deck}
+
+
+def teaches(entry: dict[str, Any]) -> bool:
+    """Whether a step of the summary reinforced the machine, or gave it weights."""
+    return "corrections" in entry or entry["kind"] == "weights"
 
 
 def over_time(times: Floats, accuracy: Floats, good_enough: float) -> dict[str, Any]:

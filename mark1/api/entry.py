@@ -26,6 +26,8 @@ def request(
     law: Part,
 ) -> Request:
     """Open a scenario, or that of a stored run, and lay the changes on it."""
+    if not isinstance(overrides or {}, Mapping):
+        raise InputError('overrides is a dict of dotted keys, such as {"machine.association.units": 64}.')
     changes = dict(overrides or {}) | ({} if seed is None else {"seed": seed})
     if not isinstance(scenario, Mapping | str | os.PathLike):
         raise InputError(f"a scenario is a name, a path or a dict, not a {type(scenario).__name__}.")

@@ -7,7 +7,6 @@ from typing import Any
 from mark1.analysis import headline, tables
 from mark1.analysis.outcome import Outcome
 from mark1.api.classify import Classified, classify
-from mark1.api.interrupts import held_back
 from mark1.api.run import Ready, Request, Run
 from mark1.api.stored_machine import setup_of
 from mark1.arrays import Array, Floats
@@ -53,9 +52,8 @@ class ReadyPerceptron(Ready):
 
         simulator = Simulator(self, trace=trace)
         simulator.finish(progress)
-        with held_back() as interrupted:
-            run = simulator.result()
-        self._conclude(run, interrupted.is_set(), ("times", "weights", "trials/answer"))
+        run = simulator.result()
+        self._conclude(run, False, ("times", "weights", "trials/answer"))
         return run
 
     def inputs(self) -> tuple[Scenario, list[Array]]:

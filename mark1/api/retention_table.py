@@ -7,7 +7,7 @@ from mark1.cards import listing
 from mark1.errors import InputError, blaming
 from mark1.scenario import limits
 from mark1.scenario.document import Document
-from mark1.scenario.values import duration, is_none, path, share
+from mark1.scenario.values import TIME_UNITS, duration, is_none, path, share
 
 if TYPE_CHECKING:
     from mark1.table_file import Table
@@ -32,9 +32,9 @@ def read_retention_table(document: Document) -> None:
             raise table.refusal(
                 f"give two columns, the time and the share left, in up to {limits.CURVE_POINTS:,} rows."
             )
-        unit = re.findall("[a-z]+", table.names[0].lower())[-1:] if table.headed else []
-        times = _cells(table, 0, "" if unit in ([], ["time"], ["t"]) else unit[0])
-        shares = _cells(table, 1, "%" if "%" in table.names[1] else "")
+        headings = [re.findall("[a-z]+|%", name.lower()) for name in table.names]
+        times = _cells(table, 0, next((word for word in reversed(headings[0]) if word in TIME_UNITS), ""))
+        shares = _cells(table, 1, "%" if {"%", "percent"} & set(headings[1]) else "")
         pairs = []
         for row, (time, left) in enumerate(zip(times, shares, strict=True)):
             try:

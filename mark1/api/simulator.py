@@ -1,11 +1,12 @@
 """A Mark I that a program can hold: show it a card, teach it, let time pass, and ask for the run so far."""
 
-import copy
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
+from datetime import timedelta
 from functools import cached_property
 from itertools import accumulate
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from pydantic import ValidationError
@@ -42,6 +43,8 @@ from mark1.simulation.state import Place
 from mark1.simulation.trial_plan import BLOCK
 from mark1.threads import one_thread
 
+GO_ON = "To go on, start another: mark1.Simulator(sim.result())."
+
 
 class Simulator:
     """The machine of a scenario (a built-in name, a path or a dict), or the one that a `Run` left.
@@ -60,6 +63,8 @@ class Simulator:
         trace: Listener | None = None,
     ) -> None:
         ready = scenario if isinstance(scenario, ReadyPerceptron) else _ready(scenario, seed, overrides, rule, law)
+        if trace is not None and not callable(trace):
+            raise InputError(f"trace takes a function, such as print, not {quoted(trace)}.")
         self._name, self._simulation = ready.name, Simulation(ready.setup, listener=trace)
         self._as_written = bool(ready.setup.tasks)  # whether only the scenario's own steps have been done
         self._actions: list[Action] | None = None  # of the `by_hand` step that is open
@@ -93,7 +98,7 @@ class Simulator:
     def look(self, card: Any) -> Reading:
         """The reading for a card, or for a stack of them. It takes no time and changes nothing."""
         lights, _ = self._cards(card)
-        return self._simulation.look(lights[0] if len(lights) == 1 and np.ndim(card) < 3 else lights)
+        return self._simulation.look(lights[0] if len(lights) == 1 and getattr(card, "ndim", 2) < 3 else lights)
 
     def show(self, card: Any) -> Reading:
         """Put up an array, a picture, or a card of the class of that name, and read the lamps."""
@@ -110,12 +115,12 @@ class Simulator:
         self._act(Action.model_construct(teach=classes[class_number(str(name), classes, ())]))
         return self._simulation.now > began
 
-    def press(self, directions: Sequence[float] | Floats, duration: str = "1 s") -> None:
+    def press(self, directions: Sequence[float] | Floats, duration: str | timedelta = "1 s") -> None:
         """Hold the button, with a drive from −1 to 1 for each R-unit. Motors run for the card that is up."""
-        self._act(_read(Action, {"press": directions, "for": duration}))
+        self._act(_read(Action, {"press": directions, "for": _typed(duration)}))
 
-    def wait(self, duration: str) -> None:
-        self._perform(_read(Step, {"wait": duration}))
+    def wait(self, duration: str | timedelta) -> None:
+        self._perform(_read(Step, {"wait": _typed(duration)}))
 
     def do(self, step: Mapping[str, Any] | str) -> Any:
         """Do any step of a scenario. Gives its entry of the summary; for a `repeat`, a list of them."""
@@ -128,19 +133,25 @@ class Simulator:
         """Do the scenario's next trial, or its next step if that shows no deck."""
         if self.finished:
             raise InputError("the scenario has no step left. Give the machine one with do().")
-        self._close()
-        number, trial = self._simulation.place
-        self._advance((number, trial + 1) if number in self._simulation.setup.plans else (number + 1, 0))
+        with self._between_calls():
+            self._close()
+            number, trial = self._simulation.place
+            if number in self._simulation.setup.plans:
+                self._advance((number, trial + 1))
+                return
+        self._run_to((number + 1, 0))
 
-    def finish(self, progress: Reporter = silent) -> None:
+    def finish(self, progress: Reporter | None = None) -> None:
         """Do the rest of the scenario. `progress` is called with what is being done, how much is, and of how much."""
-        self._close()
-        self._run_to(END, progress)
+        with self._between_calls():
+            self._close()
+        self._run_to(END, progress or silent)
 
     def fork(self) -> "Simulator":
         """An independent copy."""
         self._check_alive()
-        other = copy.copy(self)
+        other = object.__new__(Simulator)
+        vars(other).update(vars(self))
         other._simulation = simulation = self._simulation.fork()
         simulation.listener = self._simulation.listener
         if self._actions is not None:
@@ -163,8 +174,24 @@ class Simulator:
             simulation.setup = replace(setup, scenario=splice.performed(setup, simulation.entries))
         if not setup.tasks:
             return ReadyPerceptron(self._name, simulation.setup.with_tasks(splice.idle(setup), 0)).run()
-        with one_thread():
-            return PerceptronRun(record_of(simulation, self._name), setup.rule, setup.law)
+        with held_back() as interrupted, one_thread():
+            try:
+                run = PerceptronRun(record_of(simulation, self._name, interrupted.is_set), setup.rule, setup.law)
+            except PartError as error:  # the measures ask a law about other times than the run did
+                error.run = PerceptronRun(record_of(simulation, self._name, lambda: True), setup.rule, setup.law)
+                raise
+        if interrupted.is_set():
+            raise Interrupted(run)
+        return run
+
+    def __copy__(self) -> "Simulator":
+        return self.fork()
+
+    def __deepcopy__(self, _: object) -> "Simulator":
+        return self.fork()
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a Simulator cannot be pickled. Pickle sim.result(), and go on with mark1.Simulator(run).")
 
     def _repr_png_(self) -> bytes:
         from mark1.figures.perceptron.notebook import machine_png
@@ -191,25 +218,40 @@ class Simulator:
                 raise InputError(f"the scenario has no card of class {quoted(card)}. Give an array or a picture.")
             address = setup.address(limits.STEPS), simulation.now + 1
             return deck.light(stream(setup.seed, "by hand", *address).choice(own, 1), *address), setup.classes[number]
-        return np.array([light.ravel() for _, light in self._input.cards(card)]), None
+        if isinstance(card, list | tuple) and any(isinstance(each, str) and each in setup.classes for each in card):
+            raise InputError("give one class's name at a time.")
+        if not (lights := [light.ravel() for _, light in self._input.cards(card)]):
+            raise InputError("there is no card here. Give an array, a picture or a class's name.")
+        return np.array(lights), None
 
     def _act(self, action: Action) -> None:
-        self._check_alive()
         simulation = self._simulation
         checks.check_action(action, simulation.setup.scenario, simulation.setup.parts, bool(simulation.operator.card))
         self._grow(3 + len(action.press or ()) + len(action.light or ()) // 120)
-        if self._actions is None:
-            actions: list[Action] = []
-            self._insert([Step.model_construct(by_hand=actions)])
-            self._actions = actions
-        self._actions.append(action)
-        self._advance((simulation.place[0], len(self._actions)))
+        with self._between_calls():
+            if self._actions is None:
+                actions: list[Action] = []
+                self._insert([Step.model_construct(by_hand=actions)])
+                self._actions = actions
+            self._actions.append(action)
+            self._advance((simulation.place[0], len(self._actions)))
 
     def _perform(self, step: Step) -> range:
-        self._check_alive()
-        numbers = self._insert([step])
+        if len(self._simulation.setup.tasks) + 2 > limits.STEPS:
+            raise InputError(f"one run has at most {limits.STEPS:,} steps, and each wait is one. {GO_ON}")
+        with self._between_calls():
+            numbers = self._insert([step])
         self._run_to((numbers.stop, 0))
         return numbers
+
+    @contextmanager
+    def _between_calls(self) -> Iterator[None]:
+        """For brief work. Ctrl-C is held back until it is done, and leaves the simulator fit for use."""
+        self._check_alive()
+        with held_back() as interrupted:
+            yield
+        if interrupted.is_set():
+            raise KeyboardInterrupt
 
     def _insert(self, steps: Sequence[Step]) -> range:
         """Put steps into the scenario here, and go to the start of the first. Gives the numbers of their tasks."""
@@ -221,7 +263,6 @@ class Simulator:
         return numbers
 
     def _close(self) -> None:
-        self._check_alive()
         if self._actions is not None:
             self._actions = None
             self._advance((self._simulation.place[0] + 1, 0))
@@ -242,7 +283,7 @@ class Simulator:
             run = self.result()
         raise Interrupted(run)
 
-    def _advance(self, place: Place, stop: Callable[[], bool] = bool) -> None:
+    def _advance(self, place: Place, stop: Callable[[], bool] | None = None) -> None:
         try:
             self._simulation.advance(place, stop)
         except PartError as error:
@@ -259,11 +300,11 @@ class Simulator:
 
     def _check_alive(self) -> None:
         if self._simulation.abandoned:
-            raise InputError("this run was broken off. To go on, start another: mark1.Simulator(sim.result()).")
+            raise InputError(f"this run was broken off. {GO_ON}")
 
     def _grow(self, size: int) -> None:
         if self._size + size > 0.9 * limits.NODES:
-            raise InputError("one run can keep no more cards. To go on, start another: mark1.Simulator(sim.result()).")
+            raise InputError(f"one run can keep no more of what is done by hand. {GO_ON}")
         self._size += size
 
 
@@ -287,6 +328,10 @@ def _ready(
     with request.document.blamed():
         ready = ReadyPerceptron.of(request, source.record if isinstance(source, PerceptronRun) else None)
     return replace(ready, setup=replace(ready.setup, tasks=[])) if blank else ready
+
+
+def _typed(duration: str | timedelta) -> str:
+    return f"{duration.total_seconds()} s" if isinstance(duration, timedelta) else duration
 
 
 def _read(section: type[Section], given: Any) -> Any:

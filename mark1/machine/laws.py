@@ -89,9 +89,10 @@ class Retention:
     def __init__(self, curve: Sequence[tuple[float, float]], powers: Floats, others: DecayAndCreep) -> None:
         times, shares = np.array([point for point in curve if point[0] > 0]).T
         self.powers, self.others, self._first = powers, others, times[0]
-        self._x, self._y = np.log(times), np.log(np.maximum(shares, 1e-12))
-        slope = (self._y[-1] - self._y[-2]) / (self._x[-1] - self._x[-2]) if len(times) > 1 else 0.0
-        self._x, self._y = np.append(self._x, self._x[-1] + 50), np.append(self._y, self._y[-1] + 50 * min(slope, 0))
+        x, y = np.log(times), np.log(shares)
+        back = max(0, np.searchsorted(times, times[-1] / 2, "right") - 1)  # far enough for noise not to set the slope
+        slope = min(0.0, (y[-1] - y[back]) / (x[-1] - x[back])) if len(times) > 1 else 0.0
+        self._x, self._y = np.append(x, x[-1] + 50), np.append(y, y[-1] + 50 * slope)
 
     def __call__(self, shafts: Shafts, seconds: Seconds) -> dict[str, Floats]:
         later = shafts.idle_s + seconds
@@ -112,8 +113,21 @@ class CustomLaw:
 
     def __init__(self, law: Law) -> None:
         self.law, self.name = law, f"the law {quoted(custom.name_of(law))}"
+        self._steady = False  # whether it has been seen to move shafts, and to do so alike twice
 
     def __call__(self, shafts: Shafts, seconds: float) -> dict[str, Floats]:
+        causes = self._checked(shafts, seconds)
+        if not self._steady and any(each.any() for each in causes.values()):
+            again = self._checked(shafts, seconds)
+            if again.keys() != causes.keys() or not all(np.allclose(again[key], causes[key]) for key in causes):
+                raise PartError(
+                    f"{self.name} gave two answers for the same shafts and time. For a spread use shafts.normal, "
+                    "and for a random walk, recurring jolts."
+                )
+            self._steady = True
+        return causes
+
+    def _checked(self, shafts: Shafts, seconds: float) -> dict[str, Floats]:
         own = Shafts(*(field.copy() for field in vars(shafts).values()))  # which it may change without harm
         causes = custom.call(self.name, self.law, own, seconds)
         if not isinstance(causes, Mapping):

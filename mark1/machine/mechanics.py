@@ -42,7 +42,9 @@ class Mechanics:
         self.law: Law | None = law and CustomLaw(law)
         self.drifts = bool(law) or settings.drifts
         if self.drifts:
-            self.free = np.ones(quirks.shape[1]) if gear is None else abs(gear)  # a stuck shaft does not even slip
+            self.free = (
+                np.ones(quirks.shape[1]) if gear is None else (gear != STUCK).astype(float)
+            )  # a stuck shaft does not even slip
         if settings.drifts:
             decay = DecayAndCreep(settings, quirks[2], spreads[0], self.free)
             if settings.retention:

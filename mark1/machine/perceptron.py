@@ -73,6 +73,7 @@ class Perceptron:
         self.sight_changes += 1
         if settings.potentiometers != before.potentiometers:
             self._refit(now)
+            self.shafts.restart_idle_time()
 
     def broken(self, kind: Kind) -> Bools | None:
         """Which parts have that kind of fault, if any has."""

@@ -83,6 +83,11 @@ class Potentiometers:
         self._settle(now)
         self._start(shafts, drive)
 
+    def restart_idle_time(self) -> None:
+        """Count every shaft as driven at the anchor. What one law has taken from it says nothing under another."""
+        self._idle = self._when_driven = None
+        self._start(*self.driven)
+
     def skip_to(self, anchor: int, position: Floats, causes: Mapping[str, Floats]) -> None:
         """Take over the result of pulses that were worked out together."""
         self.anchor, self.at_anchor = anchor, position.copy()

@@ -29,11 +29,8 @@ class Pulses:
     def __init__(self, rack: Potentiometers, pulse: int) -> None:
         self.rack, self.parts, self.pulse = rack, rack.mechanics, pulse
         self.anchor, self.position = rack.anchor, rack.at_anchor
-        self._stops = [
-            (keep, np.full(len(self.position), stop))  # arrays are quicker to compare with than numbers
-            for keep, stop in ((np.maximum, self.parts.low), (np.minimum, self.parts.high))
-            if np.isfinite(stop)
-        ]
+        # Arrays are quicker to compare with than numbers.
+        self._low, self._high = (np.full(len(self.position), stop) for stop in (self.parts.low, self.parts.high))
         self._unstopped: list[Floats] = []
         self._wipers = wipers(self.position)
 
@@ -61,10 +58,9 @@ class Pulses:
         """Pulses that are known in advance, of which the last is over at `end`. Gives the positions before each."""
         path = np.empty((len(pushes) + 1, len(self.position)))
         path[0] = position = self.position
-        low, high = (np.full(len(position), stop) for stop in (self.parts.low, self.parts.high))
         for push, after in zip(pushes, path[1:], strict=True):
             push += position
-            position = np.minimum(np.maximum(push, low), high, out=after)
+            position = self._held(push, after)
         self.position, self.anchor = position, end
         self._hand_over(counts, self._lost_at_stops(pushes, path[1:]))
         return path[:-1]
@@ -77,10 +73,9 @@ class Pulses:
         causes |= {cause: up * held[0] + down * held[1] for cause, (up, down) in _motor_rates(self.parts).items()}
         self.rack.skip_to(self.anchor, self.position, causes)
 
-    def _held(self, position: Floats) -> Floats:
-        for keep, stop in self._stops:
-            position = keep(position, stop)
-        return position
+    def _held(self, position: Floats, out: Floats | None = None) -> Floats:
+        held: Floats = np.minimum(np.maximum(position, self._low), self._high, out=out)
+        return held
 
 
 class DriftingPulses(Pulses):

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from mark1.arrays import Array, Bools, Floats, Ints
+from mark1.arrays import Bools, Floats, Ints
 from mark1.errors import InputError, quoted
 from mark1.scenario.machine import Response
 
@@ -51,12 +51,12 @@ class ResponseUnits:
         return np.array([math.nextafter(-edge, -math.inf), edge])
 
     def lamps(self, sums: Floats) -> Floats:
-        lamps: Array
+        lamps: Floats
         if self.largest:
             leading = sums >= sums.max(axis=-1, keepdims=True) - TIE
             lamps = np.where(leading, leading.sum(axis=-1, keepdims=True) == 1, -1.0)
         else:
-            lamps = self.edges.searchsorted(sums) - 1.0
+            lamps = self.edges.searchsorted(sums).astype(float) - 1
         return lamps
 
     def answers(self, sums: Floats) -> Ints:

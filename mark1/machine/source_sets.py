@@ -29,7 +29,8 @@ class SourceSets:
     @cached_property
     def members(self) -> Floats:
         """Potentiometers × R-units: 1 where it is in that R-unit's set."""
-        return np.eye(self.r_units)[self.r_unit]
+        members: Floats = np.eye(self.r_units)[self.r_unit]
+        return members
 
     def __len__(self) -> int:
         return len(self.slots)

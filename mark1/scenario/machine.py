@@ -136,6 +136,13 @@ def _curve(value: Any) -> tuple[tuple[float, float], ...] | None:
         raise ValueError("needs a point after 0 s, such as [[1 day, 60%]].")
     if curve[0][0] == 0 and curve[0][1] != 1:
         raise ValueError("at 0 s the whole weight is left. Give 100% there, and the rest as shares of that.")
+    least = 1.0
+    for time, left in curve:
+        if not left:
+            raise ValueError(f"a power law never reaches 0, as at {duration_text(time)}. Give a small share, as 1%.")
+        if left > least + 0.1:
+            raise ValueError(f"rises to {left:.0%} at {duration_text(time)}. Give the share left, not that lost.")
+        least = min(least, left)
     return tuple(curve)
 
 

@@ -16,7 +16,7 @@ from mark1.wording import SECONDS
 T = TypeVar("T")
 
 LARGEST = 1e15
-_TIME_UNITS = {
+TIME_UNITS = {
     name: seconds
     for seconds, names in {
         0.001: "ms msec millisecond milliseconds",
@@ -126,12 +126,12 @@ def duration(value: object) -> float:
         raise ValueError(f'{quoted(value)} has no unit. Did you mean "{text} s", "{text} min" or "{text} h"?')
     seconds = 0.0
     for amount, unit in re.findall(part, text):
-        if unit not in _TIME_UNITS:
+        if unit not in TIME_UNITS:
             units = ["ms", "s", "min", "h", "days", "weeks", "years"]
             raise ValueError(f"{quoted(value)} has the unknown unit {quoted(unit)}. Use {', '.join(units)}.")
         if number(amount) < 0:
             raise ValueError(f"{quoted(value)} is negative. A duration is 0 s or more.")
-        seconds += number(amount) * _TIME_UNITS[unit]
+        seconds += number(amount) * TIME_UNITS[unit]
     if seconds > limits.MACHINE_TIME:
         raise ValueError(f"{quoted(value)} is past the limit of {limits.MACHINE_TIME // limits.YEAR} years.")
     return round(seconds, 6)

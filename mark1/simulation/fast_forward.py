@@ -21,6 +21,8 @@ from mark1.simulation.state import Progress
 from mark1.simulation.timing import Returning
 from mark1.simulation.trial_plan import TrialPlan
 
+# It relies on these rules looking only at sums, and on all but error correction pressing at every trial.
+KNOWN_RULES = ("error-correction", "forced", "spontaneous")
 SHORT_STREAK = 20  # trials between mistakes, below which it is quicker to play each in turn
 CACHED_NUMBERS = 2**17  # that the processor's cache can hold
 FEWEST_IN_TURN, MOST_IN_TURN = 4, 160  # trials
@@ -82,7 +84,7 @@ class FastForward:
         return not plan.only_mistakes or max(self._usual_streak, self.progress.streak) < SHORT_STREAK
 
     def _count_streaks(self, batch: TrialBatch, trials: slice) -> None:
-        mistakes = self.machine.r_units.wrong(batch.sums[trials], batch.wanted[trials], 0).any(axis=1)
+        mistakes = self.machine.r_units.wrong(batch.sums[trials], batch.wanted[trials], 0).max(axis=1)
         count = np.count_nonzero(mistakes)
         self._usual_streak = len(mistakes) / (count + 1)
         self.progress.streak = int(mistakes[::-1].argmax()) if count else self.progress.streak + len(mistakes)
@@ -100,18 +102,18 @@ class FastForward:
             stop = slot + min(count, self._cards_at_once(batch, activity))
             batch.sums[slot:stop] = self._sums(activity, slot, stop, now + plan.to_reading, plan.to_reading)
             passed, wrong = self._before_first_mistake(batch, slot, stop)
-            reinforced = wrong or (rule and not plan.only_mistakes)
-            passed = 0 if reinforced and not wrong else passed
-            slot, now = slot + passed, now + passed * plan.to_reading
-            progress.streak += passed
-            if rule and reinforced:
-                if not plan.pulse or now + plan.to_reading + plan.pulse >= end:
-                    break
-                self._correct(batch, slot, activity, rule, now + plan.to_reading)
-                slot, now = slot + 1, now + plan.to_reading + plan.pulse
-                if wrong:
-                    self._usual_streak += (progress.streak + 1 - self._usual_streak) / 8
-                progress.streak = 0 if wrong else progress.streak + 1
+            if not rule or plan.only_mistakes:  # the cards before a mistake need nothing
+                slot, now = slot + passed, now + passed * plan.to_reading
+                progress.streak += passed
+                if not wrong:
+                    continue
+            if not rule or not plan.pulse or now + plan.to_reading + plan.pulse >= end:
+                break
+            self._correct(batch, slot, activity, rule, now + plan.to_reading)
+            slot, now = slot + 1, now + plan.to_reading + plan.pulse
+            if wrong:
+                self._usual_streak += (progress.streak + 1 - self._usual_streak) / 8
+            progress.streak = 0 if wrong else progress.streak + 1
         self._table_at = self._moment()
         return slot
 

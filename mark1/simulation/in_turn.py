@@ -35,7 +35,8 @@ class InTurn:
             return self._forced(batch, pulses, first, firing, now, end)
 
         to_reading, pulse, responses = batch.plan.to_reading, pulses.pulse, self._responses
-        cards, lamps_of, driven = firing.astype(float), self.machine.r_units.edges.searchsorted, []
+        cards, lamps_of = firing.astype(float), self.machine.r_units.edges.searchsorted
+        driven: list[Floats] = []
         by_r_unit = cards[:, None] if self.sets.r_units == 1 else cards[:, None] * self.sets.members.T
         for card, inputs, sums, told in zip(
             cards, by_r_unit, batch.sums[first:], batch.told[first:].tolist(), strict=False
@@ -43,7 +44,8 @@ class InTurn:
             now += to_reading
             if now + pulse >= end:
                 break
-            key = told, lamps_of(inputs.dot(pulses.wipers(now), sums)).tobytes()
+            inputs.dot(pulses.wipers(now), out=sums)
+            key = told, lamps_of(sums).tobytes()
             directions, push = responses.get(key) or self._ask(rule, batch, first + len(driven), pulses, key)
             driven.append(directions)
             if push is not None:

@@ -52,6 +52,8 @@ class Setup:
                 message = "the stored machine has weights beyond these. To push them in, change this in a set step."
                 raise InputError(message, ("machine", "potentiometers", "end_stops"))
             start = stored_snapshot(earlier, "last").carried_over(weights)
+            if scenario.machine.potentiometers != before.settings_at(len(earlier.summary["steps"])).potentiometers:
+                start = replace(start, idle=None, when_driven=None)  # as after a `set` step
         else:
             parts = Parts.draw(scenario.machine, codes, scenario.seed)
             start = Snapshot(parts.start(scenario.machine.potentiometers))

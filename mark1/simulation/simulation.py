@@ -21,7 +21,7 @@ from mark1.simulation import budget, events, rules
 from mark1.simulation.batch import TrialBatch
 from mark1.simulation.by_hand import HandActions
 from mark1.simulation.events import Event, Instant
-from mark1.simulation.fast_forward import FastForward
+from mark1.simulation.fast_forward import KNOWN_RULES, FastForward
 from mark1.simulation.faults import FaultInjector
 from mark1.simulation.logbook import Logbook
 from mark1.simulation.operator import Operator
@@ -89,18 +89,22 @@ class Simulation:
     def weights(self) -> Floats:
         return self.machine.shafts.position(self.now)
 
-    def advance(self, to: Place = END, stop: Callable[[], bool] = bool) -> None:
-        """Run to a place, or to the first one after it. Once `stop` says so, end the trial or break off the wait."""
+    def advance(self, to: Place = END, stop: Callable[[], bool] | None = None) -> None:
+        """Run to a place, or to the first one after it. Once `stop` says so, end the trial or break off the wait.
+
+        An exception, such as from a listener or a user's rule, ends the run with what was done.
+        """
         self.head_for(to)
         try:
             while not (self._halted or self.abandoned):
                 self.env.step()
-                if stop():
+                if stop and stop():
                     self._target = self.place
                     if not self._halted and self.setup.tasks[self.progress.step].step.wait:
                         self.abandon()
-        except PartError:
-            self.abandon(self.machine.shafts.known_until if self.setup.law else self.now)
+        except BaseException as error:
+            law_failed = self.setup.law and isinstance(error, PartError)
+            self.abandon(self.machine.shafts.known_until if law_failed else None)
             raise
 
     def head_for(self, to: Place) -> None:
@@ -236,7 +240,8 @@ class Simulation:
             yield from self._trial(batch, rule)
 
     def _can_fast_forward(self, plan: TrialPlan) -> bool:
-        return not (self.listener or self.setup.law or (self.setup.rule and plan.reinforces))
+        known_rule = not plan.reinforces or (plan.training.rule in KNOWN_RULES and not self.setup.rule)
+        return known_rule and not self.listener and not self.setup.law
 
     def _trial(self, batch: TrialBatch, rule: rules.Rule | None) -> Process:
         plan, slot, began = batch.plan, self.progress.trial - batch.start, self.now
@@ -295,6 +300,8 @@ class Simulation:
         entry = step_entry(self.setup, self.progress, self.starts, self.now, self._skips(task))
         self.entries.append(entry | self.logbook.end_step(task.kind))
         self.last_score = entry.get("matched_accuracy", entry.get("accuracy", self.last_score))
+        if task.kind in ("reset", "weights"):  # that score was of other weights
+            self.last_score = None
         self.progress.start_step(number + 1)
         if self.probe:
             self.probe.end_step(self.now)

@@ -18,7 +18,7 @@ def step_entry(setup: Setup, progress: Progress, starts: Sequence[int], now: int
         entry["skipped"] = True
     if task.since is not None and (late := began - starts[task.since] - ticks(task.step.wait or 0)) > 0:
         entry["late_s"] = seconds(late)
-    if task.kind == "by_hand":
+    if any(action.light is None for action in task.step.by_hand or ()):
         entry["corrections"] = progress.corrections
     if not plan or not trials:
         return entry

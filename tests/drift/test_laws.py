@@ -67,6 +67,15 @@ def test_a_shaft_counts_retention_from_its_own_last_pulse_and_into_the_next_run(
     assert later.weights[:2] == pytest.approx([-left(803.5), left(600)])
 
 
+@pytest.mark.parametrize(
+    "change", [{"end_stops": [-1, 1]}, {"retention": [["1 h", "99%"], ["1 week", "1%"]]}, {"decay_time": None}], ids=str
+)
+def test_retention_never_changes_a_sign_after_a_change_of_settings(change):
+    steps = [{"wait": "10 h"}, {"set": {"machine.potentiometers": change}}, {"wait": "1 week"}]
+    run = resting(steps, retention=[["1 day", "90%"], ["1 week", "10%"]], decay_time="2 days")
+    assert run.weights.min() > 0 and (np.diff(run.weights, axis=0) <= 0).all()
+
+
 def test_recurring_jolts_are_a_random_walk():
     machine = {"preset": "ideal", "association": {"units": UNITS}}
     jolts = {"kind": "jolt", "size": 0.1, "about_every": "1 h"}
@@ -98,6 +107,8 @@ def test_a_retention_table_gives_what_its_pairs_do(tmp_path, text):
         ([["0 s", 0.9], ["1 h", 0.5]], "whole weight"),
         ([["1 h", 0.9], ["60 min", 0.5]], "two shares"),
         ([1, 2], "expected pairs"),
+        ([["1 h", "10%"], ["2 h", "50%"]], "not that lost"),
+        ([["1 h", "50%"], ["2 h", "0%"]], "never reaches 0"),
     ],
 )
 def test_a_curve_that_is_unclear_is_refused(curve, message):

@@ -34,6 +34,30 @@ def test_a_brief_fault_between_samples_is_not_missed():
     assert run.summary["good_share"] == pytest.approx(1 - 1 / 259_200)
 
 
+def test_the_first_of_hundreds_of_brief_faults_is_found():
+    run = tiny([{"wait": "300 h"}], [{"kind": "dead-unit", "units": [1], "about_every": "1 h", "lasts": "1 s"}])
+    assert run.summary["faults"] > 250
+    assert run.summary["steps"][0]["lasted_s"] == run.faults["time_s"][0]
+
+
+def test_by_hand_the_clock_starts_with_the_first_lesson_and_later_ones_are_retraining():
+    sim = mark1.Simulator("tiny", overrides={"steps": [], "training.rule": "forced"})
+    sim.show("T")
+    for _ in range(3):
+        sim.wait("1 h")
+        for name in "TLTL":
+            sim.show(name)
+            sim.teach(name)
+    summary = sim.result().summary
+    assert (summary["worst_accuracy"], summary["retraining_s"]) == (1, 2 * 4 * 3.5)
+
+
+def test_a_score_from_before_a_reset_does_not_excuse_training():
+    steps = ["test", {"weights": [0] * 4}, {"train": {"trials": 1, "if_below": "90%"}}]
+    test, _, training = tiny(steps).summary["steps"]
+    assert (test["accuracy"], training["corrections"]) == (1, 1)
+
+
 def test_a_machine_that_never_falls_has_no_time_and_one_that_starts_low_has_zero():
     steps = tiny([{"wait": "1 week"}, {"weights": [0] * 4}, {"wait": "1 h"}]).summary["steps"]
     assert (steps[0]["lasted_s"], steps[2]["lasted_s"]) == (None, 0)

@@ -6,6 +6,7 @@ import pytest
 
 import mark1
 from mark1.simulation import checks
+from tests.cli.calling import default_ctrl_c
 
 SHAFTS = "machine.potentiometers"
 ROUNDS = {"times": 3, "steps": [{"train": {"trials": 2}}]}  # 5 s with no correction, and 7 s with two
@@ -75,7 +76,7 @@ def test_ctrl_c_breaks_off_a_wait_at_its_next_event():
             _thread.interrupt_main()
 
     overrides = {"steps": [{"wait": "90000 min"}], "faults": [{"kind": "jolt", "about_every": "1 min"}]}
-    with pytest.raises(mark1.Interrupted) as caught:
+    with default_ctrl_c(), pytest.raises(mark1.Interrupted) as caught:
         mark1.run("tiny", overrides=overrides, trace=interrupt)
     run = caught.value.run
     assert run.summary["interrupted"] and run.times[-1] == run.faults["time_s"][-1] > 3600 > run.faults["time_s"][-2]

@@ -117,6 +117,22 @@ def test_a_part_that_misbehaves_is_named_and_the_run_so_far_is_kept(tmp_path, ki
     np.testing.assert_allclose(sum(run.ledger.values()), run.weights[-1] - run.weights[0], atol=1e-9)
 
 
+def test_a_law_that_draws_at_random_is_refused():
+    generator = np.random.default_rng(0)
+    with pytest.raises(mark1.PartError, match="two answers"):
+        mark1.run(SCENARIO, law=lambda shafts, seconds: {"walk": generator.normal(0, seconds**0.5, 60)})
+
+
+def test_a_law_that_fails_only_while_the_wait_is_measured_leaves_the_whole_run():
+    calls = []
+    sim = mark1.Simulator(SCENARIO, law=lambda *given: 1 / 0 if calls else decay(*given))
+    sim.finish()
+    calls.append("from now on")
+    with pytest.raises(mark1.PartError) as caught:
+        sim.result()
+    assert caught.value.run.times[-1] == sim.time_s and not caught.value.run.summary["interrupted"]
+
+
 @pytest.mark.parametrize(
     ("parts", "overrides", "message"),
     [

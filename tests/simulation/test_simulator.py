@@ -1,5 +1,7 @@
 """The machine that a program holds."""
 
+import _thread
+import copy
 import tempfile
 from pathlib import Path
 
@@ -9,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mark1
+from tests.cli.calling import default_ctrl_c
 from tests.simulation.random_scenarios import SCENARIOS, STEPS, assert_same, some, spans
 
 BLANK = {"machine": {"preset": "ideal", "association": {"units": 64}}, "cards": {"letters": "EX"}}
@@ -145,6 +148,35 @@ def test_a_run_gives_a_machine_that_goes_on(tmp_path):
     assert sim.look(card).sums.tolist() == first.classify(card)[0].sums
     sim.do({"train": {"trials": 50}})
     assert mark1.run(sim.result().save(tmp_path / "more", report=False)).summary["same_as_original"]
+
+
+@pytest.mark.parametrize("moment", ["change", "read", "press"])
+def test_ctrl_c_in_a_loop_of_lessons_waits_for_the_call_to_end(moment):
+    def interrupt(event):
+        if event.kind == moment and event.instant.time_s < 3:
+            _thread.interrupt_main()
+
+    sim = mark1.Simulator(BLANK, trace=interrupt)
+    with default_ctrl_c(), pytest.raises(KeyboardInterrupt):
+        sim.show("E")
+        sim.teach("E")
+    assert sim.time_s == (3.5 if moment == "press" else 2.5)
+    sim.wait("1 s")
+    assert not sim.result().summary["interrupted"]
+
+
+def test_a_trace_that_raises_ends_the_run_and_keeps_it():
+    sim = mark1.Simulator("tiny", trace=lambda event: event.instant.time_s < 5 or 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        sim.finish()
+    assert sim.result().summary["steps"][0]["trials"] == 1
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy])
+def test_a_copy_is_a_fork(duplicate):
+    sim = mark1.Simulator(BLANK)
+    duplicate(sim).wait("1 h")
+    assert sim.time_s == 0
 
 
 def test_a_simulator_that_did_nothing_has_a_run():
