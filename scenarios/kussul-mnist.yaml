@@ -1,4 +1,4 @@
-title: Kussul's perceptron on MNIST (2001, beyond the Mark I)
+title: Kussul's perceptron on MNIST (2001, far larger than the Mark I)
 about: >-
   Rosenblatt's design made larger, on handwritten digits, after Kussul, Baidyk, Kasatkina and Lukovich (IJCNN 2001,
   pp. 1516-1520), who document 451 errors in 10,000 with 8,000 A-units. The paper does not say how it made the digits

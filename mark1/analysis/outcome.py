@@ -55,7 +55,7 @@ class Outcome:
 
     @property
     def weights(self) -> Floats:
-        """Samples × potentiometers, in seconds of nominal motor travel."""
+        """Samples × potentiometers, in seconds of motor turning."""
         return self.record.arrays["weights"]
 
     @property

@@ -31,7 +31,7 @@ def published(ours: Mapping[int, float]) -> PublishedCurves:
     curve = Curve(f"{printed[-1][1]} errors", printed, list(ours.items()), printed)
     top = 1.1 * max(*TABLE.values(), *ours.values())
     panel = Panel("", "A-units", "Errors in 10,000 digits", [curve], (0, top), logarithmic=True)
-    subtitle = "Beyond the Mark I, which had 512 A-units. Means of three wirings"
+    subtitle = "The real Mark I had only 512 A-units. Means of three wirings"
     if ours:
         subtitle += "; ours at 1,000 and 4,000 are fitted"
     marks = ("Kussul and others, 2001", "simulated", "their Table 1")
@@ -47,5 +47,5 @@ def _row(mnist: Path, units: int, count: int) -> Row:
     runs = wirings("kussul-mnist", count, jobs=None, dataset=mnist, units=units)
     ours = estimate([float(round(10_000 * (1 - accuracy))) for accuracy in runs.values()])
     note = "The way of making the digits black and white was fitted at this size." if units in FITTED else ""
-    what, agrees = f"MNIST errors, {units:,} A-units (beyond the Mark I)", abs(ours.mean / TABLE[units] - 1) <= CLOSE
+    what, agrees = f"MNIST errors, {units:,} A-units (the Mark I had 512)", abs(ours.mean / TABLE[units] - 1) <= CLOSE
     return Row(what, "Kussul and others, IJCNN 2001", "documented", TABLE[units], ours, agrees, note, "errors")
