@@ -19,6 +19,7 @@ PICTURES = re.compile(
     re.IGNORECASE,
 )
 TRAINING_PARTS, TEST_PARTS = ("train", "training"), ("test", "testing", "val", "valid", "validation")
+WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+")
 OPENINGS = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*")  # of pictures that have lost their ending
 
 
@@ -59,18 +60,24 @@ def subfolders(start: Path, typed: str) -> list[str]:
 def split(start: Path, typed: str) -> tuple[str, str]:
     """The subfolders that hold the training part and the test part. Each is "" if the folder has none."""
     names = subfolders(start, typed)
-    if not names or not all(name.lower() in TRAINING_PARTS + TEST_PARTS for name in names):
+    train, test = _named(names, TRAINING_PARTS), _named(names, TEST_PARTS)
+    if not (train and test) and not all(name.lower() in TRAINING_PARTS + TEST_PARTS for name in names):
         return "", ""
-    labelled = {name.lower(): name for name in names if subfolders(start, f"{typed}/{name}")}
-    train, test = ([labelled[name] for name in part if name in labelled] for part in (TRAINING_PARTS, TEST_PARTS))
-    if not train and len(names) == 1:
-        return "", ""
-    if not train:
+    only_parts = len(names) > 1 and {*train, *test} == set(names)
+    train, test = ([name for name in part if subfolders(start, f"{typed}/{name}")] for part in (train, test))
+    if not train and only_parts:
         raise InputError(
             f"{quoted(typed)} is split into {joined([quoted(name) for name in names])}, which are not classes. "
             "Put the training pictures in train/CLASS, with a subfolder for each class."
         )
-    return train[0], test[0] if test else ""
+    if not train:
+        return "", ""
+    return train[0], next((name for name in test if name != train[0]), "")
+
+
+def _named(names: list[str], words: tuple[str, ...]) -> list[str]:
+    """The names that hold one of the words, as `seg_train` and `TrainData` hold "train", in the words' order."""
+    return [name for word in words for name in names if word in map(str.lower, WORD.findall(name))]
 
 
 def classes(start: Path, typed: str) -> list[str]:

@@ -11,6 +11,7 @@ from PIL import Image, ImageDraw, ImageOps
 import mark1
 from mark1 import InputError
 from mark1.api.entry import prepare
+from mark1.cards import listing
 from mark1.cards.deck import Deck
 from mark1.cards.photos import picture as pictures
 from tests.cards.drawing import cover, drawn, saved, seen
@@ -258,3 +259,20 @@ def test_each_figure_of_a_page_can_be_held_out(tmp_path):
     with pytest.raises(InputError, match=r"F/page\.png seems to hold 4 figures\. Write fit: each"):
         setup_of({"folder": tmp_path})
     assert [len(side) for side in split({"folder": tmp_path, "fit": "each", "hold_out": "25%"})] == [6, 2]
+
+
+@pytest.mark.parametrize(
+    ("folders", "parts"),
+    [
+        (["training_set/a", "test_set/a"], ("training_set", "test_set")),
+        (["seg_train/a", "seg_test/a", "seg_pred"], ("seg_train", "seg_test")),
+        (["TrainData/a", "ValData/a", "samples/a"], ("TrainData", "ValData")),
+        (["toy train/a", "steam train/a"], ("", "")),
+        (["train", "test tube", "car"], ("", "")),
+    ],
+    ids=str,
+)
+def test_a_split_is_known_by_a_word_of_its_folders_names(tmp_path, folders, parts):
+    for folder in folders:
+        (tmp_path / "set" / folder).mkdir(parents=True)
+    assert listing.split(tmp_path, "set") == parts
