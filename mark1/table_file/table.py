@@ -20,6 +20,8 @@ CHUNK = 100_000  # cells that are converted at once
 MISSING = frozenset(("", "?", "na", "nan", "n/a", "#n/a", "<na>", "null"))
 TRUTH = {"false": 0.0, "true": 1.0}
 LABEL_NAMES = ("class", "classes", "label", "labels", "target")
+# As 1, 1.0 or NumPy's 1.000e+00. Not 1.000, which may be a thousand.
+NUMBERED_CLASS = re.compile(r"[-+−]?((0|[1-9]\d*)([.,](0|00|0{4,}))?|\d\.\d+e[-+]\d\d)")
 # Digits in threes, parted by spaces or by the mark that is not the decimal one.
 GROUPED = {
     decimal: re.compile(rf"[-+]?[1-9]\d{{0,2}}([{other} \xa0\u202f'’])\d{{3}}(\1\d{{3}})*([{decimal}]\d*)?")
@@ -54,7 +56,7 @@ def is_missing(cell: str) -> bool:
 
 def class_key(label: str) -> str | float:
     """What the spellings of one class share: 1 is 1.0 and +1, but 01 is a code of its own."""
-    value = number(label.replace(",", ".")) if re.fullmatch(r"[-+−]?(0|[1-9]\d*)([.,]0{1,2})?", label) else None
+    value = number(label.replace(",", ".")) if NUMBERED_CLASS.fullmatch(label) else None
     return unicodedata.normalize("NFC", label) if value is None else value
 
 
@@ -148,7 +150,9 @@ class Table(ABC):
                 raise self._bad_cell(texts.index(text), column)
             if "\n" in text:
                 raise self.refusal("a class runs over several lines. Look for an unclosed quote.", texts.index(text))
-            spelled[text] = names.setdefault(class_key(text), unicodedata.normalize("NFC", text))
+            key = class_key(text)
+            name = f"{key:.15g}" if isinstance(key, float) and "e" in text else unicodedata.normalize("NFC", text)
+            spelled[text] = names.setdefault(key, name)
         return [spelled[text] for text in texts]
 
     def complete(self, columns: Sequence[int]) -> Bools:

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -162,10 +162,10 @@ def _check_classes(table: Table, data: Data, target: int) -> list[str]:
         if labels.count(labels[0]) == 1 and not (is_number(labels[0]) or is_missing(labels[0])):
             fix = f"If it is, give header: {table.lines[0]}; if not, header: 0."
             raise table.refusal(f"this row holds numbers, but may be the header. {fix}", 0)
-    if table.names[target].isdecimal() and (rival := _rival(table, data, target)) is not None:
-        first, last = table.names[rival], table.names[target]
+    if (rival := _rival(table, data, target)) is not None:
+        first, last = plain(table.names[rival]), plain(table.names[target])
         raise table.refusal(
-            "no heading names the classes, which could be in the first column or the last. "
+            "no column is headed as the class, which could be the first or the last. "
             f"Give label_column: {first}, or label_column: {last}."
         )
     return [f"The classes are taken from column {_called(table, target)}; label_column chooses another."]
@@ -179,8 +179,11 @@ def _rival(table: Table, data: Data, target: int) -> int | None:
     if first is None or first in _columns(table, data.columns or (), "columns") or not all(map(is_number, classes)):
         return None
     values = set(table.texts(first))
-    few = 2 <= len(values) <= max(len(classes), min(FEW_CLASSES, len(table) / 2))
-    return first if few and all(is_number(cell) and _value(cell).is_integer() for cell in values) else None
+    if table.names[target].isdecimal():
+        most = max(len(classes), min(FEW_CLASSES, len(table) // 2))
+    else:  # whoever heads the columns of a small table, or a gate's, puts the class last
+        most = len(classes) - 1 if len(table) >= COUNTED_ROWS else 0
+    return first if 2 <= len(values) <= most and _whole_numbers(values) else None
 
 
 def _is_measure(table: Table, column: int, least: int = 5) -> bool:
@@ -205,19 +208,25 @@ def _row_numbers(table: Table, columns: list[int], fitting: bool) -> list[int]:
         counts_rows = distinct == len(values) == max(values) - low + 1
         if counts_rows and len(values) >= COUNTED_ROWS and (low <= 1 or not fitting):  # a fit may be against the year
             found.append(column)
-        elif column == 0 and not table.headed and distinct > 0.9 * len(values):
+        elif column == 0 and distinct > 0.9 * len(values) and not (table.headed and fitting):
             rising = len(values) >= COUNTED_ROWS and values == sorted(values)
-            if low >= 1000 or rising:
+            if rising or (low >= 1000 and not table.headed):
                 raise table.refusal(
-                    "column 1 holds whole numbers that hardly ever repeat, so it may only name the rows. "
-                    "If it does, give ignore: 1; if it is an input, list the inputs, as in columns: 1-3."
+                    f"column {_called(table, 0)} holds whole numbers that hardly ever repeat, so it may only name "
+                    "the rows. If it does, give ignore: 1; if it is an input, list the inputs, as in columns: 1-3."
                 )
     return sorted(found)
 
 
-def _whole_numbers(cells: list[str]) -> list[int]:
-    """The cells' values, or none unless all are written as whole numbers."""
-    return list(map(int, cells)) if all(cell.isdecimal() and len(cell) < 19 for cell in cells) else []
+def _whole_numbers(cells: Iterable[str]) -> list[int]:
+    """The cells' values, or none unless all are whole numbers."""
+    values = []
+    for cell in cells:
+        value = int(cell) if cell.isdecimal() and len(cell) < 19 else number(cell)
+        if value is None or value % 1:
+            return []
+        values.append(int(value))
+    return values
 
 
 def _ends_in_totals(table: Table, target: int) -> bool:

@@ -117,7 +117,9 @@ def test_columns_are_left_out_or_chosen_by_range(read, chosen):
 
 
 @pytest.mark.parametrize(
-    "text", [noise("{n},{x},{y},{c}"), "x,y,case,kind\n" + noise("{x},{y},{n},{c}")], ids=["no header", "any name"]
+    "text",
+    [noise("{n},{x},{y},{c}"), "x,y,case,kind\n" + noise("{x},{y},{n},{c}"), noise("{n:.18e} {x} {y} {c}")],
+    ids=["no header", "any name", "saved by NumPy"],
 )
 def test_row_numbers_are_no_input(read, text):
     examples = read(text, only=["b"])
@@ -170,6 +172,7 @@ def test_one_number_in_two_spellings_is_one_class(read):
     text = "x,class\n1,0\n5,0.0\n2,1.0\n7,+1\n3,01\n"
     assert read(text).classes == ("0", "+1", "01")
     assert len(read(text, only=["0.0", "1"])) == 4
+    assert read(f"0.5 {0:.18e}\n0.7 {1:.18e}\n").classes == ("0", "1")
 
 
 def test_rows_with_a_value_missing_are_skipped_on_request_and_counted(read):
@@ -299,6 +302,8 @@ def test_class_names_that_look_alike_are_pointed_out(read):
         ),
         ("1,0.5,3\n1,0.7,4\n2,0.1,3\n2,0.2,4\n", {}, "Give label_column: 1, or label_column: 3"),
         (",0,1,2\n0,1.0,0.5,3\n1,1.0,0.7,4\n2,2.0,0.1,3\n", {}, "Give label_column: 0, or label_column: 2"),
+        ("alive,age,kin\n" + "0,2.5,0\n1,3.5,1\n1,4.5,2\n" * 3, {}, "label_column: alive, or label_column: kin"),
+        ("No.,x,kind\n" + noise("{n}0,{x},{c}"), {}, 'column "No." holds whole numbers that hardly ever repeat'),
         ("label,class,x\n0,1,2\n1,0,3\n", {}, "both headed as the class"),
         ("@relation toy\n@attribute x numeric\n@data\n0,a\n1,b\n", {}, "ARFF"),
         (CLEAN, {"sheet": "data"}, "no workbook"),

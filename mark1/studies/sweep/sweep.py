@@ -63,14 +63,6 @@ class Sweep:
         words = dict.fromkeys((name, value) for name, value in measured if isinstance(value, str))
         return [(cells, _over_seeds(results, list(words))) for cells, results in self._groups]
 
-    @property
-    def estimates(self) -> list[tuple[dict[str, Any], dict[str, Estimate]]]:
-        """Those of `summaries` that are means."""
-        return [
-            (cells, {name: each for name, each in own.items() if isinstance(each, Estimate)})
-            for cells, own in self.summaries
-        ]
-
     @cached_property
     def means(self) -> dict[str, list[Any]]:
         """`summaries` as columns, with a row for each combination and `measure`."""
