@@ -199,7 +199,8 @@ class Mark1Classifier(ClassNamePrefixFeaturesOutMixin, ClassifierMixin, Transfor
         if (score := np.mean(self.classes_[self._scores(rows[sample]).argmax(axis=1)] == y[sample])) < POOR:
             warnings.warn(
                 f"The machine gets {score:.0%} of its training pictures right. The Mark I shares its A-units out among "
-                'a few R-units, which suits many classes badly. Try preset="modern", which is beyond the Mark I.',
+                'a few R-units, which suits many classes badly. Try preset="modern", which has more than the real '
+                "Mark I had.",
                 stacklevel=3,
             )
 

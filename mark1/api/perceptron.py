@@ -41,7 +41,7 @@ class ReadyPerceptron(Ready):
         if stored and not request.changed and names.items() <= stored.scenario.custom.written().items():
             setup = Setup.again(stored)
         else:
-            setup, stored = setup_of(request.document, request.stored, request.progress, names, earlier), None
+            setup, stored = setup_of(request, names, earlier), None
             checks.check_meaning(setup.scenario, setup.tasks, setup.plans)
         setup = replace(setup, rule=request.rule, law=request.law)
         setup.check_parts()

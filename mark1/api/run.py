@@ -2,7 +2,7 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -37,6 +37,7 @@ class Request:
     progress: Reporter
     rule: Any = None  # the user's own, in place of the scenario's
     law: Any = None
+    cards: Mapping[str, Array] | None = None  # the arrays of a FileCache that has read its files already
 
 
 class Ready(ABC):

@@ -6,13 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from mark1.api.retention_table import read_retention_table
+from mark1.api.run import Request
 from mark1.cards import listing
 from mark1.cards.file_cache import FileCache
 from mark1.errors import InputError, blaming, quoted
-from mark1.reporter import Reporter
 from mark1.results import storage
 from mark1.results.record import Record, grouped
-from mark1.scenario.document import Document
 from mark1.scenario.experiment import Experiment
 from mark1.scenario.machine import Machine
 from mark1.scenario.parameters import parameters
@@ -21,17 +20,12 @@ from mark1.scenario.reader import read
 from mark1.simulation.setup import Setup
 
 
-def setup_of(
-    document: Document,
-    stored: Record[Experiment] | None,
-    progress: Reporter,
-    custom: Mapping[str, str],
-    earlier: Record[Experiment] | None = None,
-) -> Setup:
-    """Get ready to run a document, with a rule and a law of these `custom` names.
+def setup_of(request: Request, custom: Mapping[str, str], earlier: Record[Experiment] | None = None) -> Setup:
+    """Get ready to run a scenario, with a rule and a law of these `custom` names.
 
-    It may be a `stored` run's scenario with changes, or be for the machine that an `earlier` run left.
+    It may be a stored run's scenario with changes, or be for the machine that an `earlier` run left.
     """
+    document, stored = request.document, request.stored
     if stored:
         Setup.again(stored)  # which refuses a run that points at this computer's files
     read_retention_table(document)
@@ -47,7 +41,7 @@ def setup_of(
         custom = {"law": earlier.scenario.custom.law, **custom}
     names = scenario.custom.model_copy(update={kind: name for kind, name in custom.items() if name})
     scenario = scenario.model_copy(update={"custom": names}) if names.written() else scenario
-    return Setup.of(scenario, FileCache(source.group("cards") if source else None, progress), earlier)
+    return Setup.of(scenario, FileCache(source.group("cards") if source else request.cards, request.progress), earlier)
 
 
 def going_on(run: Record[Experiment]) -> dict[str, Any]:

@@ -106,5 +106,5 @@ def _summarise(done: "Sweep") -> None:
         say(f"... and {len(grid.combinations) - ROWS:,} more, in means.csv")
     say()
     if done.beyond_mark1:
-        say("Some or all of these machines are beyond the Mark I.", "cyan")
+        say("Some or all of these machines have more than the real Mark I had.", "cyan")
     print_notes(done.warnings(NOTES))

@@ -35,7 +35,7 @@ def applied(style: str) -> Iterator[None]:
         log.removeFilter(is_news)
 
 
-def settings(style: str) -> dict[str, Any]:
+def settings(style: str) -> dict[Any, Any]:
     """Matplotlib's settings for a style."""
     check_known("style", style, STYLES)
     inches, dpi, em = STYLES[style]

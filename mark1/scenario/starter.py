@@ -31,7 +31,7 @@ steps:
 """
 MANY_CLASSES = """
 # The Mark I writes each class as a code on a few lamps, which suits many classes badly.
-# For a lamp to each class and perfect parts, which is beyond the Mark I, take the # off this line:
+# For a lamp to each class and perfect parts, which is more than the real Mark I had, take the # off this line:
 # machine: {preset: modern}
 """
 

@@ -79,7 +79,7 @@ def _what_was_run(done: Sweep) -> list[str]:
     if grid.code.parts:
         text += f" The {joined(list(grid.code.parts))} came from the user's own code."
     if done.beyond_mark1:
-        text += " Some or all of these machines are beyond the Mark I."
+        text += " Some or all of these machines have more than the real Mark I had."
     keys = [f"Swept: {data.axis_label(key)} = {', '.join(map(value_text, data.values(key)))}." for key in grid.keys]
     return [text, *keys]
 

@@ -171,7 +171,7 @@ class Sweep:
 
     def _stamp(self) -> str:
         grid = self.grid
-        flags = {"beyond the Mark I": self.beyond_mark1, "unfinished": len(self) < len(grid)}
+        flags = {"more than the real Mark I had": self.beyond_mark1, "unfinished": len(self) < len(grid)}
         first, count = grid.seeds[0], len(grid.seeds)
         seeds = f"seed {first}" if count == 1 else f"{count:,} seeds from {first}"
         own = " and ".join(f"own {part}" for part in grid.code.parts)
