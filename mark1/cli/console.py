@@ -28,16 +28,18 @@ def console(
 
     from mark1.api.entry import prepare
     from mark1.cli.terminal import say
-    from mark1.console import saving, server
+    from mark1.console import server
     from mark1.console.autosave import Autosave
     from mark1.console.session import Session
-    from mark1.scenario.document import at_home
+    from mark1.console.source import Source
+    from mark1.results.storage import is_run
+    from mark1.scenario.document import find
 
     with server.listen(port) as listener:
-        port, file = listener.getsockname()[1], at_home(scenario)
+        port = listener.getsockname()[1]
         ready = prepare(scenario, seed, options.overrides(assignments))
-        note = saving.note_of(file.read_text(encoding="utf-8", errors="replace")) if file.is_file() else {}
-        session = Session(ready, note=note)
+        stored = is_run(Path(scenario))
+        session = Session(ready, source=Source(b"" if stored else find(scenario).read_bytes()))
         autosave = Autosave(session, (keep or Path(typer.get_app_dir("mark1"), "demonstrations")).absolute())
         address = f"http://{server.ADDRESS}:{port}/"
         print(f"The console is at {address} (Ctrl-C stops it)", flush=True)

@@ -6,9 +6,9 @@ import time
 from functools import partial
 from pathlib import Path
 
-from mark1.api.entry import prepare
-from mark1.console import saving
+from mark1.console import catalogue
 from mark1.console.session import Session
+from mark1.console.source import Source
 from mark1.errors import InputError
 from mark1.results.folder import file_name, new_file
 
@@ -25,10 +25,9 @@ class Autosave:
         session.kept = f"Work done by hand is kept as it grows, in {folder}"
         readable = (file for file in folder.glob("*.yaml") if file.is_file() and os.access(file, os.R_OK))
         for file in sorted(readable, key=lambda file: -file.stat().st_mtime)[:OFFERED]:
-            text = file.read_text(encoding="utf-8", errors="replace")
-            name = saving.name_in(saving.note_of(text)) or file.stem
+            name = Source(file.read_bytes()).name or file.stem
             when = time.strftime("%d %b %Y, %H:%M:%S", time.localtime(file.stat().st_mtime))
-            session.offer(f"{name}, {when}", text, partial(prepare, file))
+            session.offer(f"{name}, {when}", partial(catalogue.load, str(file)))
 
     def keep(self) -> None:
         """Write the demonstration, if it has changed. A failure is shown on the panel."""

@@ -6,16 +6,18 @@ from functools import partial
 from mark1.api.entry import prepare
 from mark1.api.run import Ready
 from mark1.console.panel import Data
+from mark1.console.source import Source
 from mark1.errors import InputError, quoted
 from mark1.scenario import builtin
-from mark1.scenario.document import Document
+from mark1.scenario.document import Document, find
 
-Entry = tuple[str, Callable[[], Ready]]  # a title, and the way to get the scenario ready
+Loader = Callable[[], tuple[Ready, Source]]
+Entry = tuple[str, Loader]  # a title, and the way to open the scenario
 
 LONGEST_NAME = 40
 # Each A-unit looks at a small patch, which recognises a wobbly line better than wires from all over the retina do.
 BLANK_WIRING = {"window": 4, "excitatory": 7, "inhibitory": 1, "threshold": 1}
-# In a longer code, one of the lamps is too often wrong. Each class then gets an R-unit, which is beyond the Mark I.
+# In a longer code, one of the lamps is too often wrong. Each class then gets an R-unit, and the largest sum wins.
 MOST_CODED = 4
 MOST_DISJOINT = 8  # with more R-units than this, too few A-units would be left for each
 
@@ -23,7 +25,12 @@ MOST_DISJOINT = 8  # with more R-units than this, too few A-units would be left 
 def built_ins() -> dict[str, Entry]:
     """They are opened by name, as on the command line, so that their paths start at the working folder."""
     documents = {name: Document.open(path) for name, path in builtin.paths().items()}
-    return {name: (document.get("title") or name, partial(prepare, name)) for name, document in documents.items()}
+    return {name: (document.get("title") or name, partial(load, name)) for name, document in documents.items()}
+
+
+def load(name: str) -> tuple[Ready, Source]:
+    """A built-in scenario, or a file of the user's own."""
+    return prepare(name), Source(find(name).read_bytes())
 
 
 def blank(classes: Sequence[str]) -> Ready:

@@ -42,8 +42,8 @@ def unpacked(data: str) -> bytes:
 def action(method: Action) -> Action:
     """Let a page call a method by its name, with arguments that are checked against the annotations.
 
-    It returns None, a reply to the page (a dict), or the name of what it changed (a str), which Undo can take back.
-    An InputError becomes a notice.
+    It returns None, a reply to the page (a dict), a function that makes a slow reply, or the name of what it changed
+    (a str), which Undo can take back. An InputError becomes a notice.
     """
     checked = validate_call(config=_STRICT)(method)
     vars(checked)["is_action"] = True
@@ -104,7 +104,7 @@ class Panel(ABC):
         """The weights at the moment shown, as the columns of a table."""
 
     def ready(self, whole: bool) -> Ready:
-        """The same as `scenario`, ready to run."""
+        """The same as `scenario`, ready to run. It shares nothing with the panel, so another thread may run it."""
         return prepare(self.scenario(whole))
 
     def note(self) -> Data:

@@ -2,22 +2,23 @@
 
 import io
 import json
-import re
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import yaml
 
+from mark1.api.run import Ready
 from mark1.console.panel import Data, Panel
+from mark1.console.source import NO_SOURCE, NOTE, Source
 from mark1.results.export import write_csv
 from mark1.results.folder import file_name
 
-NOTE = "# mark1 console: "  # begins the comment that holds what a scenario cannot say
 SUFFIX = "-demonstration"
+Job = Callable[[], bytes]  # makes a file. It needs the panel no more, so it may run in another thread
 
 
 class _Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[misc]
@@ -53,55 +54,53 @@ def yaml_text(data: Data) -> str:
     return text
 
 
-def text_of(panel: Panel, whole: bool) -> str:
-    """YAML that `mark1 run` takes to the same weights, and that the console opens where it was."""
-    text = yaml_text(panel.scenario(whole))
-    return f"{text}{NOTE}{json.dumps(panel.note() | {'name': panel.name, 'whole': whole})}\n"
+def text_of(panel: Panel, whole: bool, source: Source = NO_SOURCE) -> str:
+    """YAML that `mark1 run` takes to the same weights, and that the console opens where it was.
 
-
-def note_of(text: str) -> Data:
-    """The note in a saved scenario. One that is absent or damaged is empty."""
-    with suppress(ValueError, RecursionError):
-        if (line := re.search(f"^{NOTE}(.*)", text, re.MULTILINE)) and isinstance(note := json.loads(line[1]), dict):
-            return note
-    return {}
-
-
-def name_in(note: Data) -> str:
-    name = note.get("name")
-    return name[:60] if isinstance(name, str) and name.isprintable() else ""
+    It is the text that was opened while that still holds, and after that it keeps the text's comments.
+    """
+    scenario = panel.scenario(whole)
+    typed = source.states(scenario)
+    text = source.text if typed else source.comments + yaml_text(scenario)
+    note = panel.note() | {"name": panel.name, "whole": whole, "typed": typed}
+    return f"{text}{NOTE}{json.dumps(note)}\n"
 
 
 def stem(name: str) -> str:
     return name.removesuffix(SUFFIX) + SUFFIX
 
 
-def _scenario_file(panel: Panel, whole: bool) -> bytes:
-    return text_of(panel, whole).encode()
+def _scenario_file(panel: Panel, whole: bool, source: Source) -> Job:
+    return text_of(panel, whole, source).encode
 
 
-def _run_archive(panel: Panel, whole: bool) -> bytes:
+def _run_archive(panel: Panel, whole: bool, source: Source) -> Job:
+    return partial(_zipped_run, panel.ready(whole), stem(panel.name))
+
+
+def _zipped_run(ready: Ready, name: str) -> bytes:
     """The folder that `mark1 run` would write, zipped."""
     import zipfile
 
-    ready, archive = panel.ready(whole), io.BytesIO()
-    ready.name = stem(panel.name)
+    ready.name, archive = name, io.BytesIO()
     with TemporaryDirectory() as scratch, zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as zipped:
-        folder = ready.run().save(Path(scratch, file_name(ready.name)))
+        folder = ready.run().save(Path(scratch, file_name(name)))
         for file in sorted(folder.rglob("*")):
             zipped.write(file, file.relative_to(scratch))
     return archive.getvalue()
 
 
-def _replay_file(panel: Panel, whole: bool) -> bytes:
+def _replay_file(panel: Panel, whole: bool, source: Source) -> Job:
     from mark1.console.replay import replay_html
 
-    return replay_html(panel.ready(whole)).encode()
+    ready = panel.ready(whole)
+    return lambda: replay_html(ready).encode()
 
 
-def _weights_file(panel: Panel, whole: bool) -> bytes:
+def _weights_file(panel: Panel, whole: bool, source: Source) -> Job:
     with TemporaryDirectory() as scratch:
-        return write_csv(Path(scratch, "weights.csv"), panel.weights()).read_bytes()
+        table = write_csv(Path(scratch, "weights.csv"), panel.weights()).read_bytes()
+    return lambda: table
 
 
 @dataclass(frozen=True)
@@ -111,7 +110,7 @@ class Handout:
     label: str
     about: str
     suffix: str
-    make: Callable[[Panel, bool], bytes]  # of the whole demonstration, or as far as the panel shows
+    prepare: Callable[[Panel, bool, Source], Job]  # of the whole demonstration, or as far as the panel shows
 
 
 HANDOUTS = {

@@ -106,6 +106,7 @@ class Broadcaster:
     def __init__(self, session: Session, autosave: Autosave) -> None:
         self.session, self.autosave = session, autosave
         self._thread = ThreadPoolExecutor(1)
+        self._saver = ThreadPoolExecutor(1)  # for the files that take long to make
         self._stale: set[asyncio.Event] = set()  # one for each page
         self._asked = asyncio.Event()
 
@@ -131,7 +132,8 @@ class Broadcaster:
         sending = asyncio.create_task(self._send_updates(page, connection, stale))
         try:
             while (received := await page.receive())["type"] == "websocket.receive":
-                await self._work(self._obey, connection, received.get("text") or "")
+                if finish := await self._work(self._obey, connection, received.get("text") or ""):
+                    asyncio.wrap_future(self._saver.submit(finish)).add_done_callback(lambda _: stale.set())
                 self._asked.set()
                 self._wake_pages()
         except asyncio.CancelledError:  # Ctrl-C came during a long action
@@ -140,10 +142,11 @@ class Broadcaster:
             self._stale.remove(stale)
             sending.cancel()
 
-    def _obey(self, connection: Connection, text: str) -> None:
+    def _obey(self, connection: Connection, text: str) -> Callable[[], object] | None:
         """An action is on disk before any page is told that it was done."""
-        connection.receive(text)
+        finish = connection.receive(text)
         self.autosave.keep()
+        return finish
 
     async def _send_updates(self, page: WebSocket, connection: Connection, stale: asyncio.Event) -> None:
         with suppress(WebSocketDisconnect, RuntimeError):  # the page has gone

@@ -7,9 +7,11 @@ import base64
 import json
 import operator
 import secrets
+from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import count, takewhile
 from typing import Annotated, Any
 
@@ -17,9 +19,10 @@ from pydantic import Field, ValidationError
 
 from mark1.api.run import Ready
 from mark1.console import catalogue, saving
-from mark1.console.catalogue import Entry
+from mark1.console.catalogue import Entry, Loader
 from mark1.console.editor.actions import EDITING
-from mark1.console.panel import Data, Panel, Position, action, panel_class, unpacked
+from mark1.console.panel import Data, Panel, action, panel_class, unpacked
+from mark1.console.source import NO_SOURCE, Source
 from mark1.console.untrusted import untrusted
 from mark1.errors import InputError, dotted, quoted
 from mark1.results.folder import file_name
@@ -27,8 +30,9 @@ from mark1.scenario import limits
 
 LONGEST_TICK_S = 0.25  # a laptop that has slept does not catch up
 SAMPLES_AT_ONCE = 100
+UNDONE_OPENINGS = 10  # how many earlier demonstrations Undo reaches, since each holds megabytes of cards and parts
+SlowReply = Callable[[], Data]
 Name = Annotated[str, Field(max_length=300)]
-At = Annotated[tuple[Annotated[int, Field(ge=0)], Annotated[float, Field(ge=0)]], Field(strict=False)]
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,7 @@ class Change:
 
     what: str
     demonstration: int
+    source: Source
     panel: type[Panel]
     state: Any
 
@@ -44,17 +49,17 @@ class Change:
 class Session:
     """`scenarios` are those that a page may open besides the first; by default, the built-in ones."""
 
-    def __init__(self, first: Ready, scenarios: Mapping[str, Entry] | None = None, note: Data | None = None) -> None:
-        self.first = first
-        self.panel = panel_class(first.model).open(first, note or {})
+    def __init__(self, first: Ready, scenarios: Mapping[str, Entry] | None = None, source: Source = NO_SOURCE) -> None:
+        self.first, self.source = first, source
+        self.panel = panel_class(first.model).open(first, source.note)
         self.handouts = dict(saving.HANDOUTS)
         self.actions: dict[str, Callable[..., Any]] = dict(EDITING)  # more of them, each a function of the session
         self.admit: Callable[[Ready], None] = lambda ready: None  # may refuse what is about to be opened
         self.kept = ""  # a sentence on where the demonstration is kept
         self.demonstration = 0  # another number for each one opened
         self.revision = 0  # of the work done by hand
-        self._scenarios, self._first_note = scenarios, note or {}
-        self._offers: dict[str, Callable[[], tuple[Ready, Data]]] = {}
+        self._scenarios, self._first_source = scenarios, source
+        self._offers: dict[str, Loader] = {}
         self._undos: list[Change] = []
         self._redos: list[Change] = []
         self._numbers = count(1)
@@ -74,7 +79,7 @@ class Session:
         self._busy = self.panel.tick(min(elapsed, LONGEST_TICK_S) if self._busy else 0.0)
         return self._busy
 
-    def obey(self, message: Data) -> Data | None:
+    def obey(self, message: Data) -> Data | SlowReply | None:
         """Do what a message asks, and give any reply; or raise an InputError."""
         name = message.get("do")
         target, function = self._action(name)
@@ -83,18 +88,16 @@ class Session:
         self.panel.before_action(str(name))
         before = self._change("")
         try:
-            result: Data | str | None = function(target, **arguments)
+            result: Data | SlowReply | str | None = function(target, **arguments)
         except ValidationError as failure:
             error = failure.errors()[0]
             problem = f"{dotted(error['loc'])}: {error['msg']}"
             raise InputError(f"The action {quoted(name)} is malformed: {problem}.") from None
-        except ModuleNotFoundError as missing:
-            raise InputError(f"That needs {missing.name}, so it works only where mark1 is installed.") from None
         if isinstance(result, str):
             self._edited.add(self.demonstration)
             self._remember(result, before, continues=message.get("continues") is True)
         self._count_revision()
-        return result if isinstance(result, dict) else None
+        return None if isinstance(result, str) else result
 
     def view(self) -> Data:
         """The panel's view, and the session's own part."""
@@ -110,49 +113,42 @@ class Session:
 
     def text(self) -> str:
         """The whole demonstration, as a scenario that `mark1 run` and `open_text` take."""
-        return saving.text_of(self.panel, whole=True)
+        return saving.text_of(self.panel, whole=True, source=self.source)
 
-    def offer(self, label: str, text: str, prepared: Callable[[], Ready] | None = None) -> None:
-        """Offer an earlier demonstration. Its text is not trusted to name files, unless it comes `prepared`."""
-
-        def load() -> tuple[Ready, Data]:
-            ready, note = prepared() if prepared else self._read(text, "scenario"), saving.note_of(text)
-            ready.name = saving.name_in(note) or ready.name
-            return ready, note
-
+    def offer(self, label: str, load: Loader) -> None:
+        """Offer an earlier demonstration."""
         self._offers[label] = load
 
-    def open(self, ready: Ready, note: Data | None = None) -> None:
+    def read(self, content: bytes | str, name: str = "") -> tuple[Ready, Source]:
+        """Get a page's text ready. It may name only the files that the first scenario does."""
+        source = Source(content)
+        return untrusted(content, name or source.name or "scenario", self.first), source
+
+    def open(self, ready: Ready, source: Source = NO_SOURCE) -> None:
         """Begin another demonstration. Undo brings the present one back."""
         self.admit(ready)
         before = self._change("")
-        self.panel = panel_class(ready.model).open(ready, note or {})
+        self.panel, self.source = panel_class(ready.model).open(ready, source.note), source
         self.demonstration, self._view = next(self._numbers), None
         self._remember(f"opening {quoted(ready.name)}", before)
+        reachable = sorted({change.demonstration for change in self._undos})[-UNDONE_OPENINGS:]
+        self._undos = [change for change in self._undos if change.demonstration in reachable]
 
     @action
-    def open_text(
-        self, text: Annotated[str, Field(max_length=limits.FILE_BYTES)], name: Name = "", at: At | None = None
-    ) -> None:
-        self._open_source(text, saving.note_of(text), name)
-        if at:
-            self.go_to(at)
+    def open_text(self, text: Annotated[str, Field(max_length=limits.FILE_BYTES)], name: Name = "") -> None:
+        self._open_as_work(text, name)
 
     @action
     def open_file(self, data: Annotated[str, Field(max_length=2 * limits.FILE_BYTES)], name: Name) -> None:
         """A scenario's file in base64, so that it is read just as the command would read it."""
-        content = unpacked(data)
-        self._open_source(content, saving.note_of(content.decode(errors="replace")), name)
+        self._open_as_work(unpacked(data), name)
 
-    def _open_source(self, source: str | bytes, note: Data, name: str) -> None:
-        self.open(self._read(source, name or saving.name_in(note) or "scenario"), note)
+    def _open_as_work(self, content: bytes | str, name: str) -> None:
+        """The text itself may be someone's work, so it is kept at once."""
+        self.open(*self.read(content, name))
         self._edited.add(self.demonstration)
         self._work = self.panel.work()
-        self.revision += 1  # the text itself may be someone's work
-
-    def go_to(self, position: Position) -> None:
-        """Head for a position. A far one is reached over the coming ticks."""
-        self.obey({"do": "seek", "step": position[0], "done": float(position[1])})
+        self.revision += 1
 
     @action
     def scenarios(self) -> Data:
@@ -163,29 +159,28 @@ class Session:
     def open_scenario(self, name: Name) -> None:
         if name not in (entries := self._entries()):
             raise InputError(f"There is no scenario {quoted(name)} to open.")
-        self.open(entries[name][1](), self._first_note if name == self.first.name else {})
+        self.open(*entries[name][1]())
 
     @action
     def open_earlier(self, label: Name) -> None:
         if label not in self._offers:
             raise InputError(f"There is no earlier demonstration {quoted(label)}.")
-        self.open(*self._offers[label]())
+        ready, source = self._offers[label]()
+        ready.name = source.name or ready.name
+        self.open(ready, source)
 
     @action
     def open_blank(self, classes: Annotated[list[Name], Field(max_length=limits.CLASSES)]) -> None:
         self.open(catalogue.blank(classes))
 
     @action
-    def whole_text(self) -> Data:
-        return {"text": self.text(), "name": self.panel.name}
-
-    @action
-    def handout(self, kind: Name, whole: bool = False) -> Data:
+    def handout(self, kind: Name, whole: bool = False) -> SlowReply:
         if kind not in self.handouts:
             raise InputError(f"There is no handout {quoted(kind)}.")
         handout = self.handouts[kind]
         name = file_name(saving.stem(self.panel.name)) + handout.suffix
-        return {"name": name, "data": base64.b64encode(handout.make(self.panel, whole)).decode()}
+        make = handout.prepare(self.panel, whole, self.source)
+        return lambda: {"name": name, "data": base64.b64encode(make()).decode()}
 
     @action
     def undo(self) -> None:
@@ -214,17 +209,15 @@ class Session:
     def _entries(self) -> dict[str, Entry]:
         if self._scenarios is None:
             self._scenarios = catalogue.built_ins()
-        return {**self._scenarios, self.first.name: (self.first.inputs()[0].title, lambda: self.first)}
-
-    def _read(self, text: str | bytes, name: str) -> Ready:
-        return untrusted(text, name, [self.first])
+        title = self.first.inputs()[0].title
+        return {**self._scenarios, self.first.name: (title, lambda: (self.first, self._first_source))}
 
     def _change(self, what: str) -> Change:
-        return Change(what, self.demonstration, type(self.panel), self.panel.state())
+        return Change(what, self.demonstration, self.source, type(self.panel), self.panel.state())
 
     def _remember(self, what: str, before: Change, continues: bool = False) -> None:
         if not (continues and self._undos and self._undos[-1].what == what):
-            self._undos.append(Change(what, before.demonstration, before.panel, before.state))
+            self._undos.append(replace(before, what=what))
         self._redos.clear()
 
     def _swap(self, source: list[Change], target: list[Change]) -> str:
@@ -235,6 +228,7 @@ class Session:
             self.panel.restore(change.state)
         else:
             self.panel, self.demonstration = change.panel(change.state), change.demonstration
+            self.source = change.source
         return change.what
 
     def _count_revision(self) -> None:
@@ -262,16 +256,25 @@ class Connection:
         self._known: Data = {}  # the parts of the view that the page has
         self._samples: Sequence[Data] = ()
         self._notices = session.notice[0]
-        self._replies: list[Data] = []
+        self._replies: deque[Data] = deque()  # a slow one is added by another thread
 
-    def receive(self, text: str) -> None:
+    def receive(self, text: str) -> Callable[[], object] | None:
+        """Obey a message. If its reply is slow to make, give the function that makes it, which any thread may call."""
         message = _parsed(text)
-        reply: Data = {"id": message["id"] if type(message.get("id")) is int else None}
+        number = message["id"] if type(message.get("id")) is int else None
+        return self._answer(number, partial(self.session.obey, message))
+
+    def _answer(self, number: int | None, act: Callable[[], Data | SlowReply | None]) -> Callable[[], object] | None:
         try:
-            reply["result"] = self.session.obey(message)
+            if callable(result := act()):
+                return partial(self._answer, number, result)
+            reply: Data = {"result": result}
         except InputError as error:
-            reply["error"] = str(error)
-        self._replies.append(reply)
+            reply = {"error": str(error)}
+        except ModuleNotFoundError as missing:
+            reply = {"error": f"That needs {missing.name}, so it works only where mark1 is installed."}
+        self._replies.append({"id": number} | reply)
+        return None
 
     def update(self) -> str | None:
         """What has changed since the last update, or None. A slow page misses frames, and nothing queues up."""
@@ -287,7 +290,7 @@ class Connection:
         if self._notices != self.session.notice[0]:
             self._notices, news["notice"] = self.session.notice
         if self._replies:
-            news["replies"], self._replies = self._replies, []
+            news["replies"] = [self._replies.popleft() for _ in range(len(self._replies))]
         return json.dumps(news, separators=(",", ":")) if news else None
 
 

@@ -1,7 +1,7 @@
 """Scenario text from a page, a link or a student, which must not make this computer read its files."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 
 from mark1.api.entry import ready_for
@@ -18,19 +18,19 @@ from mark1.scenario.section import Scenario
 from mark1.scenario.values import path_check, spelling
 
 
-def untrusted(text: bytes | str, name: str, allowed: Sequence[Ready] = ()) -> Ready:
-    """Get a scenario ready. It may name the files that the first `allowed` one of its model names, and no others."""
+def untrusted(text: bytes | str, name: str, allowed: Ready | None = None) -> Ready:
+    """Get a scenario ready. It may name the files that an `allowed` one of its model names, and no others."""
     document = Document.from_text(text, name)
     like = confine(document, allowed)
     return ready_for(Request(document, like.original if like else None, True, silent))
 
 
-def confine(document: Document, allowed: Sequence[Ready]) -> Ready | None:
+def confine(document: Document, allowed: Ready | None) -> Ready | None:
     """Refuse a document that names other files than an allowed scenario does. If it names any, give that scenario."""
     for key in [key for key in document.tree if spelling(key) == "relative_to"]:
         del document.tree[key]
     document.folder = Path(os.devnull)
-    like = next((ready for ready in allowed if ready.model == model_of(document)), None)
+    like = allowed if allowed and allowed.model == model_of(document) else None
     known: set[str] = set()
 
     def refuse_others(path: str) -> None:

@@ -10,6 +10,7 @@ import numpy as np
 from mark1.api.run import Ready
 from mark1.arrays import Array
 from mark1.console.html import page_html
+from mark1.console.source import Source
 from mark1.console.untrusted import files_named, untrusted
 from mark1.page import bundle
 from mark1.page.portable import portable_text
@@ -19,7 +20,7 @@ from mark1.scenario import builtin
 from mark1.scenario.document import Document
 from mark1.scenario.reader import read
 
-Entry = tuple[str, str, str]  # a scenario's name, title and text
+Entry = tuple[str, str]  # a scenario's title and text
 
 PIECE_BYTES = 400_000  # of an archive, in one element. The page shows its progress by them
 
@@ -29,8 +30,11 @@ def live_page(own: Mapping[str, Ready], progress: Reporter = silent, *, in_slide
 
     In a lecture's slides it keeps no work, and has no links or homework.
     """
-    entries = [_entry(name, ready) for name, ready in own.items()]
-    scenarios = json.dumps([*entries, *(entry for entry in _built_ins() if entry[0] not in own)])
+    entries = {name: _entry(name, ready) for name, ready in own.items()}
+    for name, (title, text) in _built_ins():
+        if name not in own or Source(text).states(own[name].inputs()[0].resolved()):  # its file has the comments
+            entries[name] = title, text
+    scenarios = json.dumps([[name, *entry] for name, entry in entries.items()])
     archives = bundle.archives(progress)
     pieces = [
         f'<script type="text/plain" data-archive="{name}">{base85(archive[start : start + PIECE_BYTES])}!</script>\n'
@@ -59,15 +63,15 @@ def _entry(name: str, ready: Ready) -> Entry:
     text = portable_text(ready)
     with tab_limits():
         admit(untrusted(text, name))
-    return name, ready.inputs()[0].title, text
+    return ready.inputs()[0].title, text
 
 
-def _built_ins() -> Iterator[Entry]:
+def _built_ins() -> Iterator[tuple[str, Entry]]:
     """Those that need no file."""
     for name, path in builtin.paths().items():
         scenario = read(Document.open(path))
         if not files_named(scenario):
-            yield name, scenario.title, path.read_text(encoding="utf-8")
+            yield name, (scenario.title, path.read_text(encoding="utf-8"))
 
 
 def base85(data: bytes) -> str:

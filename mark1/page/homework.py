@@ -32,10 +32,18 @@ def files_in(folder: Path) -> list[Path]:
 
 def heading(path: Path) -> dict[str, str]:
     """The `student` and the `answers`, which can be read even if the scenario is bad."""
-    lines = lines_of(_contents(path))
+    return heading_in(_contents(path))
+
+
+def heading_in(content: bytes) -> dict[str, str]:
+    lines = lines_of(content)
     student = next((line.removeprefix(STUDENT) for line in lines if line.startswith(STUDENT)), "")
     answers = [line[len(ANSWER) :] for line in lines if line.startswith(ANSWER.strip())]
     return {"student": student, "answers": "\n".join(answers)}
+
+
+def scenario_in(content: bytes | str) -> str:
+    return "".join(f"{line}\n" for line in lines_of(content) if not line.startswith((STUDENT, ANSWER.strip())))
 
 
 def run(path: Path) -> Run:

@@ -1,13 +1,13 @@
-// Work that outlasts a reload. A tab reopens its own demonstration; those with hand work are also offered to any tab.
+// Work that outlasts a reload. A tab reopens its own demonstration; those that were changed are also offered to any tab.
 
 import { notice } from "../console/web/dom.js";
 import { contents } from "./contents.js";
 
 const OWN = `mark1 tab ${location.pathname} ${contents.edition}`; // a page with other scenarios starts afresh
-const WORK = "mark1 work "; // begins the key of each demonstration that has hand work
-const MOST = 20; // of those; the oldest go first
+const WORK = "mark1 work "; // begins the key of each demonstration that was edited or worked by hand
+const MOST = 50; // of those; the oldest go first
 
-/** @type {Map<number, string>} The key of each of the session's demonstrations that has hand work. */
+/** @type {Map<number, string>} The key of each such demonstration of this session. */
 const keys = new Map();
 let warned = false;
 
@@ -58,10 +58,10 @@ export const earlierWork = (own) =>
     .filter(({ text }) => text !== own)
     .map(({ name, time, text }) => ({ label: `${name}, ${new Date(time).toLocaleString()}`, text }));
 
-/** @param {{demonstration: number, byHand: boolean, name: string, text: string}} work */
-export function keep({ demonstration, byHand, name, text }) {
+/** @param {{demonstration: number, changed: boolean, name: string, text: string}} work */
+export function keep({ demonstration, changed, name, text }) {
   store("sessionStorage", OWN, { text, hash: location.hash });
-  if (byHand && !keys.has(demonstration)) {
+  if (changed && !keys.has(demonstration)) {
     const reopened = allWork().find((work) => work.text === text);
     keys.set(demonstration, reopened?.key ?? `${WORK}${Date.now()} ${Math.random()}`);
   }

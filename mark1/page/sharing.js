@@ -28,11 +28,31 @@ async function share() {
     .join(" ");
 }
 
+function typed() {
+  const { student, answers } = $("hand-in").elements;
+  return { student: student.value, answers: answers.value };
+}
+
+/** The browser's copy is the newest, since another tab may have added to it. */
+function fillForm({ student, answers } = recall("localStorage", ANSWERS) ?? typed()) {
+  $("hand-in").elements.student.value = student;
+  $("hand-in").elements.answers.value = answers;
+}
+
+/** Take the name and answers of a homework file. What was typed here is never overwritten. */
+function restore({ student, answers }) {
+  if (!student && !answers) return;
+  fillForm();
+  const own = typed();
+  const both = answers.includes(own.answers) ? answers : `${own.answers}\n\n${answers}`;
+  fillForm({ student: own.student || student, answers: own.answers.includes(answers) ? own.answers : both });
+  store("localStorage", ANSWERS, typed());
+  notice("The file's answers are under Homework.");
+}
+
 function openHomework() {
-  const { student = "", answers = "" } = recall("localStorage", ANSWERS) ?? {};
   const { elements } = $("hand-in");
-  elements.student.value ||= student;
-  elements.answers.value ||= answers;
+  fillForm();
   $("handed-in").textContent = state.layout.title;
   $("homework").showModal();
   if (elements.student.value) elements.answers.focus();
@@ -40,7 +60,7 @@ function openHomework() {
 
 export function listenToSharing() {
   const form = $("hand-in");
-  const typed = () => ({ student: form.elements.student.value, answers: form.elements.answers.value });
+  document.addEventListener("file-opened", (event) => restore(/** @type {CustomEvent} */ (event).detail));
   form.oninput = () => store("localStorage", ANSWERS, typed());
   form.onsubmit = (event) => {
     event.preventDefault();

@@ -12,8 +12,9 @@ from pydantic import Field
 
 from mark1.api.perceptron import ReadyPerceptron
 from mark1.api.run import Ready
-from mark1.console.panel import Data, action, panel_class
+from mark1.console.panel import Data, action, panel_class, unpacked
 from mark1.console.session import Session
+from mark1.console.source import Source
 from mark1.console.untrusted import untrusted
 from mark1.errors import InputError, quoted
 from mark1.page import homework, links
@@ -43,16 +44,22 @@ def admit(ready: Ready) -> None:
         )
 
 
+def _load(text: str, name: str) -> tuple[Ready, Source]:
+    return untrusted(text, name), Source(text)
+
+
 class Tab:
     """`scenarios` is JSON, with each one's name, title and text. The first is opened."""
 
     def __init__(self, scenarios: str) -> None:
-        entries = {name: (title, partial(untrusted, text, name)) for name, title, text in json.loads(scenarios)}
+        entries = {name: (title, partial(_load, text, name)) for name, title, text in json.loads(scenarios)}
         with tab_limits():
-            self.session = Session(next(iter(entries.values()))[1](), entries)
+            first, source = next(iter(entries.values()))[1]()
+            self.session = Session(first, entries, source)
         self.session.admit = admit
         del self.session.handouts["run"]
-        self.session.actions |= {"link": self._link, "open_link": open_link, "offer": offer, "hand_in": hand_in}
+        self.session.actions |= {each.__name__: each for each in (open_link, open_file, offer, hand_in)}
+        self.session.actions["link"] = self._link
         self._entries = entries
         self._page = self.session.connect()
         self._kept: tuple[int, int, object] = (0, 0, self.session.panel.position)
@@ -61,7 +68,8 @@ class Tab:
     def receive(self, text: str) -> None:
         before = self.session.demonstration
         with tab_limits():
-            self._page.receive(text)
+            if finish := self._page.receive(text):
+                finish()
         if self.session.demonstration != before:
             gc.collect()  # the old run's memory is wanted now, since a tab's never shrinks
 
@@ -80,7 +88,7 @@ class Tab:
             return None
         work = {
             "demonstration": self.session.demonstration,
-            "byHand": state[1] != self._kept[1],
+            "changed": state[1] != self._kept[1],
             "name": self.session.panel.name,
             "text": self.session.text(),
         }
@@ -93,7 +101,7 @@ class Tab:
     def _link(self, session: Session) -> Data:
         panel = session.panel
         if entry := self._entries.get(panel.name):
-            listed = entry[1]()
+            listed, _ = entry[1]()
             if panel_class(listed.model).open(listed, {}).scenario(whole=True) == panel.scenario(whole=True):
                 return {"fragment": links.to_scenario(panel.name, panel.position)}
         return {"fragment": links.to_text(session.text())}
@@ -106,13 +114,22 @@ def open_link(session: Session, fragment: Text) -> None:
 
 
 @action
+def open_file(session: Session, data: Text, name: Text) -> Data:
+    """A homework file's name and answers go back to the page's form, and not into the scenario's comments."""
+    session.open_file(data, name)
+    content = unpacked(data)
+    session.source = Source(homework.scenario_in(content))
+    return homework.heading_in(content)
+
+
+@action
 def offer(session: Session, label: Text, text: Text) -> None:
-    session.offer(label, text)
+    session.offer(label, partial(session.read, text))
 
 
 @action
 def hand_in(session: Session, student: Text, answers: Text) -> Data:
-    text = homework.written(student, answers, session.text())
+    text = homework.written(student, answers, homework.scenario_in(session.text()))
     if len(text.encode(errors="replace")) > limits.FILE_BYTES:
         raise InputError("With the answers, this file would pass the limit of 1 MB. Undo some hand actions.")
     return {"name": f"{file_name(student)}.yaml", "text": text}

@@ -127,7 +127,7 @@ def main(minutes=0.5):
             answered(page, "draw", [{"do": "draw", "cells": list(range(n, n + 10))} for n in range(105, 285, 20)], 50)
             answered(page, "nudge", [{"do": "nudge", "right": way, "down": 0} for way in (1, -1) * 4], 50)
             answered(page, "press a button", [{"do": "press", "number": 0}] * 9, 50, {"do": "release"})
-            answered(page, "jolt the shafts", [{"do": "deed", "name": "jolt"}] * 9, 50)
+            answered(page, "jolt the shafts", [{"do": "intervene", "name": "jolt"}] * 9, 50)
         with panel(browser, 10_000_000) as (page, _):
             for action in ({"do": "speed", "number": len(SPEEDS) - 1}, {"do": "play"}):
                 page.evaluate(TIMED, action)

@@ -12,7 +12,8 @@ CONTROLS = ("furthest", "moving", "racing")
 
 
 def do(session, action, **arguments):
-    return session.obey({"do": action, **arguments})
+    reply = session.obey({"do": action, **arguments})
+    return reply() if callable(reply) else reply
 
 
 def settle(session):

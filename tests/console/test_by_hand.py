@@ -204,6 +204,13 @@ def test_a_phone_draws_moves_and_teaches_by_touch_alone(serve, open_panel, tmp_p
     assert teach.bounding_box()["y"] + 40 < panel.text("sentence").bounding_box()["y"]  # in sight, with no scrolling
     teach.tap()
     expect(panel.text("taught")).to_have_text("1 taught")
+    for count in range(2, 7):  # a quick stroke must not swallow the tap that follows it
+        for kind, x in (("Start", 2), ("Move", 8), ("Move", 14), ("Move", 19)):
+            point = {"x": box["x"] + box["width"] * x / 20, "y": box["y"] + 20 * count}
+            touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": [point]})
+        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        teach.tap()
+    expect(panel.text("taught")).to_have_text("6 taught")
     panel.text("rack").tap()
     expect(panel.text("inspector")).to_be_in_viewport()
 

@@ -79,7 +79,7 @@ def test_it_steps_draws_teaches_undoes_and_replays(engine, serve, tmp_path, monk
         shows("title", "Small enough for paper")
 
         driver.get(write_replay(mark1.run("tiny"), tmp_path / "tiny.html").as_uri())
-        shows("sentence", "Press Space to play")
+        shows("sentence", "Press Play")
         keys("ee")
         shows("sentence", "Card T lights 5 photocells and fires 3 A-units.")
         assert driver.execute_script(LIT_PIXELS, "rack") > 100

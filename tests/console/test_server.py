@@ -1,12 +1,14 @@
 """What the server refuses. Every request here goes to the console that the test has started."""
 
 import json
+import threading
 
 import httpx
 import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from mark1.console import saving
 from mark1.console.server import listen
 from mark1.errors import InputError
 
@@ -53,6 +55,17 @@ def test_a_foreign_host_or_origin_is_refused_and_a_tunnel_is_told_what_to_do(own
     for origin in ("http://other.example", "null", "http://127.0.0.1:1", None):
         with pytest.raises(InvalidStatus, match="403"), live(own, origin):
             pass
+
+
+def test_the_panel_answers_while_a_run_is_being_zipped(own, monkeypatch):
+    zipped = threading.Event()
+    monkeypatch.setattr(saving, "_zipped_run", lambda ready, name: zipped.wait(60) and b"zip")
+    with live(own, own) as socket:
+        socket.send(json.dumps({"do": "handout", "kind": "run", "id": 1}))
+        socket.send(json.dumps({"do": "pause", "id": 2}))
+        assert reply(socket)["id"] == 2
+        zipped.set()
+        assert reply(socket) == {"id": 1, "result": {"name": "tiny-demonstration.zip", "data": "emlw"}}
 
 
 def test_it_reads_no_file_that_the_page_names(own, http, tmp_path):

@@ -9,7 +9,7 @@ import pytest
 import mark1
 from mark1.console import saving
 from mark1.console.perceptron import lookahead as lookahead_module
-from mark1.console.perceptron.panel import DEEDS
+from mark1.console.perceptron.panel import INTERVENTIONS
 from mark1.console.perceptron.playback import SPEEDS
 from mark1.errors import InputError
 from tests.console.sessions import do, frame, opened, saved_run, settle, weights
@@ -105,7 +105,10 @@ def random_action(chance):
         [
             {"do": "seek", "step": chance.randrange(14), "done": chance.choice([0.3, 1.0, 3.0, 11.0])},
             {"do": "step", "stride": chance.choice(["event", "trial", "step"]), "back": chance.random() < 0.3},
-            {"do": "deed", "name": chance.choice([name for name in DEEDS if name not in ("train", "test")])},
+            {
+                "do": "intervene",
+                "name": chance.choice([name for name in INTERVENTIONS if name not in ("train", "test")]),
+            },
             {"do": "harm", "kind": "stuck-motor", "dial": chance.randrange(48)},
             {"do": "draw", "cells": chance.sample(range(400), 90)},
             {"do": "press", "number": chance.randrange(3), "how": chance.choice(["correct", "force"])},
@@ -138,7 +141,7 @@ def test_a_hand_action_leaves_the_past_alone_and_the_rest_of_the_step_still_to_d
     session = opened("e-vs-x")
     do(session, "seek", step=0, done=300)
     before, untouched = frame(session), session.view()["timeline"]
-    do(session, "deed", name="pull")
+    do(session, "intervene", name="pull")
     assert frame(session)["sentence"].startswith("60 A-units are pulled out. On this card the machine")
     steps = [(step["kind"], step["length"], step["byHand"]) for step in session.view()["timeline"]]
     assert steps == [("train", 300, False), ("fault", 1, True), ("train", 700, False), ("test", 200, False)]
@@ -153,7 +156,7 @@ def test_saving_after_a_rewound_action_gives_the_panels_weights_and_can_keep_the
     session = opened("tiny")
     for done in (3, 1):
         do(session, "seek", step=0, done=done)
-        do(session, "deed", name="jolt")
+        do(session, "intervene", name="jolt")
     jolted = weights(session)
     assert frame(session)["laterWork"]
     assert np.array_equal(saved_run(session).weights[-1], jolted)
@@ -204,7 +207,7 @@ def test_looking_at_a_card_changes_nothing_and_a_nudge_can_be_taken_back():
 def test_a_new_wiring_differs_and_undo_brings_back_the_demonstration():
     session = opened("e-vs-x")
     do(session, "seek", step=0, done=50)
-    do(session, "deed", name="jolt")
+    do(session, "intervene", name="jolt")
     wires, jolted = session.view()["layout"]["excitatory"], weights(session)
     do(session, "rewire")
     assert session.view()["layout"]["excitatory"] != wires
@@ -292,7 +295,7 @@ MALFORMED = [
     '{"do": "picture", "data": "bm90IGEgcGljdHVyZQ=="}',
     '{"do": "camera", "light": "AAAA", "ink": "dark"}',
     '{"do": "camera", "light": "\\u732b", "ink": "dark"}',
-    '{"do": "deed", "name": "burn"}',
+    '{"do": "intervene", "name": "burn"}',
     '{"do": "open_blank", "classes": ["a", "a"]}',
     '{"do": "open_blank", "classes": ["a", "\\ud800"]}',
     '{"do": "open_text", "text": "cards: ["}',
@@ -359,6 +362,6 @@ def test_a_programs_own_actions_and_skipped_training_play_and_can_be_interrupted
     assert np.array_equal(weights(session), run.weights[-1])
     assert np.array_equal(session.panel.head.twin(), run.weights[-1])
     do(session, "seek", step=3, done=2)
-    do(session, "deed", name="jolt")
+    do(session, "intervene", name="jolt")
     do(settle(session), "seek", step=99, done=0)
     assert np.array_equal(saved_run(session).weights[-1], weights(session))

@@ -1,7 +1,9 @@
 """Teaching by hand, and keeping what was taught, with no browser."""
 
 import base64
+import gc
 import io
+import weakref
 import zipfile
 
 import numpy as np
@@ -11,7 +13,8 @@ import mark1
 from mark1.api.entry import prepare
 from mark1.console import saving
 from mark1.console.autosave import Autosave
-from mark1.console.session import Session
+from mark1.console.session import UNDONE_OPENINGS, Session
+from mark1.console.source import NOTE
 from mark1.errors import InputError
 from tests.console import drawings
 from tests.console.sessions import accuracy, do, frame, opened, saved_run, settle, taught, weights
@@ -94,6 +97,19 @@ def test_undo_goes_back_through_everything_and_redo_returns(chance):
     assert np.array_equal(weights(session), before)
 
 
+def test_undo_lets_go_of_the_oldest_demonstrations():
+    session = opened("tiny")
+    do(session, "open_blank", classes=["a", "b"])
+    oldest = weakref.ref(session.panel.setup)
+    for _ in range(UNDONE_OPENINGS + 1):
+        do(session, "open_scenario", name="tiny")
+    gc.collect()
+    assert oldest() is None
+    for _ in range(UNDONE_OPENINGS):
+        do(session, "undo")
+    assert (session.panel.name, session.view()["session"]["undo"]) == ("tiny", None)
+
+
 @pytest.mark.parametrize("saved", ["with its note", "without it", "as a run"])
 def test_a_saved_demonstration_reopens_taught_and_goes_on(saved, chance, tmp_path):
     session = taught(THREE, 2, chance)
@@ -102,7 +118,7 @@ def test_a_saved_demonstration_reopens_taught_and_goes_on(saved, chance, tmp_pat
         again = opened(saved_run(session).save(tmp_path / "run", report=False))
     else:
         again = opened("tiny")
-        again.open_text(text if saved == "with its note" else text.partition(saving.NOTE)[0])
+        again.open_text(text if saved == "with its note" else text.partition(NOTE)[0])
     assert np.array_equal(weights(settle(again)), weights(session))
     do(again, "draw", cells=drawings.cells("ring", chance))
     do(again, "press", number=0)
@@ -115,7 +131,7 @@ def test_a_saved_demonstration_reopens_taught_and_goes_on(saved, chance, tmp_pat
 def test_the_whole_text_holds_the_moment_and_what_comes_after():
     session, again = opened("e-vs-x"), opened("tiny")
     do(session, "seek", step=0, done=40)
-    do(session, "deed", name="jolt")
+    do(session, "intervene", name="jolt")
     do(session, "seek", step=2, done=7)
     again.open_text(session.text())
     assert frame(settle(again))["position"] == (2, 7)
@@ -133,19 +149,20 @@ def test_only_work_by_hand_is_kept_and_each_demonstration_has_its_own_file(tmp_p
         return sorted(mark1.run(file).summary["faults"] for file in tmp_path.iterdir())
 
     assert files_after("draw", cells=[1]) == []
-    assert files_after("deed", name="jolt") == [1]
+    assert files_after("intervene", name="jolt") == [1]
     assert files_after("open_scenario", name="tiny") == [1]
-    assert files_after("deed", name="night") == [0, 1]
+    assert files_after("intervene", name="night") == [0, 1]
     for _ in range(2):
         files_after("undo")
-    assert files_after("deed", name="jolt") == [0, 2]
+    assert files_after("intervene", name="jolt") == [0, 2]
+    assert files_after("open_edited", **do(session, "source")) == [0, 2, 2]
 
 
 def test_a_folder_that_cannot_be_written_is_reported(tmp_path):
     (tmp_path / "file").touch()
     session = opened("tiny")
     autosave = Autosave(session, tmp_path / "file" / "kept")
-    do(session, "deed", name="jolt")
+    do(session, "intervene", name="jolt")
     autosave.keep()
     assert "Your work is not being kept" in session.connect().update()
 

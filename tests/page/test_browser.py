@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from playwright.sync_api import expect
 
 import mark1
 from mark1.page import homework
@@ -88,6 +89,9 @@ def test_a_student_works_reloads_and_hands_in(panel, tmp_path):
     assert path.stat().st_size < 5000
     assert homework.heading(path) == {"student": "Zoë", "answers": "1a. T"}
     assert np.allclose(mark1.run(path).weights[-1], panel["weights"], atol=1e-5)
+    page.evaluate("localStorage.clear(), document.getElementById('hand-in').reset()")  # as on another computer
+    panel.drop(path.name, path.read_bytes())
+    expect(page.get_by_label("Your answers")).to_have_value("1a. T")
     assert panel.download("Replay", tmp_path).stat().st_size > 100_000
 
 

@@ -34,6 +34,7 @@ def test_a_setting_that_differs_from_its_preset_stays_though_it_is_the_usual_def
     [
         "# mine\ncards: {letters: AB}\nsteps: [test]",
         "# mine\ncards: {letters: AB}\nsteps: [test]\nMachine:\n  Association: {Units: 9}",
+        "machine:\n  association: {units: 9}  # mine\n\n# the cards\ncards: {letters: AB}\nsteps: [test]",
         "{cards: {letters: AB}, machine: {preset: ideal}, steps: [test]}",
     ],
 )
@@ -47,9 +48,26 @@ def test_each_control_sets_its_value_and_keeps_the_comments(text):
     assert ("# mine" in changed) == ("# mine" in text)
 
 
+def test_a_files_comments_outlast_hand_actions_saving_and_undo():
+    session = opened("tiny")
+    text = "# mine\ntitle: 'a # b'\ncards: {letters: AB}  # two\nsteps:\n  - show:\n      bitmap: |\n        #.\n"
+    do(session, "open_text", text=text)
+    assert do(session, "source")["text"] == text
+    do(session, "intervene", name="jolt")
+    do(session, "open_text", text=session.text())
+    edited = do(session, "source")["text"]
+    assert edited.startswith("# mine\n# cards: {letters: AB}  # two\ntitle:")
+    assert ("jolt" in edited, "end_stops" in edited) == (True, False)
+    for _ in range(2):
+        do(session, "undo")
+    assert do(session, "source")["text"] == text
+    do(session, "open_scenario", name="e-vs-x")
+    assert do(session, "source")["text"] == builtin.paths()["e-vs-x"].read_text("utf-8")
+
+
 def test_checking_a_text_reads_no_file():
     with pytest.raises(InputError, match=r"scenario:2: .* is a file"):
-        do(opened("tiny"), "revise", text="steps: [test]\ncards: {folder: /home}")
+        do(opened("tiny"), "check_text", text="steps: [test]\ncards: {folder: /home}")
 
 
 def test_a_slip_is_shown_at_its_line_and_the_mended_scenario_runs(serve, open_panel, tmp_path):

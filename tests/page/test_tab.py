@@ -1,5 +1,6 @@
 """What a tab does besides the console's own work: links, kept work, limits and homework."""
 
+import base64
 import csv
 import json
 import zlib
@@ -25,7 +26,7 @@ LARGE = "machine: {association: {units: %d}}\nprobe: {samples: 2}\ncards: {lette
 def taught(tab):
     tab.ask("open_scenario", name="e-vs-x")
     tab.ask("seek", step=0, done=25.0)
-    tab.ask("deed", name="jolt")
+    tab.ask("intervene", name="jolt")
     return tab
 
 
@@ -72,11 +73,29 @@ def test_work_is_given_once_after_each_change(new_tab):
     tab = new_tab()
     assert tab.work() is None
     work = json.loads(taught(tab).work())
-    assert work["byHand"]
+    assert work["changed"]
     assert tab.work() is None
     reloaded = new_tab()
     reloaded.ask("open_text", text=work["text"])
     assert np.array_equal(weights(reloaded.session), weights(tab.session))
+
+
+def test_an_edit_is_kept_as_it_was_typed(new_tab):
+    tab, reopened, text = new_tab(), new_tab(), "# mine\ncards: {letters: AB}  # two" + STEPS + "\n"
+    tab.ask("open_edited", text=text)
+    work = json.loads(tab.work())
+    assert work["changed"]
+    reopened.ask("open_text", text=work["text"])
+    assert reopened.ask("source") == {"text": text}
+
+
+def test_a_homework_file_gives_back_its_answers_and_hands_in_only_the_new_ones(new_tab):
+    file, tab = taught(new_tab()).ask("hand_in", student="Zoë", answers="1a. old\n\nstill"), new_tab()
+    data = base64.b64encode(file["text"].encode("utf-16")).decode()
+    assert tab.ask("open_file", data=data, name="Zoë") == {"student": "Zoë", "answers": "1a. old\n\nstill"}
+    assert "1a." not in tab.session.text()
+    again = tab.ask("hand_in", student="Zoë", answers="1a. new")["text"]
+    assert homework.heading_in(again.encode())["answers"] == "1a. new"
 
 
 @pytest.mark.parametrize(
@@ -99,9 +118,9 @@ def test_untrusted_text_names_no_file(text):
 
 def test_untrusted_text_may_name_the_files_of_an_allowed_scenario_in_that_folder(pictures):
     allowed, text = prepare(pictures), pictures.read_text()
-    assert untrusted(f"{text}Relative-To: /elsewhere", "ours", [allowed]).setup.classes == ("F", "O")
+    assert untrusted(f"{text}Relative-To: /elsewhere", "ours", allowed).setup.classes == ("F", "O")
     with pytest.raises(InputError, match="is a file"):
-        untrusted(text.replace("private-folder", "private-folder/.."), "ours", [allowed])
+        untrusted(text.replace("private-folder", "private-folder/.."), "ours", allowed)
 
 
 def test_pictures_and_tables_go_in_without_their_names(pictures, tmp_path):

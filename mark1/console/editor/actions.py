@@ -18,16 +18,18 @@ Text = Annotated[str, Field(max_length=limits.FILE_BYTES)]
 @action
 def source(session: Any) -> Data:
     """The scenario on the machine now, to be edited."""
-    return {"text": brief(session.panel.scenario(whole=True))}
+    scenario, opened = session.panel.scenario(whole=True), session.source
+    scenario.pop("relative_to", None)
+    return {"text": opened.text if opened.states(scenario) else opened.comments + brief(scenario)}
 
 
 @action
-def revise(session: Any, text: Text, control: str = "", value: Text = "") -> Data:
+def check_text(session: Any, text: Text, control: str = "", value: Text = "") -> Data:
     """Check a text's settings, after setting any control. Give the text, and the value of each control."""
     if control:
         text = with_control(text, control, value)
     document = Document.from_text(text, NAME)
-    confine(document, [session.first])
+    confine(document, session.first)
     return {"text": text, "controls": control_values(document)}
 
 
@@ -36,7 +38,8 @@ def open_edited(session: Any, text: Text) -> None:
     """Open a text at its start. With another title it gets another name, for the files that are saved from it."""
     title = Document.from_text(text, NAME).get("title")
     retitled = isinstance(title, str) and title != session.view()["layout"]["title"]
-    session.open_text(text, file_name(title).lower() if retitled else session.panel.name, (0, 0.0))
+    session.open_text(text, file_name(title).lower() if retitled else session.panel.name)
+    session.obey({"do": "seek", "step": 0, "done": 0.0})
 
 
-EDITING: dict[str, Callable[..., Any]] = {"source": source, "revise": revise, "open_edited": open_edited}
+EDITING: dict[str, Callable[..., Any]] = {"source": source, "check_text": check_text, "open_edited": open_edited}

@@ -9,16 +9,16 @@ const QUIET_MS = 600; // after the last key, before the text is checked
 const PLACE = /^.*?:(\d+): /; // how a message gives its line
 
 let source = ""; // the scenario on the machine, when the editor last looked
-let checking = 0;
+let checkTimer = 0;
 /** @type {HTMLInputElement} A control whose value did not go into the text. */
 let refused = null;
-let revising = Promise.resolve(); // one at a time, since each starts from the text that the last one left
+let checked = Promise.resolve(); // one at a time, since each starts from the text that the last one left
 
 async function open() {
   const { text } = await ask({ do: "source" });
-  if (text !== source) $("editor-text").value = text; // or else a draft, and its comments, stay
+  if (text !== source) $("editor-text").value = text; // or else a draft stays
   source = text;
-  await revise();
+  await check();
   $("editor").showModal();
   if (matchMedia("(pointer: coarse)").matches) $("editor-text").blur(); // or a keyboard would cover the controls
   $("editor-text").setSelectionRange(0, 0);
@@ -29,12 +29,12 @@ async function open() {
  * Have the text checked, with a control's new value if one is given.
  * @param {HTMLInputElement} [control]
  */
-function revise(control) {
+function check(control) {
   const change = control ? { control: control.name, value: control.value } : {};
-  clearTimeout(checking);
-  revising = revising.then(async () => {
+  clearTimeout(checkTimer);
+  checked = checked.then(async () => {
     try {
-      const { text, controls } = await ask({ do: "revise", text: $("editor-text").value, ...change });
+      const { text, controls } = await ask({ do: "check_text", text: $("editor-text").value, ...change });
       if (control) $("editor-text").value = text;
       $("editor-controls").hidden = !Object.keys(controls).length;
       for (const input of all("#editor-controls input"))
@@ -46,7 +46,7 @@ function revise(control) {
       refused = control;
     }
   });
-  return revising;
+  return checked;
 }
 
 /** Show a message, and mark its line among the numbers. */
@@ -67,8 +67,8 @@ function revealError() {
 
 /** @param {boolean} toTheEnd */
 async function run(toTheEnd) {
-  clearTimeout(checking);
-  await revising;
+  clearTimeout(checkTimer);
+  await checked;
   if (refused) return refused.focus();
   try {
     await ask({ do: "open_edited", text: $("editor-text").value });
@@ -77,7 +77,8 @@ async function run(toTheEnd) {
     return revealError();
   }
   $("editor").close();
-  source = (await ask({ do: "source" })).text;
+  source = "";
+  $("editor-text").value = source;
   if (toTheEnd) send(() => ({ do: "seek", step: state.timeline.length, done: 0 }));
 }
 
@@ -86,16 +87,17 @@ function mount() {
   text.onscroll = () => $("editor-lines").scrollTo(0, text.scrollTop);
   text.oninput = () => {
     showError("");
-    clearTimeout(checking);
-    checking = setTimeout(revise, QUIET_MS);
+    clearTimeout(checkTimer);
+    checkTimer = setTimeout(check, QUIET_MS);
   };
   text.onkeydown = ({ key, ctrlKey, metaKey }) => void (key === "Enter" && (ctrlKey || metaKey) && run(true));
-  $("editor-controls").onchange = ({ target }) => revise(target);
+  addEventListener("beforeunload", (event) => text.value !== source && event.preventDefault()); // a draft is not kept
+  $("editor-controls").onchange = ({ target }) => check(target);
   $("editor-buttons").onsubmit = (event) => {
     event.preventDefault();
     if (event.submitter.name !== "discard") return run(event.submitter.name === "end");
     text.value = source;
-    revise();
+    check();
   };
 }
 

@@ -9,6 +9,7 @@ import yaml
 
 from mark1.console.panel import Data
 from mark1.console.saving import yaml_text
+from mark1.console.source import comments_in
 from mark1.errors import InputError, check_known
 from mark1.models import code_of
 from mark1.scenario.document import Document
@@ -33,9 +34,8 @@ class _AsTyped(yaml.SafeDumper):
     yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {}  # type: ignore[misc]
 
 
-def brief(resolved: Data) -> str:
+def brief(stated: Data) -> str:
     """A resolved scenario as YAML, without the settings that it would get anyway."""
-    stated = {key: value for key, value in resolved.items() if key != "relative_to"}
     machine = stated.get("machine", {})
     if machine.get("from"):  # there, a setting that is left out is the stored machine's
         return yaml_text(stated)
@@ -84,7 +84,7 @@ def control_values(document: Document) -> dict[str, str]:
 
 
 def with_control(text: str, control: str, value: str) -> str:
-    """The text with one control's setting changed. The lines outside `machine` stay as they are typed."""
+    """The text with one control's setting changed. Lines outside `machine` stay as typed, and no comment is lost."""
     check_known("control", control, CONTROLS)
     document = Document.from_text(text, NAME)
     document.override(".".join(CONTROLS[control]), value.strip())
@@ -94,12 +94,14 @@ def with_control(text: str, control: str, value: str) -> str:
     first = after = starts.get("machine", starts.get("cards", 0))
     if "machine" in starts:
         after = min((line for line in starts.values() if line > first), default=len(lines))
+        while lines[after - 1].startswith(("#", "\n")):  # these lead up to the next setting
+            after -= 1
     machine = {key: settings for key, settings in tree.items() if spelling(key) == "machine"}
-    changed = "".join([*lines[:first], _dumped(machine), *lines[after:]])
+    changed = "".join([*lines[:first], comments_in("".join(lines[first:after])), _dumped(machine), *lines[after:]])
     with suppress(InputError):
         if from_yaml(changed, NAME) == tree:
             return changed
-    return _dumped(tree)  # the text is not laid out in lines of its own
+    return comments_in(text) + _dumped(tree)  # the text is not laid out in lines of its own
 
 
 def _dumped(tree: Data) -> str:

@@ -13,7 +13,7 @@ const REFUSALS = {
   NotFoundError: "No camera was found. You can draw on the retina, or choose a picture under Cards.",
   NotReadableError: "The camera cannot be started. Another program may be using it.",
 };
-const KEEP_FILMING = ["camera", "press", "release", "twin", "speed", "show", "harm", "handout", "whole_text"];
+const KEEP_FILMING = ["camera", "press", "release", "twin", "speed", "show", "harm", "handout"];
 
 /** @type {MediaStream} */
 let stream = null;

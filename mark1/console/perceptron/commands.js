@@ -9,7 +9,7 @@ import { state } from "../web/state.js";
 import { toggleCamera } from "./camera.js";
 import { FIRING } from "./decode.js";
 import { movePen, toggleTool } from "./drawing.js";
-import { choose, looking } from "./looking.js";
+import { choose, selection } from "./selection.js";
 import { openLessons, press } from "./teaching.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -25,18 +25,18 @@ function next(numbers, present, backward) {
 function chooseDial(backward, firingOnly) {
   const dials = [...state.layout.aUnit.keys()];
   const firing = dials.filter((dial) => state.frame.dials[dial] & FIRING);
-  choose({ dial: next(firingOnly && firing.length ? firing : dials, looking.chosen?.dial, backward) });
+  choose({ dial: next(firingOnly && firing.length ? firing : dials, selection.chosen?.dial, backward) });
 }
 
 function chooseRUnit(backward) {
-  choose({ rUnit: next([...Array(state.layout.codes[0].length).keys()], looking.chosen?.rUnit, backward) });
+  choose({ rUnit: next([...Array(state.layout.codes[0].length).keys()], selection.chosen?.rUnit, backward) });
 }
 
-const chooseNeighbour = (back) => (looking.chosen.dial === undefined ? chooseRUnit(back) : chooseDial(back, false));
+const chooseNeighbour = (back) => (selection.chosen.dial === undefined ? chooseRUnit(back) : chooseDial(back, false));
 
 function harm(kind) {
-  if (looking.chosen?.dial === undefined) notice("First choose an A-unit: click its dial, or press A.");
-  else send({ do: "harm", kind, dial: looking.chosen.dial });
+  if (selection.chosen?.dial === undefined) notice("First choose an A-unit: click its dial, or press A.");
+  else send({ do: "harm", kind, dial: selection.chosen.dial });
 }
 
 function otherTwin() {
@@ -45,8 +45,8 @@ function otherTwin() {
 }
 
 function dismiss() {
-  if (looking.pen) looking.pen = null;
-  else if (looking.chosen) choose(null);
+  if (selection.pen) selection.pen = null;
+  else if (selection.chosen) choose(null);
   else send({ do: "put_down" });
 }
 
@@ -63,16 +63,17 @@ function openCards() {
   $("cards").showModal();
 }
 
-function openDeeds() {
-  const deed = (name) => all(`[data-deed="${name}"]`)[0];
-  deed("decay-on").hidden = state.frame.drift.includes("decay");
-  deed("decay-off").hidden = !deed("decay-on").hidden;
-  deed("train").disabled = deed("test").disabled = !state.layout.hasCards;
-  $("deeds").showModal();
+function openInterventions() {
+  const intervention = (name) => all(`[data-intervention="${name}"]`)[0];
+  intervention("decay-on").hidden = state.frame.drift.includes("decay");
+  intervention("decay-off").hidden = !intervention("decay-on").hidden;
+  intervention("train").disabled = intervention("test").disabled = !state.layout.hasCards;
+  $("interventions").showModal();
 }
 
-export function listenToDeeds() {
-  for (const button of all("[data-deed]")) button.onclick = () => send({ do: "deed", name: button.dataset.deed });
+export function listenToInterventions() {
+  for (const button of all("[data-intervention]"))
+    button.onclick = () => send({ do: "intervene", name: button.dataset.intervention });
 }
 
 /**
@@ -118,7 +119,7 @@ export const COMMANDS = {
     teach: { live: true, shown: "1…9", says: "Teach the card as that class" },
     lessons: { live: true, keys: ["g"], says: "List the cards taught", run: openLessons },
     show: { live: true, keys: ["l"], says: "Log a reading of the card", run: () => send({ do: "show" }) },
-    deeds: { live: true, keys: ["k"], says: "Break, repair, test or train", run: openDeeds },
+    interventions: { live: true, keys: ["k"], says: "Break, repair, test or train", run: openInterventions },
     move: { live: true, run: () => toggleTool("move") },
     lastCard: { live: true, run: () => send({ do: "take_last_card" }) },
     picture: { live: true, run: () => chooseFile("image/*") },

@@ -5,16 +5,16 @@ import { colour, disc, ring } from "../web/paint.js";
 import { state } from "../web/state.js";
 import { LIT } from "./decode.js";
 import { drawDial, fullScale } from "./dial.js";
-import { looking } from "./looking.js";
 import { cord, wiresOf } from "./plugboard.js";
 import { dialGrid } from "./rack.js";
 import { cellGrid, markRadius } from "./retina.js";
+import { selection } from "./selection.js";
 
 const MOST = 100;
 
 export function drawCords() {
   const { frame } = state;
-  const { chosen } = looking;
+  const { chosen } = selection;
   $("cords").hidden = chosen?.dial === undefined;
   if ($("cords").hidden) return;
   const { pen } = surface($("cords"));

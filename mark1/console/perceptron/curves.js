@@ -5,7 +5,7 @@ import { $, rem, span, surface, write } from "../web/dom.js";
 import { colour, disc, font, label, line, segment, shade } from "../web/paint.js";
 import { samplesUpTo, state } from "../web/state.js";
 import { count, named, percent, roundUp, signed } from "../web/words.js";
-import { looking } from "./looking.js";
+import { selection } from "./selection.js";
 
 const TRACES = 24;
 const POINTS = 240; // the most in one curve
@@ -117,7 +117,7 @@ function firstSight() {
 
 export function drawDrift() {
   const { frame, layout } = state;
-  const { chosen } = looking;
+  const { chosen } = selection;
   const dials = [...layout.aUnit.keys()].filter(
     (dial) => chosen?.rUnit === undefined || layout.rUnit[dial] === chosen.rUnit,
   );
@@ -156,5 +156,5 @@ export function drawDrift() {
     frame.twin &&
     (single ? signed(frame.weights[chosen.dial] - frame.twin[chosen.dial], 2) : frame.twinDistance.toFixed(1));
   const fromTwin = single ? ` · ${distance} from its twin` : ` · all are ${distance} from the twin`;
-  write($("drift-note"), subject, frame.twin ? span("twin", fromTwin) : ", in seconds of motor travel");
+  write($("drift-note"), subject, frame.twin ? span("twin", fromTwin) : ", in seconds of motor turning");
 }

@@ -3,8 +3,8 @@
 import { $, buttonOf, pointer, setPressed } from "../web/dom.js";
 import { send } from "../web/link.js";
 import { state } from "../web/state.js";
-import { looking } from "./looking.js";
 import { cellGrid } from "./retina.js";
+import { selection } from "./selection.js";
 
 /** The cells under the brush at a point, in cells. A thinner line than a tenth of the retina fires too few A-units. */
 function dab(x, y) {
@@ -37,7 +37,7 @@ export function listenForDrawing() {
 
   function draw(event) {
     const cells = stroke(drag.at, place(event));
-    const erase = looking.tool === "erase" || event.shiftKey || event.buttons === 2;
+    const erase = selection.tool === "erase" || event.shiftKey || event.buttons === 2;
     if (String(cells) !== drag.cells) send({ do: "draw", cells, erase, continues: drag.cells !== undefined });
     Object.assign(drag, { at: place(event), cells: String(cells) });
   }
@@ -48,12 +48,12 @@ export function listenForDrawing() {
     drag.at = [drag.at[0] + right, drag.at[1] + down];
   }
 
-  const follow = (event) => void (drag?.id === event.pointerId && (looking.tool === "move" ? move : draw)(event));
+  const follow = (event) => void (drag?.id === event.pointerId && (selection.tool === "move" ? move : draw)(event));
   canvas.onpointerdown = (event) => {
     if (drag) return;
     canvas.setPointerCapture(event.pointerId);
     drag = { id: event.pointerId, at: place(event) };
-    looking.pen = null;
+    selection.pen = null;
     follow(event);
   };
   canvas.onpointermove = follow;
@@ -65,7 +65,7 @@ export function listenForDrawing() {
 
 /** @param {"erase" | "move"} tool */
 export function toggleTool(tool) {
-  looking.tool = looking.tool === tool ? "draw" : tool;
+  selection.tool = selection.tool === tool ? "draw" : tool;
 }
 
 /**
@@ -73,25 +73,25 @@ export function toggleTool(tool) {
  * @param {import("../web/link.js").Action} action
  */
 export function putToolsAway(action) {
-  if (["press", "clear", "put_down", "play", "step", "seek", "mistake"].includes(action.do)) looking.tool = "draw";
-  else if (looking.tool === "erase" && ["pick", "specimen", "picture", "camera"].includes(action.do))
+  if (["press", "clear", "put_down", "play", "step", "seek", "mistake"].includes(action.do)) selection.tool = "draw";
+  else if (selection.tool === "erase" && ["pick", "specimen", "picture", "camera"].includes(action.do))
     toggleTool("erase");
 }
 
 export function drawTools() {
-  for (const tool of ["erase", "move"]) setPressed(buttonOf(tool), looking.tool === tool);
-  $("retina").classList.toggle("moving", looking.tool === "move");
+  for (const tool of ["erase", "move"]) setPressed(buttonOf(tool), selection.tool === tool);
+  $("retina").classList.toggle("moving", selection.tool === "move");
 }
 
 /** Move the keyboard's pen, or lift it or put it down. */
 export function movePen(right, down, toggle = false) {
   const { rows, columns } = state.layout;
-  looking.pen ??= { row: rows >> 1, column: columns >> 1, down: false };
-  const { pen } = looking;
+  selection.pen ??= { row: rows >> 1, column: columns >> 1, down: false };
+  const { pen } = selection;
   pen.row = Math.max(0, Math.min(rows - 1, pen.row + down));
   pen.column = Math.max(0, Math.min(columns - 1, pen.column + right));
   pen.down = pen.down !== toggle;
   const cells = dab(pen.column + 0.5, pen.row + 0.5);
-  if (pen.down) send({ do: "draw", cells, erase: looking.tool === "erase", continues: !toggle });
+  if (pen.down) send({ do: "draw", cells, erase: selection.tool === "erase", continues: !toggle });
   state.redraw();
 }

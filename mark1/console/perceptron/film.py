@@ -118,7 +118,7 @@ def _events(head: Playhead, place: Place) -> Iterator[Playhead]:
 
 def _shot(head: Playhead) -> Shot:
     scene = head.scene()
-    sentence = "Press Space to play, or drag along the timeline." if head.at_start else narration.narrate(head, scene)
+    sentence = "Press Play, or drag along the timeline." if head.at_start else narration.narrate(head, scene)
     frame = frames.frame(head, scene, sentence, with_twin=True) | {"mistake": head.mistaken}
     return Shot(frame, head.beat.place, scene.kind)
 

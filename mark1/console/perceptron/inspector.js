@@ -4,8 +4,8 @@ import { $, isCompact, make, span, write } from "../web/dom.js";
 import { state } from "../web/state.js";
 import { count, signed } from "../web/words.js";
 import { DOWN, FIRING, LIT, PULLED, REVERSED, STUCK, UP } from "./decode.js";
-import { looking } from "./looking.js";
 import { classesWith } from "./response.js";
+import { selection } from "./selection.js";
 
 const TERMS = 6; // of a sum, written out
 const NAMES = 13; // of classes, written out
@@ -19,7 +19,7 @@ const term = (weight, digits) => span(weight < 0 ? "down" : weight > 0 ? "up" : 
 let inView = null; // the choice that has been scrolled to
 
 export function drawInspector() {
-  const { chosen } = looking;
+  const { chosen } = selection;
   $("inspector").hidden = !chosen;
   $("learning").hidden = Boolean(chosen);
   if (!chosen) return;

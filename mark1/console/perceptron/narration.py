@@ -31,9 +31,7 @@ def narrate(head: Playhead, scene: Scene) -> str:
     if scene.kind == "start" and scene.now:
         return "The first card is going up."
     if scene.kind == "start":
-        first = (
-            "Press Space to play, or draw on the retina" if setup.plans else "Draw on the retina, then press its name"
-        )
+        first = "Press Play, or draw on the retina" if setup.plans else "Draw on the retina, then press its name"
         return f"{counted(setup.scenario.machine.units, 'A-unit')} wait for the first card. {first}."
     if scene.kind in ("expose", "read", "press", "release"):
         return _trial(head, scene)

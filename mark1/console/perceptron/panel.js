@@ -4,17 +4,17 @@ import { $, buttonOf, setPressed, write } from "../web/dom.js";
 import { state } from "../web/state.js";
 import { clock, count, named } from "../web/words.js";
 import { showPicture, stopCamera, watchCamera } from "./camera.js";
-import { COMMANDS, key, listenToDeeds } from "./commands.js";
+import { COMMANDS, key, listenToInterventions } from "./commands.js";
 import { drawCords } from "./cords.js";
 import { drawDrift, drawLearning } from "./curves.js";
 import { decodeFrame, decodeSample } from "./decode.js";
 import { drawTools, listenForDrawing, putToolsAway } from "./drawing.js";
 import { drawInspector } from "./inspector.js";
-import { checkChoice, looking } from "./looking.js";
 import { drawLiveWires, drawTangle } from "./plugboard.js";
 import { drawRack, listenToRack } from "./rack.js";
 import { buildResponse, drawResponse } from "./response.js";
 import { drawRetina } from "./retina.js";
+import { checkChoice, selection } from "./selection.js";
 import { buildTeaching, drawTeaching, listenForRelease } from "./teaching.js";
 
 const FACTORS = [0.25, 1, 5, 25, 100, 500, Infinity]; // the same as in playback.py
@@ -41,7 +41,7 @@ export const panel = {
     [listening, builtFor] = [new AbortController(), null];
     listenToRack();
     if (!state.live) return;
-    listenToDeeds();
+    listenToInterventions();
     listenForDrawing();
     listenForRelease(listening.signal);
     for (const follow of [putToolsAway, watchCamera])
@@ -56,7 +56,7 @@ export const panel = {
   build() {
     if (builtFor !== state.layout) {
       builtFor = state.layout;
-      Object.assign(looking, { tool: "draw", pen: null });
+      Object.assign(selection, { tool: "draw", pen: null });
       checkChoice();
       buildResponse();
       buildTeaching();

@@ -1,6 +1,7 @@
 """The Mark I's panel: the actions that a page may send, and what it is shown."""
 
 import bisect
+import copy
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -37,7 +38,7 @@ Teaching = Literal["rehearse", "correct", "force"]
 END: Position = (limits.STEPS + 1, 0)
 SHORTEST_HOLD_S, LONGEST_HOLD_S = 1.0, 10.0  # of a forced lesson
 # The steps that have a button of their own, and what Undo calls them.
-DEEDS: dict[str, tuple[str, Data]] = {
+INTERVENTIONS: dict[str, tuple[str, Data]] = {
     "stick": ("sticking the motors", {"fault": {"kind": "stuck-motor", "share": "10%"}}),
     "pull": ("pulling the A-units", {"fault": {"kind": "dead-unit", "share": "25%"}}),
     "jolt": ("the jolt", {"fault": {"kind": "jolt"}}),
@@ -51,7 +52,7 @@ DEEDS: dict[str, tuple[str, Data]] = {
     "test": ("the test", {"test": {}}),
 }
 # Any other action lets go of a held button, and first brings the last hand action to its end.
-IN_PASSING = {"twin", "speed", "camera", "scenarios", "whole_text"}
+IN_PASSING = {"twin", "speed", "camera", "scenarios"}
 TRANSPORT = {"release", "play", "pause", "step", "seek"}
 
 
@@ -320,12 +321,12 @@ class PerceptronPanel(Panel):
         return "the reading"
 
     @action
-    def deed(self, name: Name) -> str:
-        if name not in DEEDS:
-            raise InputError(f"There is no deed {quoted(name)}.")
+    def intervene(self, name: Name) -> str:
+        if name not in INTERVENTIONS:
+            raise InputError(f"There is no intervention {quoted(name)}.")
         if name in ("train", "test") and not self.setup.library.has_cards:
             raise InputError("This machine has no cards of its own. Teach it by hand.")
-        what, step = DEEDS[name]
+        what, step = INTERVENTIONS[name]
         self._perform(Step.model_validate(step))
         return what
 
@@ -392,7 +393,7 @@ class PerceptronPanel(Panel):
         return any(files_named(self.setup.scenario))
 
     def ready(self, whole: bool) -> Ready:
-        return ReadyPerceptron(self.name, self._saved(whole).setup)
+        return ReadyPerceptron(self.name, copy.deepcopy(self._saved(whole).setup))
 
     def note(self) -> Data:
         return {"by_hand": sorted(self.script.by_hand), "at": self.playback.owed or self.position}
@@ -443,7 +444,7 @@ class PerceptronPanel(Panel):
         head, classes = self.head, self.setup.classes
         scene = head.scene()
         if self.playback.goal:
-            return scene, "Not there yet: the machine is running as fast as it can. Space stops it here."
+            return scene, "Not there yet: the machine is running as fast as it can. Pause stops it here."
         sentence = narration.narrate(head, scene)
         teaching = self.setup.tasks[head.on_panel.place[0]].kind == "show" and not self._card_is_news
         if not self.card or not self._shows_card or teaching:

@@ -5,7 +5,7 @@ import { colour, disc } from "../web/paint.js";
 import { state } from "../web/state.js";
 import { count } from "../web/words.js";
 import { FIRING, LIT } from "./decode.js";
-import { looking } from "./looking.js";
+import { selection } from "./selection.js";
 
 const [TANGLE, GLOWING, SOCKETS] = [420, 60, 40]; // the most that are drawn
 
@@ -61,7 +61,7 @@ export function drawTangle() {
 
 export function drawLiveWires() {
   const { frame } = state;
-  const { chosen } = looking;
+  const { chosen } = selection;
   const { pen, unit, plug, left, right } = board($("live-wires"));
   const carrying = (wire) => frame.cells[wire.cell] & LIT;
   const firing = chosen?.dial === undefined ? [...frame.dials.keys()].filter((dial) => frame.dials[dial] & FIRING) : [];

@@ -6,7 +6,7 @@ import { state } from "../web/state.js";
 import { count, signed } from "../web/words.js";
 import { FIRING, PULLED, REVERSED, STUCK } from "./decode.js";
 import { drawDial, fullScale } from "./dial.js";
-import { choose, looking } from "./looking.js";
+import { choose, selection } from "./selection.js";
 
 const [ACROSS, DOWNWARD, GAP] = [4, 2, 0.3]; // a module's dials, and the space around it
 
@@ -44,13 +44,13 @@ export function listenToRack() {
     const { centre } = dialGrid();
     const distances = state.layout.aUnit.map((_, dial) => Math.hypot(centre(dial)[0] - x, centre(dial)[1] - y));
     const dial = distances.indexOf(Math.min(...distances));
-    choose(looking.chosen?.dial === dial ? null : { dial });
+    choose(selection.chosen?.dial === dial ? null : { dial });
   };
 }
 
 export function drawRack() {
   const { frame, layout } = state;
-  const { chosen } = looking;
+  const { chosen } = selection;
   const { pen } = surface($("rack"));
   const { pitch, roomy, radius, modules, corner, stepX, stepY, centre } = dialGrid();
   const [inset, scale] = [Math.min(pitch * 0.07, 4), fullScale()];
@@ -95,5 +95,5 @@ function writeLegend(scale) {
   );
   const damage = [...harms, ...frame.drift.map((way) => `${way} on`)].filter(Boolean).join(", ");
   write($("damage"), damage);
-  $("hint").hidden = Boolean(damage || looking.chosen);
+  $("hint").hidden = Boolean(damage || selection.chosen);
 }

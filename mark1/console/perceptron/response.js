@@ -4,7 +4,7 @@ import { $, make, rem, setPressed, surface, write } from "../web/dom.js";
 import { disc, font, label, line } from "../web/paint.js";
 import { state } from "../web/state.js";
 import { named, signed } from "../web/words.js";
-import { choose, looking } from "./looking.js";
+import { choose, selection } from "./selection.js";
 
 const NO_CLASS = { "-1": "undecided", "-2": "no such code" };
 const INK = "#1d1b16";
@@ -25,7 +25,7 @@ export function buildResponse() {
     const [zero, one] = [classesWith(rUnit, "0"), classesWith(rUnit, "1")].map((names) => names.join(", "));
     return make(
       "button",
-      { className: "r-unit", onclick: () => choose(looking.chosen?.rUnit === rUnit ? null : { rUnit }) },
+      { className: "r-unit", onclick: () => choose(selection.chosen?.rUnit === rUnit ? null : { rUnit }) },
       make("span", {}, (oneHot && !matched && one) || `R${rUnit}`),
       make("i", { className: "zero", title: zero }, "0"),
       make("canvas", { title: "Click a meter to inspect it" }),
@@ -40,7 +40,7 @@ export function buildResponse() {
 
 export function drawResponse() {
   const { frame, layout } = state;
-  const { chosen } = looking;
+  const { chosen } = selection;
   const answer = frame.answer === null ? "–" : (layout.classes[frame.answer] ?? NO_CLASS[frame.answer]);
   write($("answer"), answer);
   $("answer").className = frame.answer === null || frame.answer < 0 ? "none" : "";

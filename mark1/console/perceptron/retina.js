@@ -5,7 +5,7 @@ import { colour, cross, disc, font, glow, label, ring, stamp } from "../web/pain
 import { state } from "../web/state.js";
 import { count, named, percent } from "../web/words.js";
 import { FAULTY, LIT } from "./decode.js";
-import { looking } from "./looking.js";
+import { selection } from "./selection.js";
 
 /** Where the cells lie on a canvas. */
 export function cellGrid(canvas, margin = 0.3) {
@@ -19,7 +19,7 @@ export function cellGrid(canvas, margin = 0.3) {
 
 export function drawRetina() {
   const { frame, layout } = state;
-  const { chosen } = looking;
+  const { chosen } = selection;
   const { pen } = surface($("retina"));
   const { pitch, centre } = cellGrid($("retina"));
   const lit = [...frame.cells.keys()].filter((cell) => frame.cells[cell] & LIT);
@@ -42,9 +42,9 @@ export function drawRetina() {
   for (const [cell, bits] of frame.cells.entries())
     if (bits & FAULTY) cross(pen, ...centre(cell), 0.3 * pitch, colour.wrong, pitch / 8);
   if (chosen?.dial !== undefined) markWires(pen, pitch, centre);
-  if (looking.pen) {
-    const [x, y] = centre(looking.pen.row * layout.columns + looking.pen.column);
-    ring(pen, x, y, 0.8 * pitch, looking.pen.down ? colour.up : colour.text, 2);
+  if (selection.pen) {
+    const [x, y] = centre(selection.pen.row * layout.columns + selection.pen.column);
+    ring(pen, x, y, 0.8 * pitch, selection.pen.down ? colour.up : colour.text, 2);
   }
   const dimmed = frame.lamp < 1 ? `lamp at ${percent(frame.lamp)}, ` : "";
   write($("sensory-note"), `${dimmed}${count(lit.length)} of ${count(frame.cells.length)} lit`);
@@ -55,7 +55,7 @@ export const markRadius = (pitch) => Math.max(5, Math.min(0.58 * pitch, 0.25 * p
 
 function markWires(pen, pitch, centre) {
   const { layout, frame } = state;
-  const { chosen } = looking;
+  const { chosen } = selection;
   const radius = markRadius(pitch);
   pen.font = font(1.9 * radius, 700);
   for (const [cells, tint, sign] of [

@@ -50,7 +50,7 @@ let listing = null;
 
 export function openScenarios() {
   const { about, seed, beyond = [], hasCards = true, classes } = state.layout;
-  const unlike = beyond.length ? `\nBeyond the Mark I: ${beyond.join("; ")}.` : "";
+  const unlike = beyond.length ? `\nMore than the real Mark I had: ${beyond.join("; ")}.` : "";
   $("about").textContent = `${about} Seed ${seed}.${unlike}`.trim();
   $("find").reset();
   $("refusal").textContent = "";

@@ -1,7 +1,7 @@
 // Scenarios and pictures in, and handouts out.
 
 import { $, bytes, make, notice } from "./dom.js";
-import { ask, send } from "./link.js";
+import { ask } from "./link.js";
 import { state } from "./state.js";
 
 const SCENARIO_BYTES = 1_000_000; // as in scenario/limits.py
@@ -13,7 +13,11 @@ async function take(file) {
   if (SCENARIOS.test(file.name)) {
     if (file.size > SCENARIO_BYTES) return notice(`${file.name} is past the limit of 1 MB for a scenario.`);
     for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-    return send({ do: "open_file", data: await base64Of(file), name: file.name.replace(SCENARIOS, "") });
+    const opening = ask({ do: "open_file", data: await base64Of(file), name: file.name.replace(SCENARIOS, "") });
+    return opening.then(
+      (detail) => detail && document.dispatchEvent(new CustomEvent("file-opened", { detail })),
+      notice,
+    );
   }
   const picture = file.type.startsWith("image/") || PICTURES.test(file.name);
   if (picture && state.panel.picture) return state.panel.picture(file);
@@ -69,7 +73,7 @@ export function save(name, blob) {
 export async function download(kind, whole = false) {
   notice("Making it…", 600);
   try {
-    const { name, data } = await ask({ do: "handout", kind, whole });
+    const { name, data } = await ask({ do: "handout", kind, whole }, { aside: true });
     save(name, new Blob([bytes(data)]));
   } catch (refusal) {
     notice(refusal);

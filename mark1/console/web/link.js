@@ -5,7 +5,7 @@ import { state } from "./state.js";
 
 /**
  * @typedef {{do: string, [argument: string]: any}} Action
- * @typedef {{action: Action | (() => Action), latest?: boolean, resolve?: Function, reject?: Function}} Request
+ * @typedef {{action: Action | (() => Action), latest?: boolean, aside?: boolean, resolve?: Function, reject?: Function}} Request
  */
 
 const PATIENCE_MS = 400;
@@ -15,7 +15,7 @@ const unsent = [];
 const unanswered = new Map();
 /** @type {(message: Action) => void} */
 let post = null;
-let [lastId, slow, starting] = [0, 0, ""];
+let [lastId, slow] = [0, 0];
 
 /** @param {(message: Action) => void} poster */
 export function postWith(poster) {
@@ -39,11 +39,12 @@ export function send(action, { latest = false } = {}) {
 }
 
 /**
- * Send an action, and give its reply. A refusal rejects with its message.
+ * Send an action, and give its reply. A refusal rejects with its message. With `aside`, nothing waits for the reply.
  * @param {Action} action
  * @returns {Promise<any>}
  */
-export const ask = (action) => new Promise((resolve, reject) => enqueue({ action, resolve, reject }));
+export const ask = (action, { aside = false } = {}) =>
+  new Promise((resolve, reject) => enqueue({ action, aside, resolve, reject }));
 
 /** @param {Request} request */
 function enqueue(request) {
@@ -52,8 +53,10 @@ function enqueue(request) {
   flush();
 }
 
+const awaiting = () => [...unanswered.values()].some(({ aside }) => !aside);
+
 /** @param {Request} request */
-const mustWait = ({ action, latest }) => unanswered.size > 0 && (latest || typeof action === "function");
+const mustWait = ({ action, latest }) => awaiting() && (latest || typeof action === "function");
 
 function flush() {
   while (unsent.length && !mustWait(unsent[0])) {
@@ -63,9 +66,7 @@ function flush() {
     document.dispatchEvent(new CustomEvent("sent", { detail: action }));
     post({ ...action, id: lastId });
   }
-  const busy = unanswered.size > 0 || state.frame?.seeking;
-  if (starting) show("connecting", starting);
-  else if (!busy) show("ready");
+  if (!awaiting() && !state.frame?.seeking) show("ready");
   else if (document.body.dataset.link !== "asked") {
     show("asked");
     slow = setTimeout(() => show("asked", "Working…"), PATIENCE_MS);
@@ -83,15 +84,6 @@ export function takeReplies(replies) {
   flush();
 }
 
-/**
- * Show how the link's other end is starting up. With no text, it has started.
- * @param {string} text
- */
-export function status(text) {
-  starting = text;
-  if (text || state.frame) flush();
-}
-
 /** @param {string} text */
 export function lost(text) {
   for (const request of [...unsent.splice(0), ...unanswered.values()]) request.reject?.(text);
@@ -99,7 +91,7 @@ export function lost(text) {
   show("lost", text);
 }
 
-/** @param {"connecting" | "ready" | "asked" | "lost"} link */
+/** @param {"ready" | "asked" | "lost"} link */
 function show(link, text = state.live ? "" : "Replay") {
   clearTimeout(slow);
   if (document.body.dataset.link !== link) document.body.dataset.link = link;

@@ -4,7 +4,7 @@ import { listenToControls, showControls, useCommands } from "./controls.js";
 import { listenToDialogs, prepareDialogs } from "./dialogs.js";
 import { $, notice } from "./dom.js";
 import { listenForFiles } from "./files.js";
-import { lost, postWith, status, takeReplies } from "./link.js";
+import { lost, postWith, takeReplies } from "./link.js";
 import { ADD_ONS, PANELS } from "./panels.js";
 import { absorb, state } from "./state.js";
 import { drawTimeline, listenToTimeline } from "./timeline.js";
@@ -12,7 +12,6 @@ import { drawTimeline, listenToTimeline } from "./timeline.js";
 /**
  * @typedef {object} Listener What a link reports to.
  * @property {(update: any) => void} receive
- * @property {(text: string) => void} status Progress while the other end starts up.
  * @property {(text: string) => void} lost
  */
 
@@ -34,11 +33,21 @@ export function start(link) {
     place(addOn.template);
     addOn.mount?.();
   }
+  document.addEventListener("touchmove", preventFling, { passive: false });
   listenToControls();
   listenToDialogs();
   listenToTimeline();
   if (link.live) listenForFiles();
-  postWith(link.connect({ receive, lost, status }));
+  postWith(link.connect({ receive, lost }));
+}
+
+/**
+ * Chromium takes a quick stroke for a fling, even where nothing may scroll, and swallows the next tap to stop it.
+ * @param {TouchEvent} event
+ */
+function preventFling(event) {
+  if (event.cancelable && getComputedStyle(/** @type {Element} */ (event.target)).touchAction === "none")
+    event.preventDefault();
 }
 
 function fit() {

@@ -1,10 +1,10 @@
-// How this page is looking at the machine. The session knows nothing of it.
+// What is selected on this page: a part to inspect, and a tool. The session knows nothing of it.
 
 import { state } from "../web/state.js";
 
 const KEY = "mark1 chosen";
 
-export const looking = {
+export const selection = {
   /** @type {{dial?: number, rUnit?: number, name?: string} | null} The part in the inspector. It outlasts a reload. */
   chosen: null,
   /** @type {"draw" | "erase" | "move"} What dragging on the retina does. */
@@ -24,15 +24,15 @@ function withStorage(use) {
 
 /** @param {{dial?: number, rUnit?: number} | null} part */
 export function choose(part) {
-  looking.chosen = part && { ...part, name: state.layout.name };
-  withStorage((storage) => storage.setItem(KEY, JSON.stringify(looking.chosen)));
+  selection.chosen = part && { ...part, name: state.layout.name };
+  withStorage((storage) => storage.setItem(KEY, JSON.stringify(selection.chosen)));
   state.redraw();
 }
 
 /** Keep the chosen part only if it belongs to the machine that is up. */
 export function checkChoice() {
   const { name, aUnit, codes } = state.layout;
-  const part = looking.chosen ?? JSON.parse(withStorage((storage) => storage.getItem(KEY)));
+  const part = selection.chosen ?? JSON.parse(withStorage((storage) => storage.getItem(KEY)));
   const fits = part?.name === name && (part.dial ?? 0) < aUnit.length && (part.rUnit ?? 0) < codes[0].length;
-  looking.chosen = fits ? part : null;
+  selection.chosen = fits ? part : null;
 }
