@@ -8,7 +8,7 @@ from matplotlib.patches import Rectangle
 from mark1.analysis.contact_sheet import ClassSample, class_samples
 from mark1.figures.palette import BLUE, GREY
 from mark1.figures.styled_figure import HEADING, MARGIN, StyledFigure
-from mark1.figures.text import literal
+from mark1.figures.text import literal, literal_end
 from mark1.simulation.setup import Setup
 from mark1.wording import counted
 
@@ -45,8 +45,8 @@ def contact_sheet(setup: Setup) -> StyledFigure:
                 if group.held[place]:
                     axes.add_patch(Rectangle((x, y), wide, tall, fill=False, color=BLUE, lw=3, clip_on=False))
                 if name := group.files[place]:
-                    short = name if len(name) <= 14 else f"…{name[-13:]}"
-                    axes.text(x + wide / 2, y + tall + 0.06, literal(short), ha="center", va="top", size=0.36 * fig.em)
+                    short = literal_end(name, 14)
+                    axes.text(x + wide / 2, y + tall + 0.06, short, ha="center", va="top", size=0.36 * fig.em)
             top += math.ceil(len(group.lit) / ACROSS) * pitch + 0.15
         axes.set(xlim=(-LABEL, ACROSS), ylim=(max(down, 1e-3), 0))
     return fig

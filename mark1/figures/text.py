@@ -26,6 +26,11 @@ def literal(text: object, most: int = 40) -> str:
     return shortened(text, most).replace("$", r"\$")
 
 
+def literal_end(name: str, most: int) -> str:
+    """A picture's name, cut at its start, since pictures are numbered at the end."""
+    return literal(name if len(name) <= most else f"…{name[1 - most :]}", 2 * most)
+
+
 def families(text: str) -> list[str]:
     """The font families that draw the text between them."""
     return list(dict.fromkeys([FAMILY, *filter(None, map(_family_with, text))]))

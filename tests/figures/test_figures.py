@@ -1,6 +1,7 @@
 """The figures show the run's own numbers, and fit on the page."""
 
 import io
+import re
 
 import matplotlib
 import numpy as np
@@ -221,6 +222,12 @@ def test_the_mistakes_are_the_very_cards_that_were_misread():
     readings = run.classify(list(answers.shown_light(run, 1, rows[::9]).reshape(-1, 20, 20)))
     assert [reading.answer or "(undecided)" for reading in readings] == run.trials["answer"][rows[::9]].tolist()
     assert f"E against X: 40 of the {len(rows)} misread cards" in words(run.figure("mistakes"))
+
+
+def test_a_misread_picture_keeps_its_number():
+    pictures = {"x_train": np.random.default_rng(0).random((1100, 20, 20)), "y_train": np.arange(1100) % 2}
+    run = mark1.run({"cards": {"dataset": pictures}, "steps": ["test"]})
+    assert re.search(r"….*\[10\d\d\]", " ".join(words(run.figure("mistakes"))))
 
 
 def test_generalisation_is_good_where_training_was_and_outlines_it():

@@ -48,10 +48,10 @@ def mistakes(fig: StyledFigure, run: Outcome, *, step: Step = None) -> None:
     gap = " " if max(map(len, run.classes)) <= 2 else "\n"
     labels = [f"{isolated(names[shown])}{gap}→ {isolated(names[answer])}" for shown, answer in pairs]
     pictures = run.setup.plans[number].deck.names[trials["card"][rows]]
-    labels = [f"{label}\n{name.rpartition('/')[2]}".strip() for label, name in zip(labels, pictures, strict=True)]
+    files = [name.rpartition("/")[2] for name in pictures]
     fig.key({"photocell on. Above each card: class → answer, ? if undecided": Patch(color=retina.LIT)})
     (axes,) = fig.panels(left=0, right=0, top=0.3, bottom=0.3)
-    retina.lay_out(fig, axes, retina.colours(light.reshape(lit.shape), lit), labels)
+    retina.lay_out(fig, axes, retina.colours(light.reshape(lit.shape), lit), labels, names=files)
 
 
 def shown_light(run: Outcome, step: int, rows: Ints) -> Light:

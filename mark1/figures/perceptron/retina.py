@@ -15,7 +15,7 @@ from mark1.arrays import Bools, Floats, Light
 from mark1.figures.palette import INK, SIGNED
 from mark1.figures.perceptron.options import WEIGHT, Step, deck_name, evenly, moment, sample_after
 from mark1.figures.styled_figure import StyledFigure
-from mark1.figures.text import literal
+from mark1.figures.text import literal, literal_end
 from mark1.machine.plugboard import NO_WIRE
 from mark1.scenario import limits
 from mark1.wording import isolated
@@ -96,11 +96,18 @@ def colours(light: Light, lit: Bools) -> Floats:
     return np.where(lit[..., None], to_rgb(LIT), dark + (dim - dark) * (light[..., None] / 255) ** 0.7)
 
 
-def lay_out(fig: StyledFigure, axes: Axes, tiles: Floats, labels: Sequence[str], columns: int | None = None) -> None:
-    """Tiles × rows × cells × colours, each under its label. Unless told, as many across as makes them largest."""
+def lay_out(
+    fig: StyledFigure,
+    axes: Axes,
+    tiles: Floats,
+    labels: Sequence[str],
+    columns: int | None = None,
+    names: Sequence[str] = (),
+) -> None:
+    """Tiles × rows × cells × colours, each under its label and name. By default, they are as large as can be."""
     count, rows, cells, _ = tiles.shape
     box, (width, height) = axes.get_position(), fig.ems
-    lines = 1 + max(label.count("\n") for label in labels)
+    lines = 1 + max(label.count("\n") for label in labels) + any(names)
     type_size = 0.55 if count > 40 else 0.65 if lines > 1 and count > 12 else 0.8
     caption = (0.65 + 1.2 * lines) * type_size
 
@@ -111,7 +118,7 @@ def lay_out(fig: StyledFigure, axes: Axes, tiles: Floats, labels: Sequence[str],
 
     columns = columns or max(range(1, count + 1), key=cell_size)
     cell = max(cell_size(columns), 0.2 / rows)
-    longest = max(len(line) for label in labels for line in label.split("\n")) if all(labels) else 0
+    longest = max(len(line) for label in [*labels, *names] for line in label.split("\n")) if all(labels) else 0
     for_labels = min(
         0.62 * type_size * (longest + 0.5), box.width * width / columns
     )  # in ems, if there is room to spare
@@ -121,7 +128,9 @@ def lay_out(fig: StyledFigure, axes: Axes, tiles: Floats, labels: Sequence[str],
         x, y = pitch * divmod(number, columns)[::-1]
         axes.imshow(tile, extent=(x, x + cells, y + rows, y))
         most = letters if number + 1 == count or labels[number + 1] else letters * columns
-        words = "\n".join(literal(line, max(3, most)) for line in label.split("\n")[:lines])
+        words = "\n".join(literal(line, max(3, most)) for line in label.split("\n"))
+        if any(names):
+            words += f"\n{literal_end(names[number], max(3, most))}"
         axes.text(x, y - 0.3 * type_size / cell, words, size=type_size * fig.em, va="bottom")
     bottom = pitch[1] * -(-count // columns) - caption / cell
     axes.set(xlim=(0, pitch[0] * columns - 0.08 * cells), ylim=(bottom, -caption / cell))

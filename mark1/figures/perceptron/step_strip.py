@@ -25,7 +25,7 @@ def timed_panels(
     """Panels that share the axis of time. Without a run there is no strip."""
     lanes = _happenings(run) if run else {}
     tall = STEP_LANE + FAULT_LANE * len(lanes) if run else 0
-    left = max([3.8, *(0.38 * len(name) + 0.3 for name in lanes)])
+    left = max([4.4, *(0.38 * len(name) + 0.3 for name in lanes)])
     panels = fig.panels(heights, left=left, right=right, top=0.5 + tall + 0.3 * bool(run))
     time_axis.apply(panels)
     for axes in panels:
