@@ -17,7 +17,7 @@ def draw(fig: StyledFigure, run: NetworkOutcome) -> None:
     kinds = {run.network.hidden: BLUE, "step": ORANGE}
     table = gate("xor")
     xor = np.array_equal(run.examples.inputs, table.inputs) and np.array_equal(run.examples.targets, table.targets)
-    wired = "Wired by hand they compute XOR (biases are written in the units), but no gradient leads there"
+    wired = "Step units wired by hand compute XOR (biases are written in the units), but no gradient leads there"
     fig.heading("Step units have no slope to learn by", wired if xor else "The same network, with each kind of unit")
     fig.key({f"{kind} units": Line2D([], [], color=shade) for kind, shade in kinds.items()})
     slopes, losses, *rest = fig.panels(widths=(1, 1, 1.25)[: 2 + xor], right=4.2, top=2, gap=(4.5, 0))
