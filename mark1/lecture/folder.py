@@ -42,6 +42,7 @@ def build(
         remove_unused(slides, media)
         if not powerpoint:
             return slides, None
-        with new_file(path := unused_file(str(draft / "slides"), ".pptx")) as file:
+        path = unused_file(str(draft / "slides"), ".pptx")
+        with new_file(path) as file:
             presentation(slides, layouts, media).save(file)
     return slides, folder / path.name

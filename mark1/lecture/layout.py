@@ -50,14 +50,14 @@ def lay_out(slide: Slide) -> Layout:
         width = 620 if slide.pictures else 1024
         title = _fitted(slide, "heading", slide.title, Box(96, 110, width, 260), range(68, 27, -4))
         blocks = _stacked(slide, Box(96, 400, width, 250), TEXT_SIZES[3:], 0)
-        return Layout("part", title, footer, blocks, _in_a_row(slide, Box(752, 90, 464, 540)))
+        return Layout("part", title, footer, blocks, _arranged(slide, Box(752, 90, 464, 540)))
     if not (slide.body or slide.pictures):
         title = _fitted(slide, "heading", slide.title, Box(128, 140, 1024, 400), range(60, 27, -4))
         return Layout("statement", title, footer, [], [])
     title = _fitted(slide, "heading", slide.title, Box(LEFT, 28, ACROSS, 72), range(44, 21, -2))
     text, pictures = _shared(slide, Box(LEFT, 108, ACROSS, 552) if slide.title else Box(LEFT, 40, ACROSS, 620))
     blocks = _stacked(slide, text, TEXT_SIZES[3:] if slide.pictures else TEXT_SIZES, 0.4)
-    return Layout("captioned" if _has_caption(slide) else "plain", title, footer, blocks, _in_a_row(slide, pictures))
+    return Layout("captioned" if _has_caption(slide) else "plain", title, footer, blocks, _arranged(slide, pictures))
 
 
 def around(first: Box, last: Box) -> Box:
@@ -97,9 +97,21 @@ def _shared(slide: Slide, room: Box) -> tuple[Box, Box]:
     return replace(room, width=rest), replace(room, left=room.left + rest + GAP, width=width)
 
 
-def _in_a_row(slide: Slide, room: Box) -> list[Box]:
-    """The pictures at one height, in the middle of the room."""
+def _arranged(slide: Slide, room: Box) -> list[Box]:
+    """The pictures in one row or in two, whichever shows the smallest of them larger."""
     shapes = [picture.media.shape for picture in slide.pictures]
+    one_row = _in_a_row(shapes, room)
+    if len(shapes) < 2:
+        return one_row
+    half = math.ceil(len(shapes) / 2)
+    upper = replace(room, height=(room.height - GAP) / 2)
+    lower = replace(upper, top=upper.top + upper.height + GAP)
+    two_rows = _in_a_row(shapes[:half], upper) + _in_a_row(shapes[half:], lower)
+    return max(one_row, two_rows, key=lambda boxes: min(box.height for box in boxes))
+
+
+def _in_a_row(shapes: list[float], room: Box) -> list[Box]:
+    """Pictures at one height, in the middle of the room."""
     if not shapes:
         return []
     gaps = GAP * (len(shapes) - 1)

@@ -12,7 +12,7 @@ from mark1.console.replay import write_replay
 from mark1.errors import check_known
 from mark1.figures.plotting import chosen
 from mark1.lecture.pictures import MADE_HERE, figure_media, picture_media, stem
-from mark1.lecture.slides import Figure, Line, Media, Picture, Slide, Source, Span
+from mark1.lecture.slides import Figure, Line, Media, Picture, Result, Slide, Source, Span
 from mark1.reporter import Reporter
 from mark1.results.storage import is_run
 from mark1.studies.workers import shared_out
@@ -22,14 +22,14 @@ FEW_SCENARIOS = 4  # up to which workers would take longer to start than they sa
 
 
 @dataclass
-class _Order:
+class _Job:
     """All that the slides want of one run."""
 
     number: int
     source: Source
     line: Line  # where it is first named
     figures: list[Figure] = field(default_factory=list)
-    spans: list[Span] = field(default_factory=list)
+    results: list[tuple[Span, Result]] = field(default_factory=list)
 
 
 def make_media(slides: list[Slide], folder: Path, progress: Reporter) -> None:
@@ -39,15 +39,15 @@ def make_media(slides: list[Slide], folder: Path, progress: Reporter) -> None:
     for picture in (each for slide in slides for each in slide.pictures if isinstance(each, Picture)):
         with picture.line.blamed():
             picture.media = picture_media(picture, folder)
-    orders = _orders(slides)
-    jobs = 1 if updating or len(orders) <= FEW_SCENARIOS else None
-    with shared_out(partial(_make, folder.resolve()), orders, jobs) as made:
+    jobs = _jobs(slides)
+    workers = 1 if updating or len(jobs) <= FEW_SCENARIOS else None
+    with shared_out(partial(_make, folder.resolve()), jobs, workers) as made:
         for done, (number, media, summary) in enumerate(made, 1):
-            for figure, own in zip(orders[number].figures, media, strict=True):
+            for figure, own in zip(jobs[number].figures, media, strict=True):
                 figure.media = own
-            for each in orders[number].spans:
-                _fill_in(each, summary)
-            progress("drawing", done, len(orders))
+            for place, result in jobs[number].results:
+                place.text = _in_words(result.name, _in_summary(result, summary))
+            progress("drawing", done, len(jobs))
 
 
 def remove_unused(slides: list[Slide], folder: Path) -> None:
@@ -59,27 +59,27 @@ def remove_unused(slides: list[Slide], folder: Path) -> None:
             file.unlink()
 
 
-def _orders(slides: list[Slide]) -> list[_Order]:
-    orders: dict[str, _Order] = {}
+def _jobs(slides: list[Slide]) -> list[_Job]:
+    jobs: dict[str, _Job] = {}
 
-    def order(source: Source, line: Line) -> _Order:
-        return orders.setdefault(repr(source), _Order(len(orders), source, line))
+    def job(source: Source, line: Line) -> _Job:
+        return jobs.setdefault(repr(source), _Job(len(jobs), source, line))
 
     for slide in slides:
         for figure in slide.pictures:
             if isinstance(figure, Figure):
-                order(figure.source, figure.line).figures.append(figure)
+                job(figure.source, figure.line).figures.append(figure)
         for each in slide.spans():
             if each.result:
-                order(each.result.source, each.result.line).spans.append(each)
-    return list(orders.values())
+                job(each.result.source, each.result.line).results.append((each, each.result))
+    return list(jobs.values())
 
 
-def _make(folder: Path, order: _Order) -> tuple[int, list[Media], dict[str, Any]]:
-    path, overrides = order.source.path, order.source.overrides
-    with order.line.blamed():
+def _make(folder: Path, job: _Job) -> tuple[int, list[Media], dict[str, Any]]:
+    path, overrides = job.source.path, job.source.overrides
+    with job.line.blamed():
         run = entry.load(path) if is_run(path) and not overrides else entry.run(path, overrides=overrides)
-    return order.number, [_figure(run, figure, folder) for figure in order.figures], run.summary_row()
+    return job.number, [_figure(run, figure, folder) for figure in job.figures], run.summary_row()
 
 
 def _figure(run: Run, figure: Figure, folder: Path) -> Media:
@@ -92,16 +92,16 @@ def _figure(run: Run, figure: Figure, folder: Path) -> Media:
         media = figure_media(file, lambda path: run.plot(path, name, **figure.options))
         if not figure.panel:
             return media
-        if not (replay := folder / f"{stem(f'{run.record.name}-replay', *contents)}.html").exists():
+        replay = folder / (stem(f"{run.record.name}-replay", *contents) + ".html")
+        if not replay.exists():
             write_replay(run, replay)
         return replace(media, replay=replay.name)
 
 
-def _fill_in(place: Span, summary: dict[str, Any]) -> None:
-    assert place.result
-    with place.result.line.blamed():
-        check_known("result", name := place.result.name, summary)
-    place.text = _in_words(name, summary[name])
+def _in_summary(result: Result, summary: dict[str, Any]) -> object:
+    with result.line.blamed():
+        check_known("result", result.name, summary)
+    return summary[result.name]
 
 
 def _in_words(name: str, value: object) -> str:

@@ -38,10 +38,12 @@ RESULT = re.compile(r"\{\{(.*?)\}\}")
 COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")  # as in text pasted from a word processor
 KEY = re.compile(r"(Shift\+)?(.|Space|Enter|Esc|Home|End)", re.IGNORECASE)
+SHOWN_NOTES = "this would be shown to the hall. Speaker's notes go under the heading  ### Notes"
 # What Markdown takes for plain text, though its writer meant something else.
 SLIPS = {
     r"^#{1,3}[^\W\d]|^#{1,3}\xa0": "put a plain space after the #. To show a # as it is, put it in `backticks`.",
-    r"(?i)^(notes:|::: *notes)": "this would be shown to the hall. Speaker's notes go under the heading  ### Notes",
+    r"(?i)^(notes:|::: *notes)": SHOWN_NOTES,
+    r"\[\^\w+\]": "slides have no footnotes. A reference goes under the heading  ### Source",
     r"<!--": "this comment is never closed. End it with -->",
     r"!\[.*\]\(": "this picture cannot be read. A name with spaces goes in angle brackets: ![A camera](<my photo.jpg>)",
 }
@@ -88,12 +90,14 @@ class _Reader:
         for node in document.children:
             self.move_to(node)
             if node.tag in ("h1", "h2"):
+                if NOTES.fullmatch(_heading_words(node)):
+                    raise self.line.error(SHOWN_NOTES)
                 slides.append(Slide(self.line, self.text(node), opens_part=node.tag == "h1"))
                 part = "body"
             elif node.type == "html_block" and not COMMENT.sub("", node.content).strip():
                 continue
             elif not slides:
-                raise self.line.error("an outline starts with a heading, such as  # My talk")
+                raise self.line.error("an outline starts with a heading: a #, a space and a title, such as  # My talk")
             elif node.type == "hr":
                 if part == "notes" and node.next_sibling and node.next_sibling.tag not in ("h1", "h2"):
                     raise self.line.error("is what follows a slide, or more notes? Write ## here, or remove the line.")
@@ -119,7 +123,7 @@ class _Reader:
 
     def part(self, heading: Node, slide: Slide) -> str:
         """Which part of the slide a lesser heading opens."""
-        words = heading.children[0].content.strip("*_")
+        words = _heading_words(heading)
         if notes := NOTES.fullmatch(words):
             slide.minutes += float(notes[1] or 0)
             return "notes"
@@ -232,6 +236,10 @@ class _Reader:
         if re.match(r"(https?|data):", address, re.IGNORECASE):
             raise self.line.error("slides work with no network. Save this picture beside the outline, and name it.")
         return self.folder / at_home(address.replace("\\", "/"))
+
+
+def _heading_words(heading: Node) -> str:
+    return heading.children[0].content.strip("*_")
 
 
 def _check_pictures(slide: Slide) -> None:

@@ -10,6 +10,7 @@ from PIL import Image
 import mark1
 from mark1.errors import InputError
 from mark1.lecture.folder import build
+from mark1.lecture.layout import lay_out
 from mark1.lecture.slides import unstyled
 from mark1.wording import percent
 from tests.lecture.conftest import SCENARIO, TALK
@@ -45,6 +46,16 @@ def test_the_powerpoint_file_has_text_to_edit_and_the_notes(built_talk):
     assert table.cell(1, 1).text == "12"
     (link,) = (part.target_ref for part in panel.part.rels.values() if part.is_external)
     assert (built_talk / link).is_file()
+
+
+@pytest.mark.parametrize(("size", "rows"), [((160, 90), 2), ((90, 160), 1)])
+def test_four_pictures_take_two_rows_if_that_makes_them_larger(tmp_path, size, rows):
+    Image.new("RGB", size).save(tmp_path / "a.png")
+    (tmp_path / "talk.md").write_text("## Four\n" + "![](a.png) " * 4)
+    (slide,), _ = build(tmp_path / "talk.md", tmp_path / "out")
+    boxes = lay_out(slide).pictures
+    assert len({box.top for box in boxes}) == rows
+    assert len({box.left for box in boxes}) == 4 / rows
 
 
 def test_an_update_draws_only_what_changed_and_keeps_the_lecturers_files(home):

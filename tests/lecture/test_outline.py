@@ -19,6 +19,8 @@ def block(*lines, kind="figure"):
 MISTAKES = [
     ("### Ntoes", 3, "Source, and Notes"),
     ("Text\nNotes: do not show this", 4, "would be shown to the hall"),
+    ("## Notes (2 min)\nDo not show this", 3, "Speaker's notes go under"),
+    ("He said so.[^1]", 3, "no footnotes"),
     ("### Notes\nOne\n\n---\nTwo", 6, "a slide, or more notes"),
     ("<!-- a remark\n\n## Next", 3, "comment is never closed"),
     ("{{" + "long" * 100 + ": accuracy}}", 3, '"longlong'),
@@ -60,7 +62,7 @@ def test_a_mistake_is_refused_with_its_line_and_nothing_is_written(tmp_path, typ
 
 @pytest.mark.parametrize(
     ("contents", "advice"),
-    [(b"", "no slides"), (b"Hello\n# Talk", ":1: an outline starts with a heading"), ("# é".encode("utf-16"), "UTF-8")],
+    [(b"", "no slides"), (b"#Talk\n# Talk", ":1: an outline starts .* a space"), ("# é".encode("utf-16"), "UTF-8")],
 )
 def test_what_is_no_outline_is_refused(tmp_path, contents, advice):
     (outline := tmp_path / "talk.md").write_bytes(contents)
