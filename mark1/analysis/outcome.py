@@ -108,8 +108,12 @@ class Outcome:
 
     @property
     def accuracy_cards(self) -> dict[str, int]:
-        """How many cards that is."""
-        return {deck: accuracy.card_count(self.setup.test_decks[name]) for deck, name in self.decks.items()}
+        """How many cards that is; the most, where `set` steps change it."""
+        varies = {self.setup.scenario.cards.placing, *(task.conditions.vary for task in self.setup.tasks)}
+        return {
+            deck: max(accuracy.card_count(self.setup.library.named(name, True, vary)) for vary in varies)
+            for deck, name in self.decks.items()
+        }
 
     def accuracy_at(self, samples: Ints) -> dict[str, Floats]:
         """The accuracy at some samples only, which must be in order. Its cost does not grow with the run."""

@@ -169,7 +169,7 @@ class Potentiometers(Section):
         0.0, "The standard deviation of creep between shafts.", "weight a second", "assumed", ge=0
     )
     decay_time: OrNone[Lasting] = setting(None, "The time in which a weight falls to 1/e.", "duration", "assumed")
-    decay_spread: Share = setting(0.0, "The standard deviation of shafts' decay times.", "of `decay_time`", "assumed")
+    decay_spread: Share = setting(0.0, "The standard deviation of shafts' decay times.", "of the decay time", "assumed")
     retention: Curve = setting(
         None,
         "The share of a weight that is left, against the time since it was driven: `[[1 h, 80%], ...]` or a table.",
