@@ -1,5 +1,6 @@
 """The Mark I against scripts that ignore the hardware, and against itself on harder work."""
 
+import compileall
 import os
 from pathlib import Path
 
@@ -22,7 +23,7 @@ def fresh_cards():
     times, (run, (accuracy, share)) = medians(letters(), lambda: plain.e_against_x(512, 20_000))
     test = run.summary["steps"][-1]
     assert min(test["accuracy"], accuracy) > 0.95 and abs(test["active_share"] - share) < 0.03
-    faster("20,000 freshly placed letters", *times, 5)
+    faster("20,000 freshly placed letters", *times, 8)
 
 
 def training_alone():
@@ -42,9 +43,10 @@ def training_alone():
 
 
 def whole_process():
+    compileall.compile_dir(Path(mark1.__file__).parent, quiet=1)  # as an installation does
     times, (ours, theirs) = medians(process("-m", "mark1", "run", "e-vs-x", "--no-report"), process(HERE / "plain.py"))
     assert float(theirs.split()[0]) > 0.95 and "99.5% right" in ours
-    faster("mark1 run e-vs-x --no-report, whole process", *times, 2)
+    faster("mark1 run e-vs-x --no-report, whole process", *times, 3)
 
 
 def mnist():
@@ -58,10 +60,31 @@ def mnist():
 
 
 def long_wait():
-    def wait(length):
-        return letters(machine__potentiometers__decay_time="8 h", steps=[{"train": {"trials": 10}}, {"wait": length}])
+    laws = {
+        "decay": {"decay_time": "8 h"},
+        "unequal decay and creep": {"decay_time": "8 h", "decay_spread": "30%", "creep_spread": "0.1 / h"},
+        "retention": {"retention": [["20 s", 1], ["1 year", 0.05]], "retention_spread": "40%"},
+    }
+    for name, law in laws.items():
+        year, second = (
+            letters(machine__potentiometers=law, steps=[{"train": {"trials": 100}}, {"wait": length}])
+            for length in ("1 year", "1 s")
+        )
+        within(f"A year's wait with {name}, against a second's", *medians(year, second, rounds=15)[0], 2)
 
-    within("A year's wait with decay, against a second's", *medians(wait("1 year"), wait("1 s"), rounds=25)[0], 1.2)
+
+def by_hand():
+    cards = np.random.default_rng(0).integers(2, size=(1000, 20, 20))
+    names, rows = ["E", "X"] * 500, cards.reshape(1000, 1, 400).astype(float)
+    sim, peer = mark1.Simulator({"cards": {"letters": "EX"}}), Perceptron().partial_fit(rows[0], ["E"], ["E", "X"])
+
+    def ours():
+        return [(sim.show(card).answer, sim.teach(name)) for card, name in zip(cards, names, strict=True)]
+
+    def theirs():
+        return [(peer.predict(row), peer.partial_fit(row, [name])) for row, name in zip(rows, names, strict=True)]
+
+    faster("show and teach, against predict and partial_fit", *medians(ours, theirs)[0], 2)
 
 
 def everything_on():
@@ -96,15 +119,23 @@ def million_trials():
 
 
 def many_corrections():
-    """The worst case: the script's time does not depend on its mistakes, and ours does."""
-    works = letters(training__trainer_error="20%"), letters(training__rule="forced")
-    (*times, theirs), (*runs, _) = medians(*works, lambda: plain.e_against_x(512, 20_000), rounds=3)
-    for ours, run in zip(times, runs, strict=True):
-        faster(f"20,000 letters with {run.summary['steps'][0]['corrections']:,} corrections", ours, theirs, 2)
+    """The script's time does not depend on its mistakes, and ours does."""
+    drift = {"decay_time": "8 h", "creep_spread": "0.1 / h"}
+    works = {
+        "a trainer who errs in 20%": (letters(training__trainer_error="20%"), 3),
+        "forced learning": (letters(training__rule="forced"), 3),
+        "spontaneous learning": (letters(training__rule="spontaneous"), 2),
+        "decay and creep": (letters(training__trainer_error="15%", machine__potentiometers=drift), 2),
+    }
+    (*times, theirs), (*runs, _) = medians(
+        *(work for work, _ in works.values()), lambda: plain.e_against_x(512, 20_000)
+    )
+    for (name, (_, target)), ours, run in zip(works.items(), times, runs, strict=True):
+        faster(f"With {name} ({run.summary['steps'][0]['corrections']:,} corrections)", ours, theirs, target)
 
 
 def main():
-    for pair in (million_trials, mnist, fresh_cards, many_corrections, training_alone, whole_process):
+    for pair in (million_trials, mnist, fresh_cards, many_corrections, training_alone, whole_process, by_hand):
         pair()
     for pair in (long_wait, everything_on, growth):
         pair()
