@@ -5,8 +5,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from mark1.api.entry import ready_for
+from mark1.api.perceptron import ReadyPerceptron
 from mark1.api.retention_table import read_retention_table
 from mark1.api.run import Ready, Request
+from mark1.arrays import Array
+from mark1.cards.file_cache import TRAINED_BEFORE
 from mark1.cards.typefaces import BUILT_IN
 from mark1.errors import quoted
 from mark1.reporter import silent
@@ -22,7 +25,14 @@ def untrusted(text: bytes | str, name: str, allowed: Ready | None = None) -> Rea
     """Get a scenario ready. It may name the files that an `allowed` one of its model names, and no others."""
     document = Document.from_text(text, name)
     like = confine(document, allowed)
-    return ready_for(Request(document, like.original if like else None, True, silent))
+    stored = like.original if like else None
+    return ready_for(Request(document, stored, True, silent, cards=_cards_read(like)))
+
+
+def _cards_read(ready: Ready | None) -> dict[str, Array]:
+    """Photographs are slow to read, so an edit takes those that its scenario has read."""
+    arrays = ready.setup.library.file_cache.arrays if isinstance(ready, ReadyPerceptron) else {}
+    return {name: array for name, array in arrays.items() if name != TRAINED_BEFORE}
 
 
 def confine(document: Document, allowed: Ready | None) -> Ready | None:

@@ -18,6 +18,8 @@ from mark1.console.session import Session
 from tests.console.panel import Panel
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
+# Each new window would start renderers for its address bar, and a spare one.
+FRUGAL = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess"
 CHROMIUM_PLACES = (
     "C:/Program Files/Google/Chrome/Application/chrome.exe",
     "C:/Program Files (x86)/Microsoft/Edge/Application/msedge.exe",
@@ -79,7 +81,7 @@ def browser(tmp_path_factory):
     path, video = chromium_path(), tmp_path_factory.mktemp("camera") / "camera.y4m"
     camera = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={video}"]
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=path, args=camera)
+        launched = playwright.chromium.launch(executable_path=path, args=[*camera, FRUGAL])
         launched.video = video
         yield launched
 

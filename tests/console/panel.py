@@ -51,14 +51,6 @@ class Panel:
             mouse.up()
         self.answered()
 
-    def hold(self, name, seconds):
-        self.page.get_by_role("button", name=f"Teach {name}").hover()
-        pressed = self["time"] + 2.5
-        self.page.mouse.down()
-        self.until(f"frame.directions && frame.time > {pressed + seconds}")
-        self.page.mouse.up()
-        self.until("!frame.directions")
-
     def download(self, name, folder):
         self.click("Save")
         with self.page.expect_download(timeout=120_000) as download:

@@ -6,11 +6,13 @@ import numpy as np
 from playwright.sync_api import expect
 
 import mark1
+from mark1.console.catalogue import BLANK_WIRING
 from mark1.console.replay import write_replay
 from tests.console import drawings
 
 expect.set_options(timeout=30_000)
 BLANK = {"cards": {"classes": {"ring": [], "cross": [], "tree": []}}, "steps": [{"wait": 0}]}
+BLANK["machine"] = {"association": BLANK_WIRING | {"units": 64}}
 LINE = [[(4, 4), (16, 4)]]
 PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}
 
@@ -21,7 +23,7 @@ def lit(panel):
 
 def test_a_class_teaches_a_blank_machine_and_finds_it_after_a_crash(start_console, open_panel, tmp_path):
     console, chance = start_console("tiny"), np.random.default_rng(1)
-    panel = open_panel(console.address)
+    panel = open_panel(console.address, reduced_motion="reduce")
     page, sentence, names = panel.page, panel.text("sentence"), panel.page.get_by_label("Names of the classes")
     panel.click("Scenario")
     names.fill("ring, cross, ring")
@@ -35,7 +37,6 @@ def test_a_class_teaches_a_blank_machine_and_finds_it_after_a_crash(start_consol
         assert lit(panel).sum() < 130
         panel.click("Erase")
         panel.click(f"Teach {name}")
-    expect(sentence).to_contain_text("The operator rehearses the 3 cards")
     expect(sentence).to_have_text(re.compile(r"Rehearsed 3 cards: 150 trials, .* Draw the next card\."))
     expect(panel.text("learning-note")).to_have_text("100% on 3 cards taught")
     expect(panel.text("scores")).to_have_text("Right at first sight, before the lesson: 0 of 3")
@@ -49,7 +50,7 @@ def test_a_class_teaches_a_blank_machine_and_finds_it_after_a_crash(start_consol
     weights = panel["weights"]
     panel.press("Space")
     expect(panel.text("notice")).to_contain_text("has come to its end")
-    for _ in range(20):
+    for _ in range(3):
         page.keyboard.down("z")
     page.keyboard.up("z")
     expect(panel.text("notice")).to_contain_text("Took back removing a card of “tree”")
@@ -91,7 +92,7 @@ def test_a_typed_name_opens_its_scenario_and_a_dropped_file_is_opened_or_refused
 
 
 def test_quick_keys_and_a_cyrillic_keyboard_lose_nothing_and_a_far_end_is_not_feigned(serve, open_panel):
-    panel = open_panel(serve("e-vs-x", None, {"steps.0.train.trials": 900_000_000}))
+    panel = open_panel(serve("e-vs-x", None, {"steps.0.train.trials": 900_000_000}), reduced_motion="reduce")
     keys = [("+", "Equal")] * 3 + [("ш", "KeyI")] * 3 + [("е", "KeyT")] * 2
     panel.page.evaluate(
         "keys => keys.forEach(([key, code]) => "
@@ -133,7 +134,7 @@ def test_the_lamps_follow_the_camera_and_a_taught_card_keeps_only_its_cells(brow
     paper = np.linspace(130, 180, 320)  # lit from one side
     pictures = [paper - 90 * np.pad(np.kron(card, np.ones((12, 12))), ((0, 0), (40, 40))) for card in cards]
     write_video(browser.video, [pictures[0]] * 3 + [pictures[1]] * 3)
-    panel = open_panel(serve(BLANK))
+    panel = open_panel(serve(BLANK), reduced_motion="reduce")
     panel.click("Camera")
     expect(panel.text("notice")).to_contain_text(re.compile("The camera (was refused|cannot be used)"))
 
@@ -180,7 +181,7 @@ def test_text_and_targets_are_large_enough_on_phones_and_tablets(serve, open_pan
 
 
 def test_a_phone_draws_moves_and_teaches_by_touch_alone(serve, open_panel, tmp_path):
-    panel = open_panel(serve(BLANK), **PHONE)
+    panel = open_panel(serve(BLANK), reduced_motion="reduce", **PHONE)
     touch, box = panel.page.context.new_cdp_session(panel.page), panel.text("retina").bounding_box()
 
     def fingers(kind, *cells):

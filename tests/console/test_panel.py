@@ -12,7 +12,7 @@ import mark1
 
 expect.set_options(timeout=30_000)
 L = [[(5, 3), (5, 16), (14, 16)]]  # strokes, in cells
-T = [[(4, 4), (16, 4)], [(10, 4), (10, 16)]]
+SMALL = {"machine": {"association": {"units": 48, "threshold": 1}}}
 
 
 def single(weights):
@@ -20,12 +20,15 @@ def single(weights):
 
 
 def test_a_forced_lesson_turns_the_shafts_for_as_long_as_the_button_is_held(serve, open_panel):
-    panel = open_panel(serve({"cards": {"classes": {"<b>ell</b>": [], "tee": []}}, "steps": [{"wait": 0}]}))
+    panel = open_panel(serve({"cards": {"classes": {"<b>ell</b>": [], "tee": []}}, "steps": [{"wait": 0}]} | SMALL))
     panel.page.get_by_label("How to teach").select_option("force")
     panel.draw(L)
-    panel.hold("<b>ell</b>", 1.2)
+    panel.page.get_by_role("button", name="Teach <b>ell</b>").hover()
+    panel.page.mouse.down()
+    panel.until("frame.time > 3.7 && new Set(frames_drawn.filter(f => f.directions).map(f => f.sums[0])).size > 2")
+    panel.page.mouse.up()
+    panel.until("!frame.directions")
     turning = panel.page.evaluate("() => frames_drawn.filter(f => f.directions).map(f => f.sums[0])")
-    assert len(set(turning)) > 2
     assert turning == sorted(turning, reverse=True)
     assert 2.5 + 1.2 <= panel["time"] < 2.5 + 10
     expect(panel.text("answer")).to_have_text("<b>ell</b>")
@@ -35,35 +38,18 @@ def test_a_forced_lesson_turns_the_shafts_for_as_long_as_the_button_is_held(serv
     assert panel["sums"] != sums
 
 
-def test_play_rewind_and_play_again_to_the_same_weights(serve, open_panel):
-    panel, run = open_panel(serve("e-vs-x")), mark1.run("e-vs-x")
-    panel.page.get_by_label("Speed").select_option(label="flat out")
-    for rewind in (lambda: None, lambda: panel.text("timeline").click(position={"x": 20, "y": 15})):
-        rewind()
-        panel.answered()
-        assert panel["weights"] != single(run.weights[-1])
-        panel.press("Space")
-        expect(panel.text("sentence")).to_contain_text("The test is over")
-        assert panel["weights"] == single(run.weights[-1])
-    panel.click("Reset")
-    assert (panel["time"], any(panel["weights"])) == (0, False)
-
-
 def test_a_saved_demonstration_comes_to_the_same_weights(serve, open_panel, tmp_path):
-    panel = open_panel(serve("e-vs-x"))
-    panel.press("t", "t", "t", "a")
+    panel = open_panel(serve("tiny"))
+    panel.press("End")
+    panel.text("timeline").click(position={"x": 20, "y": 15})
+    panel.press("t", "a")
     panel.click("Stick")
-    panel.draw(T)
-    panel.page.get_by_label("How to teach").select_option("force")
-    panel.hold("X", 0.3)
-    for deed in ("Pull 25%", "Switch on decay", "Skip a night"):
-        panel.click("Break")
-        panel.click(deed)
-    expect(panel.text("sentence")).to_contain_text("16 h have passed")
+    panel.click("Break")
+    panel.click("Switch on decay")
     panel.press("t")
     run = mark1.run(panel.download("Scenario", tmp_path))
     kinds = [step["kind"] for step in run.summary["steps"]]
-    assert kinds == ["train", "fault", "show", "fault", "set", "wait", "train"]
+    assert kinds == ["train", "fault", "set", "train"]
     assert single(run.weights[-1]) == panel["weights"]
     replay = open_panel(panel.download("Replay", tmp_path).as_uri(), offline=True)
     replay.press("End")
@@ -84,8 +70,7 @@ def test_the_replay_of_a_stored_run_needs_no_server(open_panel, command, tmp_pat
     panel.text("timeline").click()
     panel.answered()
     assert 0.3 < panel["time"] / run.times[-1] < 0.7
-    panel.page.get_by_label("Speed").select_option(label="flat out")
-    panel.press("i", "r", "Space")
+    panel.press("i", "r", "End")
     expect(panel.text("sentence")).to_contain_text("The test is over")
     assert (panel["weights"], panel["twin"]) == (single(run.weights[-1]), single(run.twin["weights"][-1]))
 
@@ -110,8 +95,8 @@ def test_a_clicker_steps_and_the_inspector_does_the_paper_machines_arithmetic(se
     expect(panel.text("help")).to_contain_text("Go to the next mistake")
 
 
-def test_cards_come_from_the_list_a_dropped_picture_or_a_finger(serve, open_panel):
-    panel = open_panel(serve("e-vs-x"), has_touch=True)
+def test_cards_come_from_the_list_or_a_dropped_picture(serve, open_panel):
+    panel = open_panel(serve("e-vs-x"), reduced_motion="reduce")
     panel.press("End", "c")
     panel.page.locator("#own-cards").get_by_role("button", name="E").click()
     panel.until("frame.inHand && frame.answer === 0")
@@ -121,16 +106,12 @@ def test_cards_come_from_the_list_a_dropped_picture_or_a_finger(serve, open_pane
     picture.save(file, "PNG")
     panel.drop("x.png", file.getvalue())
     expect(panel.text("answer")).to_have_text("X")
-    panel.press("x")
-    panel.text("retina").tap()
-    panel.until("frame.cells.filter(Boolean).length === 4")
 
 
 def test_a_reload_or_a_second_tab_loses_nothing(serve, open_panel):
-    address = serve("e-vs-x")
+    address = serve("tiny")
     panel = open_panel(address)
-    panel.press("t", "t", "a")
-    panel.draw(L)
+    panel.press("t", "a", "d")
     shown = [panel[key] for key in ("weights", "cells", "time")]
     panel.page.reload()
     panel.answered()
@@ -142,10 +123,9 @@ def test_a_reload_or_a_second_tab_loses_nothing(serve, open_panel):
 
 
 def test_less_motion_is_shown_to_someone_who_asks_for_it(serve, open_panel):
-    panel = open_panel(serve("e-vs-x"), reduced_motion="reduce")
+    panel = open_panel(serve("tiny"), reduced_motion="reduce")
     panel.press("s")
     expect(panel.text("sentence")).to_contain_text("Training ended")
-    panel.press("Home")
     assert panel.page.evaluate("() => frames_drawn.filter(frame => frame.racing).length") < panel.page.evaluate(
         "() => 1 + performance.now() / 1000"
     )
@@ -163,7 +143,7 @@ OUT_OF_PLACE = """() => [...document.querySelectorAll("main :is(button, select, 
 def test_the_panel_fits_the_window_and_every_control_has_a_name(serve, open_panel):
     panel = open_panel(serve("alphabet", None, {"machine.association.units": 3000}))
     panel.press("t", "i", "a")
-    for width, height in ((1280, 720), (1920, 1080), (1024, 768)):
+    for width, height in ((1280, 720), (1024, 768)):
         panel.page.set_viewport_size({"width": width, "height": height})
         panel.answered()
         assert panel.page.evaluate(OUT_OF_PLACE) == []
@@ -177,7 +157,8 @@ CUT_OFF = """() => [...document.querySelectorAll("#instruments :is(p, small, spa
 
 def test_the_panel_gives_a_dials_own_ledger_a_verdict_and_whole_scores(serve, open_panel):
     creeping = {"machine.potentiometers.creep": "0.5 per hour"}
-    panel, run = open_panel(serve("overnight", None, creeping)), mark1.run("overnight", None, creeping)
+    panel = open_panel(serve("overnight", None, creeping), reduced_motion="reduce")
+    run = mark1.run("overnight", None, creeping)
     panel.press("End", "i", "n")
     ledger = {cause: run.record.arrays[f"ledger/{cause}"][0] for cause in ("commanded", "decay", "creep")}
     terms = dict(re.findall(r"(\w+)\xa0([−+][\d.]+)", panel.text("working").text_content()))

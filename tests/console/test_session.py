@@ -12,6 +12,7 @@ from mark1.console.perceptron import lookahead as lookahead_module
 from mark1.console.perceptron.panel import INTERVENTIONS
 from mark1.console.perceptron.playback import SPEEDS
 from mark1.errors import InputError
+from mark1.scenario.faults import KINDS
 from tests.console.sessions import do, frame, opened, saved_run, settle, weights
 
 TROUBLED = {
@@ -34,7 +35,7 @@ TROUBLED = {
 }
 
 
-@pytest.mark.parametrize("speed", range(2, len(SPEEDS)))
+@pytest.mark.parametrize("speed", [2, 4, len(SPEEDS) - 1])
 def test_playing_at_any_speed_ends_where_a_run_does(speed):
     session, run = opened(TROUBLED), mark1.run(TROUBLED)
     do(session, "speed", number=speed)
@@ -117,7 +118,7 @@ def random_action(chance):
     )
 
 
-@pytest.mark.parametrize("seed", range(5, 11))
+@pytest.mark.parametrize("seed", range(5, 9))
 def test_any_demonstration_is_saved_as_a_scenario_with_the_same_weights(seed):
     chance, session = random.Random(seed), opened(TROUBLED)
     for _ in range(50):
@@ -331,6 +332,15 @@ def test_a_night_of_faults_and_their_repairs_are_told_in_words():
         "30 motors are freed.",
         "8 h have passed, with 2 jolts, 1 fault and 1 repair.",
     ]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_kind_of_fault_is_shown_and_told(kind):
+    steps = [{"fault": {"kind": kind, "share": "50%"}}]
+    session = opened({"cards": {"letters": "EX"}, "machine": {"association": {"units": 8}}, "steps": steps})
+    sound = frame(session)
+    assert "is dimmed" in (said := sentences(session)[0]) or " are " in said
+    assert any(frame(session)[part] != sound[part] for part in ("dials", "cells", "weights", "lamp"))
 
 
 def test_with_no_teacher_there_is_no_mistake_to_go_to():

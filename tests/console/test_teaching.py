@@ -40,6 +40,15 @@ def test_forced_teaching_is_still_there_and_fails(chance):
     assert accuracy(taught(THREE, 4, chance, "force"), THREE, chance, each=10) < 0.7
 
 
+def test_the_hall_sees_the_rehearsal(chance):
+    session, said = taught(THREE, 1, chance), set()
+    do(session, "take_last_card")
+    do(session, "press", number=2)
+    while session.tick(0.25):
+        said.add(frame(session)["sentence"])
+    assert "The operator rehearses the 4 cards taught so far, each slightly moved." in said
+
+
 def test_the_button_corrects_only_the_r_units_that_are_wrong(chance):
     session = taught(THREE, 2, chance)
     do(session, "take_last_card")  # a tree, whose code is 10

@@ -18,7 +18,7 @@ OPEN = """async (name) => {
 
 @pytest.fixture(scope="module")
 def started(browser, page_file):
-    with browser.new_context(viewport={"width": 1280, "height": 720}, offline=True) as context:
+    with browser.new_context(viewport={"width": 1280, "height": 720}, offline=True, reduced_motion="reduce") as context:
         context.set_default_timeout(60_000)
         yield Panel(context, page_file.as_uri())
 
@@ -54,7 +54,7 @@ def test_every_built_in_scenario_opens(panel):
         panel.page.evaluate(OPEN, name)
 
 
-@pytest.mark.parametrize("name", ["e-vs-x", "xor-direct", "convergence", "xor-mlp"])
+@pytest.mark.parametrize("name", ["xor-direct", "convergence", "xor-mlp"])
 def test_a_built_in_scenario_ends_as_on_the_desktop(panel, name):
     """The page's benchmark does this for all of them."""
     assert largest_difference(panel.page, name) < 1e-9

@@ -65,13 +65,20 @@ def test_a_files_comments_outlast_hand_actions_saving_and_undo():
     assert do(session, "source")["text"] == builtin.paths()["e-vs-x"].read_text("utf-8")
 
 
+def test_an_edit_does_not_read_the_pictures_again(pictures, monkeypatch):
+    session = opened(pictures)
+    monkeypatch.setattr(Image, "open", None)
+    do(session, "open_edited", text=do(session, "source")["text"].replace("units: 64", "units: 32"))
+    assert session.view()["layout"]["aUnits"] == 32
+
+
 def test_checking_a_text_reads_no_file():
     with pytest.raises(InputError, match=r"scenario:2: .* is a file"):
         do(opened("tiny"), "check_text", text="steps: [test]\ncards: {folder: /home}")
 
 
 def test_a_slip_is_shown_at_its_line_and_the_mended_scenario_runs(serve, open_panel, tmp_path):
-    panel = open_panel(serve("e-vs-x", None, {"steps.0.train.trials": 50}))
+    panel = open_panel(serve("e-vs-x", None, {"steps.0.train.trials": 50}), reduced_motion="reduce")
     page, text = panel.page, panel.page.locator("#editor-text")
     panel.click("Edit")
     page.get_by_label("A-units", exact=True).fill("many")
