@@ -1,6 +1,7 @@
 """Where things stand on a slide of 1280×720, and how large its text is. The web page and PowerPoint both follow it."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -15,7 +16,7 @@ LETTER, LEADING, SPACE, INDENT, PADDING = 0.5, 1.2, 0.6, 1.2, 0.35
 SCALES = {"quote": 1.6, "code": 0.8, "table": 0.9}  # of the body's size
 TEXT_SIZES = range(36, 17, -2)
 COLOURS = {"ink": "1F2328", "grey": "656D76", "rule": "C9CED4", "accent": "9A4A00", "lamp": "FFD98A", "cream": "FAF4E6"}
-CAPTION_LETTERS = 150
+CAPTION_LETTERS, LONGEST_WORD = 150, 14
 
 
 @dataclass(frozen=True)
@@ -152,8 +153,16 @@ def _height(block: Block, width: float, size: float) -> float:
         return _lines(block.text, (width - INDENT * size * block.depth) / own) * LEADING * own
     size *= SCALES["table"]
     ems = [share * width / size - 2 * PADDING for share in column_shares(block)]
+    if any(_longest_word(column) > room for column, room in zip(zip(*block.rows, strict=True), ems, strict=True)):
+        return math.inf
     rows = [row for row in block.rows if any(row)]
     return sum(max(map(_lines, row, ems)) * LEADING + 2 * PADDING for row in rows) * size
+
+
+def _longest_word(cells: Iterable[Text]) -> float:
+    """The ems that keep every word whole, even one of wide letters. An address or the like may break."""
+    letters = [cell_len(word) for cell in cells for word in unstyled(cell).split()]
+    return 1.2 * LETTER * min(max(letters, default=0), LONGEST_WORD)
 
 
 def _lines(text: Text, ems: float) -> int:

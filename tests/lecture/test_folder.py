@@ -11,6 +11,7 @@ import mark1
 from mark1.errors import InputError
 from mark1.lecture.folder import build
 from mark1.lecture.layout import lay_out
+from mark1.lecture.outline import read_outline
 from mark1.lecture.slides import unstyled
 from mark1.wording import percent
 from tests.lecture.conftest import SCENARIO, TALK
@@ -56,6 +57,15 @@ def test_four_pictures_take_two_rows_if_that_makes_them_larger(tmp_path, size, r
     boxes = lay_out(slide).pictures
     assert len({box.top for box in boxes}) == rows
     assert len({box.left for box in boxes}) == 4 / rows
+
+
+def test_a_table_is_set_smaller_rather_than_break_a_word(tmp_path):
+    def size(word):
+        (tmp_path / "talk.md").write_text(f"## Table\n| {'a b ' * 20} | {'c d ' * 20} | {word} |\n|-|-|-|")
+        (slide,) = read_outline(tmp_path / "talk.md")
+        return lay_out(slide).body.size
+
+    assert size("documented") < size("do cu ment")
 
 
 def test_an_update_draws_only_what_changed_and_keeps_the_lecturers_files(home):
