@@ -43,15 +43,12 @@ class SourceSets:
 
     def sums(self, firing: Array, weights: Floats) -> Floats:
         """Each R-unit's sum, for one card or a row for each. Each card may meet a row of weights of its own."""
-        sums: Floats
         if firing.ndim > weights.ndim:
-            sums = firing.astype(float).dot(self.table(weights))
-        elif self.shared:
+            return np.asarray(firing.astype(float).dot(self.table(weights)))
+        if self.shared:
             by_r_unit = weights.reshape(*weights.shape[:-1], self.r_units, -1)
-            sums = np.vecdot(by_r_unit, firing[..., None, :].astype(float))
-        else:
-            sums = (weights * firing).dot(self.members)
-        return sums
+            return np.asarray(np.vecdot(by_r_unit, firing[..., None, :].astype(float)))
+        return np.asarray((weights * firing).dot(self.members))
 
     def alpha(self, active: Ints, directions: Floats) -> tuple[Ints, Floats]:
         """The motors to run, and their drive, when only those of active units do."""

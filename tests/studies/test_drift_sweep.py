@@ -115,13 +115,13 @@ def halves(reading, wanted):
 
 
 class Leak:
-    """A law that counts its calls, so that a run would notice if another had used it."""
+    """A law that counts its calls."""
 
     calls = 0
 
     def __call__(self, shafts, seconds):
         self.calls += 1
-        return {"leak": -shafts.position * -np.expm1(-seconds / 3600 * (1 + self.calls / 1e4))}
+        return {"leak": -shafts.position * -np.expm1(-seconds / 3600)}
 
 
 def test_a_users_rule_and_law_reach_every_run_afresh(tmp_path):
@@ -129,9 +129,10 @@ def test_a_users_rule_and_law_reach_every_run_afresh(tmp_path):
         return abs(run.weights[-1]).sum()
 
     options = {"overrides": NIGHT, "rule": halves, "measures": total, "keep_runs": True, "report": False}
-    done = mark1.sweep("tiny", {ZONE: [0.1, 0.2]}, 2, law=Leak(), jobs=1, out=tmp_path / "sweep", **options)
+    done = mark1.sweep("tiny", {ZONE: [0.1, 0.2]}, 2, law=(law := Leak()), jobs=1, out=tmp_path / "sweep", **options)
     alone = [mark1.run("tiny", row["seed"], NIGHT | {ZONE: row[ZONE]}, rule=halves, law=Leak()) for row in done.rows]
     assert done.table["total"] == list(map(total, alone))
+    assert law.calls == 0
 
     page = (mark1.load(done.runs[0]).save(tmp_path / "without") / "report.html").read_text("utf-8")
     assert "The twin figure is left out" in page and "with the rule “halves” and the law “Leak”" in page
