@@ -2,10 +2,12 @@
 
 import json
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import Any
 
 import yaml
 
@@ -71,7 +73,8 @@ def comments_in(text: str) -> str:
         return ""
     comments = []
     with suppress(yaml.YAMLError):
-        for token, following in pairwise(yaml.scan(text, yaml.SafeLoader)):
+        tokens: Iterable[Any] = yaml.scan(text, yaml.SafeLoader)
+        for token, following in pairwise(tokens):
             for comment in re.compile("#.*").finditer(text, token.end_mark.index, following.start_mark.index):
                 line = text[text.rfind("\n", 0, comment.start()) + 1 : comment.end()].strip()
                 comments.append(line if line.startswith("#") else f"# {line}")
