@@ -25,7 +25,7 @@ def written(student: str, answers: str, scenario: str) -> str:
 
 def files_in(folder: Path) -> list[Path]:
     """All the files under a folder, if any of them is named as a scenario. A course site may add .txt to the name."""
-    paths = [path for path in sorted(folder.rglob("*")) if path.is_file()]
+    paths = sorted(filter(Path.is_file, folder.rglob("*")), key=lambda path: path.as_posix().casefold())
     files = [path for path in paths if not re.search(r"(^|/)(\.|__MACOSX)", path.relative_to(folder).as_posix())]
     return files if any(re.search(r"\.ya?ml(\.txt)?$", file.name.lower()) for file in files) else []
 

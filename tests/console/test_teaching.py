@@ -49,6 +49,13 @@ def test_the_hall_sees_the_rehearsal(chance):
     assert "The operator rehearses the 4 cards taught so far, each slightly moved." in said
 
 
+def test_a_dot_that_fires_no_unit_is_said_to_teach_nothing():
+    session = opened("tiny")
+    do(session, "draw", cells=[8])
+    do(session, "press", number=0)
+    assert "No motor ran" in frame(settle(session))["sentence"]
+
+
 def test_the_button_corrects_only_the_r_units_that_are_wrong(chance):
     session = taught(THREE, 2, chance)
     do(session, "take_last_card")  # a tree, whose code is 10

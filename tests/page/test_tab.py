@@ -146,7 +146,7 @@ def test_a_folder_of_homework_gives_a_row_for_each_file(new_tab, pictures, tmp_p
 
     export([folder], tmp_path / "marks")
     with (tmp_path / "marks" / "summary.csv").open(encoding="utf-8-sig", newline="") as table:
-        bo, zoe, cut, essay, nosy = csv.DictReader(table)
+        bo, cut, essay, nosy, zoe = csv.DictReader(table)
     assert (zoe["student"], zoe["answers"]) == ("../Zoë Ng", "1a. =2+2\n\nsteps: []\né\u200c")
     run = mark1.run(folder / "Zoë-Ng.yaml")
     assert float(zoe["accuracy"]) == float(bo["accuracy"]) == run.summary["steps"][-1]["accuracy"]

@@ -99,7 +99,8 @@ def _trial(head: Playhead, scene: Scene) -> str:
     so_far = beat.scenes[: beat.shown]
     reading = next(each for each in so_far if each.kind in ("read", "press"))
     presses = [each.instant.motors for each in so_far if each.kind == "press"]
-    motors = counted(len(presses[0][0]), "motor") if presses and presses[0] else ""
+    driven = len(presses[0][0]) if presses and presses[0] else 0
+    motors = counted(driven, "motor")
     if scene.kind == "press":
         assert now.directions is not None
         ways = [f"R{unit} {'up' if now.directions[unit] > 0 else 'down'}" for unit in np.flatnonzero(now.directions)]
@@ -117,6 +118,8 @@ def _trial(head: Playhead, scene: Scene) -> str:
     if scene.kind == "release":
         lasted = span(seconds(so_far[-1].now - reading.now))
         before = says(reading.instant, classes, past=True)
+        if not driven:
+            return f"Shown {card}, the machine {before}. No motor ran, so it has learned nothing."
         return f"Shown {card}, the machine {before}. {motors} ran for {lasted}, and now it {says(now, classes)}."
     right = now.answer == now.shown
     judged = now.shown is not None and not lookahead.matched  # with no teacher, no name is the right one

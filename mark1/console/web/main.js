@@ -46,8 +46,8 @@ export function start(link) {
  * @param {TouchEvent} event
  */
 function preventFling(event) {
-  if (event.cancelable && getComputedStyle(/** @type {Element} */ (event.target)).touchAction === "none")
-    event.preventDefault();
+  const drawnOn = event.target instanceof HTMLCanvasElement && getComputedStyle(event.target).touchAction === "none";
+  if (drawnOn && event.cancelable) event.preventDefault();
 }
 
 function fit() {
