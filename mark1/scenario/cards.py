@@ -131,10 +131,10 @@ class Look(Section):
         ge=1,
         le=128,
     )
-    ink: Literal["auto", "dark", "light"] = setting("auto", "A picture's figure; `auto` judges from its border.")
-    fit: Literal["auto", "figure", "each", "page"] = setting(
-        "auto", "A picture's card: all its ink as one `figure`, `each` figure apart, or the whole `page`."
+    ink: Literal["auto", "dark", "light"] = setting(
+        "auto", "Whether a picture's figure is `dark` or `light`; `auto` judges from its border."
     )
+    fit: Literal["auto", "figure", "each", "page"] = setting("auto", "Which part of a picture makes a card.")
     vary: Vary = setting(Vary.model_construct(), "How showings differ.")
 
     @property
@@ -143,7 +143,7 @@ class Look(Section):
 
 
 class Source(Look):
-    """Where cards come from: one of `letter`, `shape`, `bitmap`, `images`, `dots` and `pixels`."""
+    """Where cards come from."""
 
     letter: Annotated[Text, AfterValidator(_letter)] | None = setting(None, "A letter or digit.")
     shape: Annotated[str, one_of(*SHAPES)] | None = setting(None, f"One of {', '.join(SHAPES)}.")

@@ -32,7 +32,7 @@ GATE_INPUTS = 12
 # Each source of examples, with the keys that belong to it alone.
 SOURCES = {
     "gate": ("inputs",),
-    "points": (),
+    "points": ("names",),
     "generated": (),
     "curve": (),
     "table": (
@@ -148,7 +148,9 @@ class Generated(Section):
 class Curve(Section):
     """Evenly spaced samples of a curve from x = −1 to 1, for a network to fit."""
 
-    shape: Literal["wave", "sine", "bump", "corner", "jump"] = setting("wave", "Which curve. `jump` is not continuous.")
+    shape: Literal["wave", "sine", "bump", "corner", "jump"] = setting(
+        "wave", "Which curve; only `jump` is not continuous."
+    )
     points: Whole = setting(100, "How many samples.", "points", ge=2)
     values: OrNone[Annotated[Several[Number], Field(min_length=2)]] = setting(
         None, "Your own heights, evenly spaced, in place of `shape` and `points`."
@@ -171,13 +173,14 @@ class Data(Section):
     points: Annotated[tuple[Point, ...], BeforeValidator(_points), accepts("array", "object")] | None = setting(
         None, "Rows such as `[0.5, 1, yes]`, with the class last; or each class's name with its rows."
     )
+    names: Several[Text] | None = setting(None, "What the points' coordinates are called, and then their class.")
     generated: Generated | None = setting(None, "Random points with a chosen margin.")
     curve: Curve | None = setting(None, "A curve for a network to fit.")
     table: Table | None = setting(None, "A CSV file or a workbook with a row for each example; or a DataFrame.")
-    label_column: Text | None = setting(None, "The table's classes; by default `class` or `label`, or else the last.")
-    value_column: Text | None = setting(None, "In its place, a column of numbers for a network to fit.")
+    label_column: Text | None = setting(None, "The column that holds the classes.")
+    value_column: Text | None = setting(None, "In place of classes, a column of numbers for a network to fit.")
     columns: Several[Text] | None = setting(None, "The inputs, as names or ranges such as `2-5`.", min_length=1)
-    ignore: Several[Text] | None = setting(None, "Or the columns that are not inputs.", min_length=1)
+    ignore: Several[Text] | None = setting(None, "The columns that are not inputs.", min_length=1)
     only: Several[Text] | None = setting(None, "Keep just the rows of these classes.", min_length=1)
     skip_incomplete: Switch | None = setting(None, "Leave out the rows in which a value is missing.")
     header: Whole | None = setting(None, "The line of column names, or 0 for none, where that is unclear.", ge=0)
@@ -190,7 +193,8 @@ class Data(Section):
         chosen = self.only_one(list(SOURCES), "names no examples", f"Give one of {', '.join(SOURCES)}.")
         for source, keys in SOURCES.items():
             if source != chosen and (stray := self.given(*keys)):
-                raise InputError(f"belongs to a {source}, not to {chosen}. Remove it.", (stray[0],))
+                owner = source if source == "points" else f"a {source}"
+                raise InputError(f"belongs to {owner}, not to {chosen}. Remove it.", (stray[0],))
         if self.value_column is not None and (stray := self.given("label_column", "only")):
             raise InputError("is about classes, and value_column fits a number. Remove one.", (stray[0],))
         if self.columns and self.ignore:
@@ -199,4 +203,7 @@ class Data(Section):
             raise InputError("is for a table in a file. Remove it.", (stray[0],))
         if self.gate and self.gate not in GATES and self.inputs and 2**self.inputs != len(self.gate):
             raise InputError(f"does not fit a truth table of {len(self.gate)} rows. Remove it.", ("inputs",))
+        if self.points and self.names is not None and len(self.names) != len(self.points[0]):
+            count = len(self.points[0]) - 1
+            raise InputError(f"needs a name for each of {count} coordinates, and then one for the class.", ("names",))
         return self

@@ -21,7 +21,7 @@ class Sampling(Section):
         None, "Set by a `Simulator`: memory is shared among this many steps, and later ones get less.", "steps", ge=0
     )
     good_enough: Share = setting(0.9, "The accuracy below which the machine counts as having forgotten.", "share")
-    deck: Text = setting("", "The deck that this is measured on; by default that of the first training.")
+    deck: Text = setting("", "The deck on which forgetting is measured; by default that of the first training.")
 
 
 class Custom(Section):
@@ -40,7 +40,7 @@ def _typed_steps(steps: Any) -> int:
 
 
 class Experiment(Scenario):
-    """A scenario for the Mark I. Only `cards` and `steps` are required."""
+    """A scenario for the Mark I."""
 
     model: Literal["mark1"] = setting("mark1", "What is simulated: `mark1`, `neuron` or `mlp`.")
     machine: Machine = setting(Machine.model_construct(), "The hardware.")

@@ -17,9 +17,11 @@ class Fault(Section):
     """One fault. Without `count`, `share` or `units` it strikes one part; a jolt, every shaft."""
 
     kind: Kind = setting(REQUIRED, "What goes wrong.")
-    count: OrNone[Whole] = setting(None, "How many sound parts it strikes.", "parts", ge=0)
-    share: OrNone[Share] = setting(None, "The same as a share of all; for the lamp, the light lost (30%).", "share")
-    units: OrNone[Several[Whole]] = setting(None, "The very parts, numbered from 0.")
+    count: OrNone[Whole] = setting(None, "How many working parts it strikes.", "parts", ge=0)
+    share: OrNone[Share] = setting(
+        None, "The share of parts struck; or of the lamp's light lost, by default 30%.", "share"
+    )
+    units: OrNone[Several[Whole]] = setting(None, "Which parts it strikes, numbered from 0.")
     size: Number = setting(1.0, "The standard deviation of a jolt.", TRAVEL, ge=0)
     lasts: OrNone[Lasting] = setting(None, "The time until its repair.", "duration")
 
@@ -36,7 +38,7 @@ class Fault(Section):
 
 
 class TimedFault(Fault):
-    """A fault that runs beside the steps. With neither `at` nor `about_every`, it is there from the start."""
+    """Faults that run beside the steps. One with neither `at` nor `about_every` is there from the start."""
 
     at: OrNone[Duration] = setting(None, "When it happens; with `about_every`, when the risk begins.", "duration")
     about_every: OrNone[Lasting] = setting(None, "The mean time between random occurrences.", "duration")

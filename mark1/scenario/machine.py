@@ -84,10 +84,10 @@ class Association(Section):
 
     units: Whole = setting(512, "How many A-units are used.", "units", "reported", structural=True, ge=1)
     excitatory: Whole = setting(
-        10, "Wires that count for each A-unit.", "wires", "assumed", structural=True, ge=0, le=1000
+        10, "Wires into each A-unit that count toward firing.", "wires", "assumed", structural=True, ge=0, le=1000
     )
     inhibitory: Whole = setting(
-        10, "Wires that count against each A-unit.", "wires", "assumed", structural=True, ge=0, le=1000
+        10, "Wires into each A-unit that count against firing.", "wires", "assumed", structural=True, ge=0, le=1000
     )
     threshold: Whole = setting(
         2, "Lit excitatory minus lit inhibitory wires needed to fire.", "wires", "assumed", ge=-1000, le=1000
@@ -176,7 +176,7 @@ class Potentiometers(Section):
         standing="assumed",
     )
     retention_spread: Share = setting(
-        0.0, "Each shaft follows that curve to a power of its own: their standard deviation.", "share", "assumed"
+        0.0, "The standard deviation of the power to which each shaft raises that curve.", "share", "assumed"
     )
     start: Several[Number] = setting(
         (0.0,), "The first position: one for all shafts, or one each.", TRAVEL, "assumed", structural=True
@@ -204,10 +204,10 @@ class Response(Section):
         "binary", "How classes are written on the R-units.", "", "reported", structural=True
     )
     source_sets: Literal["disjoint", "shared"] = setting(
-        "disjoint", "Whether an A-unit serves one R-unit or all.", "", "inferred", structural=True
+        "disjoint", "An A-unit serves one R-unit (`disjoint`) or all (`shared`).", "", "inferred", structural=True
     )
     decision: Literal["sign", "largest"] = setting(
-        "sign", "Each R-unit decides alone, or the largest sum wins.", "", "reported", structural=True
+        "sign", "Each R-unit decides by its `sign`, or the `largest` sum wins.", "", "reported", structural=True
     )
     dead_zone: Annotated[
         float, BeforeValidator(lambda v: 0 if is_none(v) else number(v)), accepts("number", "string")
@@ -223,11 +223,13 @@ class Response(Section):
 class Machine(Section):
     """The hardware."""
 
-    preset: Preset = setting("mark1", "Supplies other defaults for the keys below.", structural=True)
-    from_: OrNone[PathText] = setting(None, "A stored run whose machine goes on.", alias="from", structural=True)
-    retina: Retina = setting(Retina.model_construct(), "The photocells.")
+    preset: Preset = setting("mark1", "Supplies other defaults for the machine.", structural=True)
+    from_: OrNone[PathText] = setting(
+        None, "Start with the machine that this stored run left.", alias="from", structural=True
+    )
+    retina: Retina = setting(Retina.model_construct(), "The photocells and their S-units.")
     association: Association = setting(Association.model_construct(), "The plugboard and the A-units.")
-    potentiometers: Potentiometers = setting(Potentiometers.model_construct(), "The weights.")
+    potentiometers: Potentiometers = setting(Potentiometers.model_construct(), "The motor-driven shafts.")
     response: Response = setting(Response.model_construct(), "The R-units.")
 
     @classmethod
@@ -272,9 +274,9 @@ class Machine(Section):
 class Pace(Section):
     """How long the operator takes."""
 
-    change_card: Duration = setting(2.0, "Putting up the next card.", "duration", "assumed")
+    change_card: Duration = setting(2.0, "The time to put up the next card.", "duration", "assumed")
     exposure: Lasting = setting(0.5, "From the light falling on a card to the reading.", "duration", "assumed")
-    glance: Lasting = setting(0.1, "Between looks at the lamps, under `until-right`.", "duration", "assumed")
+    glance: Lasting = setting(0.1, "The time between looks at the lamps, under `until-right`.", "duration", "assumed")
     give_up: Lasting = setting(10.0, "The longest hold, under `until-right`.", "duration", "assumed")
 
     @model_validator(mode="after")

@@ -47,14 +47,16 @@ Pulse = Annotated[
 
 
 class Training(Section):
-    """How the operator reinforces."""
+    """Defaults for every `train` step."""
 
     rule: Rule = setting("error-correction", "When the motors run, and which way.", standing="documented")
     system: Literal["alpha", "gamma"] = setting(
-        "alpha", "Drive active units only, or keep each source set's total.", standing="assumed"
+        "alpha", "`alpha` drives the firing units only; `gamma` keeps each source set's total.", standing="assumed"
     )
     pulse: Pulse = setting(1.0, "How long the button is held, or `until-right`.", "duration", "assumed")
-    handicap: Share = setting(0.0, "Taken off the right sum under `decision: largest`.", "share", "assumed")
+    handicap: Share = setting(
+        0.0, "Under `decision: largest`, the right sum must win after losing this share.", "share", "assumed"
+    )
     order: Literal["shuffled", "listed"] = setting("shuffled", "The order of each pass.", standing="assumed")
     trainer_error: Share = setting(0.0, "The chance of taking a card for another class.", "share", "assumed")
 
@@ -83,11 +85,13 @@ class Showing(Section):
 
 
 class Train(Training, Showing):
-    """Show cards and reinforce, until the first limit or the goal. It also takes every key of `training`."""
+    """Show cards and reinforce, until one of `trials`, `passes`, `for` and `until` ends it."""
 
     for_: OrNone[Lasting] = setting(None, "Begin no trial after this long.", "duration", alias="for")
     until: OrNone[Annotated[Until, PlainSerializer(lambda goal: goal.written() or "perfect")]] = setting(
-        None, "`perfect`, or `{streak: N}`. Alone, it gives up after 1,000 passes or 100,000 trials."
+        None,
+        "`perfect` for a pass with no mistake, or `{streak: N}` for N trials in a row. "
+        "Alone, it gives up after 1,000 passes or 100,000 trials.",
     )
 
     if_below: OrNone[Share] = setting(None, "Train only if the last test scored less than this.", "share")
@@ -100,11 +104,11 @@ class Train(Training, Showing):
 
 
 class Test(Showing):
-    """Show cards without reinforcing. By default each test card once, or at least 200 freshly placed ones."""
+    """Show cards and count the right answers. It shows each test card once by default, or 200 or more placed afresh."""
 
 
 class Show(Source):
-    """Show one card by hand: one of `letter`, `shape`, `bitmap`, `images`, `pixels` and `dots`."""
+    """Show one card by hand. It comes from one source, as a class's cards do."""
 
     name: Text = setting("", "A label for summaries and figures.")
     teach: Text | None = setting(None, "The class to teach it as. Without it, the button is not touched.")

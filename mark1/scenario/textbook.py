@@ -34,13 +34,15 @@ class Neuron(Section):
     form: Literal["signed", "binary"] = setting(
         "signed", "`signed` counts a sum of 0 as a mistake for both classes; `binary` reads it as the negative class."
     )
-    bias: Switch = setting(True, "Without one, the boundary goes through the origin.")
+    bias: Switch = setting(True, "Learn a bias. Without one, the boundary goes through the origin.")
     order: Literal["listed", "shuffled"] = setting("listed", "The order of the examples in each pass.")
     passes: Whole = setting(1000, "The most passes through the examples.", "passes", ge=1, le=PASSES)
     updates: OrNone[Annotated[Whole, Field(ge=0)]] = setting(
         None, "Stop before making more updates than this.", "updates"
     )
-    start: Start = setting(Start.model_construct(), "The first `weights` and `bias`; a bare list gives the weights.")
+    start: Start = setting(
+        Start.model_construct(), "The first `weights` and `bias`, by default 0. A bare list gives the weights."
+    )
     products: Switch = setting(False, "Add the product of each pair of inputs, such as x₁x₂, as an input.")
     a_units: Whole = setting(0, "Add inputs that are 1 on one side of a random line, else 0.", "units", ge=0, le=5000)
 
@@ -56,9 +58,11 @@ class NeuronComparisons(Section):
 
     gates: Switch = setting(False, "Try all 16 gates of two inputs.")
     bound: Switch = setting(False, "Try generated sets of each margin and dimension, against the bound.")
-    margins: Several[Margin] = setting((0.4, 0.2, 0.1, 0.05, 0.025), "Their margins.", min_length=1, max_length=7)
+    margins: Several[Margin] = setting(
+        (0.4, 0.2, 0.1, 0.05, 0.025), "The margins that `bound` tries.", min_length=1, max_length=7
+    )
     dimensions: Several[Annotated[Count, Field(le=2000)]] = setting(
-        (2, 10, 100, 1000), "Their dimensions.", min_length=1, max_length=7
+        (2, 10, 100, 1000), "The dimensions that `bound` tries.", min_length=1, max_length=7
     )
     seeds: Whole = setting(5, "The sets generated for each margin and dimension.", ge=1, le=100)
 
@@ -88,21 +92,23 @@ class Network(Section):
         None, "The learning rate; by default 0.3, or 0.05 for `adam`, and less if a layer is wider than 16."
     )
     momentum: Number = setting(0.9, "The share of the last change that carries over.", ge=0, lt=1)
-    batch: Whole = setting(200, "The most examples behind one change of weights.", "examples", ge=1)
+    batch: Whole = setting(200, "The most examples used for one change of weights.", "examples", ge=1)
     passes: OrNone[Annotated[Whole, Field(ge=0, le=PASSES)]] = setting(
         None, "The most passes; by default enough for 3,000 changes of weights, and at least 20.", "passes"
     )
     goal: OrNone[Annotated[Number, Field(ge=0)]] = setting(
         None, "Stop once every class is right and the loss is this low; by default 0.01, or 0.0001 for a curve."
     )
-    start: OrNone[tuple[Layer, ...]] = setting(None, "Each layer's first `weights` and `biases`; by default random.")
+    start: OrNone[tuple[Layer, ...]] = setting(
+        None, "Each layer's first `weights`, a row for each unit, and `biases`; by default random."
+    )
 
 
 class NetworkComparisons(Section):
     """Further figures, each of which trains other networks on the same examples."""
 
     widths: Several[Count] = setting((), "Try one hidden layer of each of these sizes.", "units", max_length=8)
-    seeds: Whole = setting(5, "The random starts for each of them.", ge=1, le=1000)
+    seeds: Whole = setting(5, "The random starts for each width.", ge=1, le=1000)
     step_units: Switch = setting(False, "Try the same network with step units.")
 
 
@@ -118,10 +124,10 @@ class Textbook(Scenario):
 
 
 class NeuronScenario(Textbook):
-    """A scenario for the single perceptron. Only `model` and `data` are required."""
+    """A scenario for the single perceptron."""
 
     model: Literal["neuron"] = setting(REQUIRED, "What is simulated: `mark1`, `neuron` or `mlp`.")
-    neuron: Neuron = setting(Neuron.model_construct(), "The neuron.")
+    neuron: Neuron = setting(Neuron.model_construct(), "One threshold unit, and how it is corrected.")
     compare: NeuronComparisons = setting(NeuronComparisons.model_construct(), "Further figures.")
 
     @model_validator(mode="after")
@@ -132,8 +138,8 @@ class NeuronScenario(Textbook):
 
 
 class NetworkScenario(Textbook):
-    """A scenario for the multilayer perceptron. Only `model` and `data` are required."""
+    """A scenario for the multilayer perceptron."""
 
     model: Literal["mlp"] = setting(REQUIRED, "What is simulated: `mark1`, `neuron` or `mlp`.")
-    mlp: Network = setting(Network.model_construct(), "The network.")
+    mlp: Network = setting(Network.model_construct(), "Layers of units, trained by backpropagation.")
     compare: NetworkComparisons = setting(NetworkComparisons.model_construct(), "Further figures.")

@@ -85,7 +85,7 @@ Factors = Annotated[tuple[float, float], PlainValidator(_factors), _AS_LIST, acc
 
 
 class Shift(Section):
-    """How far a card is moved. `2` means ±2, `[0, 2]` is a range, and `[2]` is fixed."""
+    """How far a card is moved, in each direction."""
 
     x: Range = setting((0.0, 0.0), "To the right.", "cells")
     y: Range = setting((0.0, 0.0), "Downward.", "cells")
@@ -96,9 +96,11 @@ class Shift(Section):
 
 
 class Vary(Section):
-    """How one showing of a card differs from the next. `2` means ±2, `[0, 2]` is a range, and `[2]` is fixed."""
+    """How showings differ."""
 
-    shift: Shift = setting(Shift.model_construct(), "Movement; `x` and `y` may be given apart.", "cells")
+    shift: Shift = setting(
+        Shift.model_construct(), "Movement. `x`, to the right, and `y`, downward, may be given separately.", "cells"
+    )
     rotate: Range = setting((0.0, 0.0), "Turning, anticlockwise.", "degrees")
     scale: Factors = setting((1.0, 1.0), "Change of size, as `20%` or `[0.8, 1.2]`.", "factor")
     noise: Annotated[Share, BeforeValidator(lambda value: 0 if is_none(value) else value)] = setting(

@@ -1,5 +1,6 @@
 """Write the tables of docs/scenarios.md from the schema: python -m tests.scenario.reference"""
 
+import re
 from pathlib import Path
 from typing import get_args
 
@@ -10,6 +11,12 @@ from mark1.scenario.section import Section, facts
 
 PAGE = Path(__file__).parents[2] / "docs" / "scenarios.md"
 MARK = "<!-- The rest is written from the schema by: python -m tests.scenario.reference -->\n"
+
+
+# The page names these in one sentence, since people do not type them.
+WRITTEN_BY_SIMULATOR = ("by_hand", "cut_after", "planned_steps", "custom")
+# The rows of these say all that tables of their own would.
+WITHOUT_A_TABLE = ("shift", "until", "start")
 
 
 def sections_in(kind):
@@ -44,46 +51,57 @@ def default(field, device, name):
     return f"`{as_typed(typed_default(field))}`{ideal}"
 
 
+def meaning(key, field):
+    """A setting's description, with its unit and its choices where it does not name them itself."""
+    text, known = field.description, facts(field)
+    unit = re.sub("^of ", "a share of ", known.get("unit", ""))
+    if unit.removesuffix("s") not in f"{key} {text.lower()}":
+        text = re.sub(r"\.(?= |$)", f" ({unit}).", text, count=1)
+    choices = [f"`{word}`" for word in words_in(field.annotation)]
+    if len(choices) > 1 and not all(choice in text for choice in choices):
+        text += f" ({', '.join(choices)})"
+    return text + " Structural." * bool(known.get("structural"))
+
+
 def anchor(title):
     return "#" + "".join(sign for sign in title.lower().replace(" ", "-") if sign.isalnum() or sign in "-_")
 
 
-def tables(section, path, title, titles, rows_seen):
+def tables(section, path, title, titles, rows_seen, its_row=""):
     """A section's table, and then those of the sections inside it that have not been given yet."""
     rows, inner_tables, same = [], [], {}
     for name, field in section.model_fields.items():
-        key, known = field.alias or name, facts(field)
-        inner = next(sections_in(field.annotation), None)
+        key = field.alias or name
+        if key in WRITTEN_BY_SIMULATOR:
+            continue
+        inner = None if key in WITHOUT_A_TABLE else next(sections_in(field.annotation), None)
         if inner and inner not in titles:
             listed = {"classes": ".NAME", "decks": ".NAME", "steps": ".N", "faults": ".N"}.get(key, "")
             inner_path = f"{path}.{key}{listed}".lstrip(".")
             taken = f"`{inner_path}`" in titles.values()
             titles[inner] = f"`{inner_path}`" + f" of {title.removeprefix('Model ')}" * taken
-            inner_tables.append((inner, inner_path))
-        choices = words_in(field.annotation)
-        meaning = field.description + (f" ({', '.join(f'`{c}`' for c in choices)})" if len(choices) > 1 else "")
-        meaning += " Structural." * bool(known.get("structural"))
+            inner_tables.append((inner, inner_path, field.description))
         cells = [
             f"[`{key}`]({anchor(titles[inner])})" if inner else f"`{key}`",
             default(field, path.rpartition(".")[2], name),
-            known.get("unit", ""),
-            meaning,
-            known.get("standing", ""),
+            meaning(key, field),
+            facts(field).get("standing", ""),
         ]
         if (first := rows_seen.setdefault(tuple(cells), title)) == title:
             rows.append([cell.replace("|", "\\|") for cell in cells])
         else:
             same.setdefault(first, []).append(f"`{key}`")
-    rows.insert(0, ["Key", "Default", "Unit", "Meaning", "Standing"])
-    used = [column for column in range(5) if any(row[column] for row in rows[1:])]
+    rows.insert(0, ["Key", "Default", "Meaning", "Standing"])
+    used = [column for column in range(4) if any(row[column] for row in rows[1:])]
     lines = [f"| {' | '.join(row[column] for column in used)} |" for row in rows]
-    parts = [f"### {title}", " ".join(section.__doc__.split())]
+    opening = " ".join(section.__doc__.split()).removeprefix(its_row).strip()  # less what its row has said
+    parts = [f"### {title}", opening] if opening else [f"### {title}"]
     parts += ["\n".join([lines[0], "|" + "---|" * len(used), *lines[1:]])] if used else []
     also = [f"{', '.join(keys)}, as in [{first}]({anchor(first)})" for first, keys in same.items()]
     parts += [f"{'Also' if used else 'It takes'} {'; '.join(also)}."] if also else []
     yield "\n\n".join(parts)
-    for inner, inner_path in inner_tables:
-        yield from tables(inner, inner_path, titles[inner], titles, rows_seen)
+    for inner, inner_path, its_row in inner_tables:
+        yield from tables(inner, inner_path, titles[inner], titles, rows_seen, its_row)
 
 
 def updated(page):
