@@ -1,6 +1,7 @@
 """Examples from each source that a scenario can name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,7 @@ from mark1.arrays import Array, Floats
 from mark1.errors import InputError, blaming, quoted
 from mark1.rng import stream
 from mark1.scenario import limits
-from mark1.scenario.data import SOURCES, Curve, Generated
+from mark1.scenario.data import SOURCES, Curve, Generated, Point
 from mark1.scenario.textbook import Textbook
 from mark1.table_file.table import check_size
 from mark1.textbook.examples import Examples, coordinates
@@ -43,10 +44,8 @@ def examples_of(scenario: Textbook) -> Examples:
             return generated(data.generated, scenario.seed)
         if data.curve:
             return curve(data.curve)
-        if data.points:
-            examples = Examples.labelled(np.array([row[:-1] for row in data.points]), [row[-1] for row in data.points])
-        else:
-            examples = table_examples(data, Path(scenario.relative_to))
+        folder = Path(scenario.relative_to)
+        examples = typed_points(data.points, data.names) if data.points else table_examples(data, folder)
         check_size(*examples.inputs.shape)
         if 0 < max(examples.inputs.max(), -examples.inputs.min()) < 1e-100:
             raise InputError("every input is below 1e-100, too small to multiply. Use smaller units.")
@@ -58,6 +57,11 @@ def examples_of(scenario: Textbook) -> Examples:
                 f"{limits.CLASSES}. Name the classes' column with label_column, or fit a number with value_column."
             )
         return examples
+
+
+def typed_points(points: Sequence[Point], names: Sequence[str] | None) -> Examples:
+    examples = Examples.labelled(np.array([point[:-1] for point in points]), [point[-1] for point in points])
+    return replace(examples, columns=tuple(names[:-1]), target=names[-1]) if names else examples
 
 
 def gate(name: str, inputs: int = 2) -> Examples:

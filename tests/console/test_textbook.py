@@ -19,6 +19,7 @@ from mark1.console.textbook import network_history
 from mark1.console.textbook.network import NetworkPanel
 from mark1.console.textbook.neuron import NeuronPanel
 from mark1.console.textbook.window import STEPS
+from mark1.page.portable import portable_text
 
 
 class Page:
@@ -100,6 +101,7 @@ def test_a_point_that_nears_the_other_class_raises_the_count_and_the_bound():
 def test_xor_loops_until_inputs_are_added(added):
     page = Page("xor")
     assert page.end()["loop"] == [[0, 0, 0], [0, 0, -1], [0, 1, 0], [1, 1, 1], [0, 0, 0]]
+    assert page.frame["scores"] == ["0 of 4 right"] and page.frame["wrong"] == [0, 1, 2, 3]
     frame = page.do("add_inputs", **added)
     assert frame["sentence"].startswith("Converged") and frame["scores"] == ["4 of 4 right"]
     grid = np.reshape(frame["regions"], (80, 80)) >> 8
@@ -180,8 +182,45 @@ def test_odd_examples_each_get_a_sentence():
         'Every point is of the class "1"'
     )
     with pytest.raises(mark1.InputError, match="Every point"):
-        page.do("handout", kind="scenario")
+        page.do("handout", kind="run")
     assert page.do("add_point", across=0.7, up=0.7, class_number=0)["scores"]
+
+
+@pytest.mark.parametrize("scenario", ["and-gate", "xor-mlp"])
+@pytest.mark.parametrize("count", [0, 2])
+def test_points_that_cannot_be_trained_on_yet_are_kept_and_come_back(scenario, count):
+    page = Page(scenario)
+    page.do("clear_points")
+    for n in range(count):
+        page.do("add_point", across=0.2, up=0.1 + n / 2, class_number=1)
+    page.do("set", key="rate", value="0.5")
+    assert page.session.revision == count + 2
+    text, again = saving.text_of(page.session.panel, whole=False), Page("xor")
+    again.do("open_text", text=text)
+    assert all(again.parts[part] == page.parts[part] for part in ("points", "settings"))
+    assert again.frame["sentence"] == page.frame["sentence"] and again.session.text() == page.session.text().replace(
+        page.session.panel.name, "scenario"
+    )
+    assert "the last points that could be trained on" in yaml.safe_load(text)["title"]
+
+
+@pytest.mark.parametrize("points", [[[1, "0"]], [["x", 1, "0"]], [[0, 0, "a"], [1, 1, "b"]], [{}], "none"])
+def test_a_damaged_note_of_points_is_ignored(points):
+    page = Page("xor")
+    page.do("clear_points")
+    page.do("open_text", text=page.session.text().replace('"points": []', f'"points": {json.dumps(points)}'))
+    assert page.points["classes"] == [0, 1, 1, 0]
+
+
+def test_a_table_keeps_its_names_and_its_optimiser_when_it_is_edited_or_put_in_a_page(tmp_path):
+    (table := tmp_path / "t.csv").write_text('"length, cm",2,kind\n1,2,x\n2,1,x\n4,5,y\n5,4.5,y\n3,1,x\n')
+    scenario = {"model": "mlp", "data": {"table": table, "header": 1}, "mlp": {"passes": 5}}
+    inlined = mark1.run(yaml.safe_load(portable_text(prepare(scenario))))
+    assert inlined.summary["loss"] == mark1.run(scenario).summary["loss"]
+    page = Page(scenario)
+    page.do("delete_point", point=0)
+    summary = mark1.run(yaml.safe_load(page.session.text())).summary
+    assert (summary["columns"], summary["target"], summary["method"]) == (["length, cm", "2"], "kind", "adam")
 
 
 def test_a_rate_that_diverges_is_said_and_the_panel_goes_on():

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
 
 import numpy as np
 from pydantic import ValidationError
@@ -20,7 +20,7 @@ from mark1.scenario.section import Section
 from mark1.scenario.textbook import NetworkScenario, NeuronScenario
 from mark1.scenario.yaml_tree import from_python
 from mark1.textbook.examples import Examples
-from mark1.textbook.network_training import method_of
+from mark1.textbook.inline import with_points
 from mark1.textbook.projection import DRAWN, Plane, sample
 from mark1.textbook.sources import examples_of
 
@@ -37,6 +37,7 @@ class Demonstration:
     scenario: NeuronScenario | NetworkScenario
     examples: Examples  # with those that are held out. A class keeps its name and number when its last point goes
     window: Window  # which stays as it is while points are moved
+    last_trainable: "Demonstration | None" = None  # while these examples have a `problem`
 
     @classmethod
     def of(cls, name: str, scenario: NeuronScenario | NetworkScenario, examples: Examples) -> Self:
@@ -178,7 +179,7 @@ class Demonstration:
         if isinstance(table, str) and Path(scenario.relative_to, at_home(table)).is_file():
             folder = {"relative_to": Path(scenario.relative_to).resolve().as_posix()}
         elif table and self.editable:  # the examples came from a stored run
-            scenario = self._with_points(self.examples.inputs, self.examples.targets).scenario
+            scenario = with_points(scenario, self.examples)
         stated: Data = scenario.resolved() | {"title": self.scenario.title}
         stated[scenario.model] |= settings
         return stated | folder
@@ -188,7 +189,7 @@ class Demonstration:
     def with_settings(self, **changes: object) -> Self:
         model = self.scenario.model
         section = getattr(self.scenario, model)
-        return self._changed(**{model: _read(type(section), section.written(defaults=True) | changes)})
+        return self._changed(**{model: read_section(type(section), section.written(defaults=True) | changes)})
 
     def with_next_seed(self) -> Self:
         changed = self._changed(seed=self.scenario.seed + 1)
@@ -198,7 +199,7 @@ class Demonstration:
 
     def with_data(self, title: str, stated: Data) -> Self:
         """Other examples altogether."""
-        changes = {"title": title, "about": "", "data": _read(data.Data, stated)}
+        changes = {"title": title, "about": "", "data": read_section(data.Data, stated)}
         scenario = self.scenario.model_copy(update=changes)
         return self.of(self.name, scenario, examples_of(scenario))
 
@@ -241,13 +242,16 @@ class Demonstration:
         source = data.Data.model_construct(curve=curve, hold_out=self.scenario.data.hold_out)
         return replace(self._changed(data=source), examples=replace(self.examples, targets=heights))
 
+    def with_examples(self, examples: Examples) -> Self:
+        """Other points in the same window."""
+        changed = replace(self._changed(), examples=examples, last_trainable=None)
+        changed = replace(changed, scenario=with_points(changed.scenario, examples))
+        if changed.problem:
+            return replace(changed, last_trainable=self.last_trainable or self)
+        return changed
+
     def _with_points(self, inputs: Floats, targets: Array) -> Self:
-        classes, scenario = self.examples.classes, self.scenario
-        points = tuple((*point, classes[n]) for point, n in zip(inputs.tolist(), targets.tolist(), strict=True))
-        changes: dict[str, Any] = {"data": data.Data.model_construct(points=points, hold_out=scenario.data.hold_out)}
-        if isinstance(scenario, NetworkScenario) and scenario.data.table:  # or `auto` would now mean another method
-            changes["mlp"] = scenario.mlp.model_copy(update={"method": method_of(scenario)})
-        return replace(self._changed(**changes), examples=replace(self.examples, inputs=inputs, targets=targets))
+        return self.with_examples(replace(self.examples, inputs=inputs, targets=targets))
 
     def _changed(self, **changes: object) -> Self:
         title = self.scenario.title.removesuffix(CHANGED) + CHANGED
@@ -277,7 +281,7 @@ class Demonstration:
             raise InputError(f"These examples {why}. Choose others under Data.")
 
 
-def _read(kind: type[S], stated: Data) -> S:
+def read_section(kind: type[S], stated: Data) -> S:
     try:
         return kind.model_validate(from_python(stated))
     except ValidationError as failure:

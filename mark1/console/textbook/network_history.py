@@ -231,7 +231,7 @@ class NetworkHistory(History):
         if not moment:
             start = "as they were given" if self.settings.start else "at random"
             return f"The weights start {start}. Play to train, or follow one step with its numbers."
-        return f"Each step moves every weight a little against the gradient of the loss: now {score}."
+        return f"Each step moves every weight a little against the gradient of the loss. So far: {score}."
 
 
 def _drawn_layers(network: Network) -> list[list[list[float]]]:

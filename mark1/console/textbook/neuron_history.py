@@ -105,7 +105,7 @@ class NeuronHistory(History):
         scores = words.accuracies(right, demonstration.drawn_held)
         bias = f", b = {words.number(weights[-1])}" if self.settings.bias else ""
         frame = self._boundary(weights) | {
-            "wrong": np.flatnonzero(~right).tolist() if weights.any() else [],
+            "wrong": np.flatnonzero(~right).tolist() if moment or weights.any() else None,
             "scores": scores,
             "updates": self._updates_by(moment),
             "weights": f"w = {words.vector(weights[:-1])}{bias}",

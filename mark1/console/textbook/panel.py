@@ -15,7 +15,7 @@ from pydantic import Field
 from mark1.api.run import Ready
 from mark1.api.textbook import ReadyTextbook
 from mark1.console.panel import Data, Panel, Position, action
-from mark1.console.textbook import datasets
+from mark1.console.textbook import datasets, unfinished
 from mark1.console.textbook.demonstration import Demonstration
 from mark1.console.textbook.history import History
 from mark1.errors import InputError, check_known
@@ -47,7 +47,8 @@ class TextbookPanel(Panel):
         moment = note.get("moment")
         if not (isinstance(moment, int | float) and 0 <= moment < 1e18):
             moment = 0
-        return cls((Demonstration.of(ready.name, ready.scenario, ready.examples), moment))
+        opened = Demonstration.of(ready.name, ready.scenario, ready.examples)
+        return cls((unfinished.restored(opened, note), moment))
 
     @classmethod
     def film(cls, ready: Ready) -> Data:
@@ -88,11 +89,11 @@ class TextbookPanel(Panel):
         self._train()
         self._just_trained = True  # so the next tick need not, which keeps a drag smooth
 
-    def work(self) -> Demonstration | None:
-        return None if self.demonstration.problem else self.demonstration
+    def work(self) -> Demonstration:
+        return self.demonstration
 
     def note(self) -> Data:
-        return {"moment": self.moment}
+        return {"moment": self.moment} | unfinished.note(self.demonstration)
 
     @property
     def moment(self) -> float:
@@ -146,9 +147,16 @@ class TextbookPanel(Panel):
         }
 
     def scenario(self, whole: bool) -> Data:
+        if self.demonstration.problem:
+            return unfinished.scenario(self.demonstration)
         if whole or (self._at_end and self.history.ended_by in ("converged", "cycle", "limit")):
             return self.demonstration.stated()
         return self.demonstration.stated(**self.history.settings_to_stop(self.moment))
+
+    def ready(self, whole: bool) -> Ready:
+        if self.demonstration.problem:
+            raise InputError(self.demonstration.problem)
+        return super().ready(whole)
 
     def weights(self) -> Data:
         return self.history.weights(self.moment)

@@ -112,7 +112,7 @@ export function writeShared(working) {
   const { frame, parts } = state;
   const { points } = parts;
   const hint = points.drawable ? "Draw the target here." : points.movable ? "Tap to add a point, or drag one." : "";
-  const key = points.classes?.length ? "Crossed points are wrong." : "";
+  const key = frame.wrong ? "Crossed points are wrong." : "";
   const usual = [points.caption || (state.live ? hint : ""), key, ...frame.scores.slice(1).map((score) => `${score}.`)];
   write($("tb-caption"), points.warning ? span("wrong", points.warning) : usual.join(" "));
   write($("tb-scores"), frame.scores[0] ?? "");
@@ -144,7 +144,7 @@ export function drawExamples(square) {
   const { frame, parts } = state;
   const places = unpacked(frame.places ?? parts.points.places);
   const radius = pointRadius(square, places.length);
-  drawPoints(square, places, parts.points, frame.wrong);
+  drawPoints(square, places, parts.points, frame.wrong ?? []);
   if (frame.example) {
     const [x, y] = pixel(unpacked(frame.example)[0]);
     ring(pen, x, y, radius + 0.55 * unit, frame.mistake ? colour.wrong : colour.lamp, 0.2 * unit);
