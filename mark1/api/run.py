@@ -174,9 +174,9 @@ class Run(ABC):
         return Picture(fig.png(), drawing.about)
 
     def _write_report(self, folder: Path) -> None:
-        story = self.story()
+        content = self.story()
         pictures, left_out = [], []
-        for name in story.figures:
+        for name in content.figures:
             try:
                 pictures.append(self._picture(name))
             except InputError as error:
@@ -185,12 +185,12 @@ class Run(ABC):
             if self.figures[name].kept:
                 with new_file(folder / f"{name}.png") as file:
                     file.write(pictures[-1].png)
-        parts = report(self.record, story, pictures, left_out)
-        write_page(folder / REPORT, self.summary["title"], story.subtitle, parts)
+        parts = report(self.record, content, pictures, left_out)
+        write_page(folder / REPORT, self.summary["title"], content.subtitle, parts)
 
     def _repr_html_(self) -> str:
-        story = self.story()
-        return display(self.record, story, self._picture(story.figures[0]))
+        content = self.story()
+        return display(self.record, content, self._picture(content.figures[0]))
 
     def __repr__(self) -> str:
         results = ", ".join(f"{key}={value!r}" for key, value in self.headline().items())

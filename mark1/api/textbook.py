@@ -9,7 +9,7 @@ from mark1.api.run import Ready, Request, Run
 from mark1.arrays import Array
 from mark1.figures.catalogue import Catalogue
 from mark1.figures.report import ReportContent
-from mark1.figures.textbook import CATALOGUES, story
+from mark1.figures.textbook import CATALOGUES, report_text
 from mark1.reporter import Reporter, silent
 from mark1.results.export import Table, columns
 from mark1.results.record import Record
@@ -47,7 +47,7 @@ class ReadyTextbook(Ready):
                 scenario.neuron, AddedInputs.of(scenario.neuron, examples, scenario.seed).extend(examples)
             )
         else:
-            network_training.check(network_training.settled(scenario, examples), examples)
+            network_training.check(network_training.with_defaults(scenario, examples), examples)
             for settings in comparisons.settings_by_width(scenario, examples):
                 network_training.check(settings, examples, scenario.compare.seeds, ("compare", "widths"))
         original = None if request.changed else stored
@@ -108,7 +108,7 @@ class NeuronRun(TextbookRun, NeuronOutcome):
         return tables
 
     def story(self) -> ReportContent:
-        return story.of_neuron(self)
+        return report_text.of_neuron(self)
 
 
 class NetworkRun(TextbookRun, NetworkOutcome):
@@ -128,11 +128,11 @@ class NetworkRun(TextbookRun, NetworkOutcome):
         tables: dict[str, Table] = {"passes": self.passes, "weights": self.connections, "predictions": self.predictions}
         measure = "accuracy" if self.examples.classes else "rms_error"
         rows = [
-            {"hidden": rivals.width, "seed": seed, measure: score}
-            for rivals in self.widths
-            for seed, score in zip(rivals.seeds, rivals.scores.tolist(), strict=True)
+            {"hidden": starts.width, "seed": seed, measure: score}
+            for starts in self.widths
+            for seed, score in zip(starts.seeds, starts.scores.tolist(), strict=True)
         ]
         return tables | ({"widths": columns(rows)} if rows else {})
 
     def story(self) -> ReportContent:
-        return story.of_network(self)
+        return report_text.of_network(self)

@@ -83,6 +83,7 @@ def _located(start: Path, typed: str) -> Path:
 
 @lru_cache(maxsize=1)  # a sweep asks for the same files again and again
 def _from_files(path: Path, test: Path | None, framing: Framing, stamps: object) -> dict[str, Array]:
+    """`stamps` is only part of the cache's key, so that a file that has changed is read again."""
     return _as_cards(dataset_files.read(path) | _test_part(test), framing)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from mark1.api.textbook import NetworkRun, NeuronRun, ReadyTextbook
 from mark1.cli.terminal import print_notes, print_table, say
-from mark1.figures.textbook import story
+from mark1.figures.textbook import report_text
 from mark1.wording import counted
 
 ROWS, COLUMNS = 8, 6  # of the examples
@@ -14,7 +14,7 @@ def preview(ready: ReadyTextbook, full: bool) -> None:
     """With `full`, the first examples as they were read."""
     examples = ready.examples
     say(ready.scenario.title, "bold")
-    say(story.subtitle(ready.scenario, examples))
+    say(report_text.subtitle(ready.scenario, examples))
     if not full:
         return
     say()
@@ -41,9 +41,11 @@ def preview(ready: ReadyTextbook, full: bool) -> None:
 
 def summarise(run: NeuronRun | NetworkRun) -> None:
     say()
-    if isinstance(run, NeuronRun) and (table := story.updates_table(run)):
+    if isinstance(run, NeuronRun) and (table := report_text.updates_table(run)):
         print_table(table.headings, table.rows, table.numbers)
         say()
-    for sentence in story.neuron_sentences(run) if isinstance(run, NeuronRun) else story.network_sentences(run):
+    for sentence in (
+        report_text.neuron_sentences(run) if isinstance(run, NeuronRun) else report_text.network_sentences(run)
+    ):
         say(sentence)
     print_notes(run.summary["notes"])

@@ -34,7 +34,7 @@ class ReportContent:
 
 
 def report(
-    record: Record[Any], story: ReportContent, pictures: Sequence[Picture], left_out: Sequence[str]
+    record: Record[Any], content: ReportContent, pictures: Sequence[Picture], left_out: Sequence[str]
 ) -> list[Part]:
     """`left_out` has a sentence for each figure that could not be drawn."""
     scenario = record.scenario
@@ -45,17 +45,17 @@ def report(
         again += " Or save the text below as a .yaml file, beside any files that it names, and give that."
     return [
         Part(paragraphs=[scenario.about] if scenario.about else ()),
-        Part("What happened", story.paragraphs, [*record.summary.get("notes", ()), *left_out], pictures),
-        *([Part("Results", table=story.table)] if story.table else ()),
-        *([_parameters(story.parameters)] if story.parameters else ()),
+        Part("What happened", content.paragraphs, [*record.summary.get("notes", ()), *left_out], pictures),
+        *([Part("Results", table=content.table)] if content.table else ()),
+        *([_parameters(content.parameters)] if content.parameters else ()),
         Part("Run it again", [again], code=scenario_text(scenario)),
     ]
 
 
-def display(record: Record[Any], story: ReportContent, picture: Picture) -> str:
+def display(record: Record[Any], content: ReportContent, picture: Picture) -> str:
     """The short form, for a notebook."""
-    part = Part("", story.paragraphs, record.summary.get("notes", ()), [picture])
-    return page(record.summary["title"], story.subtitle, [part], whole=False)
+    part = Part("", content.paragraphs, record.summary.get("notes", ()), [picture])
+    return page(record.summary["title"], content.subtitle, [part], whole=False)
 
 
 def _parameters(parameters: Sequence[Parameter]) -> Part:

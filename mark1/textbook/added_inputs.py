@@ -30,15 +30,15 @@ class AddedInputs:
         low, span = examples.inputs.min(axis=0), np.ptp(examples.inputs, axis=0)
         a_units = np.empty((settings.a_units, count + 1))
         for number, unit in enumerate(a_units):
-            chance = stream(seed, "a-unit", number)
-            unit[:-1] = chance.normal(size=count) / np.where(span > 0, span, 1)
-            unit[-1] = -unit[:-1] @ (low + span * chance.random(count))
+            rng = stream(seed, "a-unit", number)
+            unit[:-1] = rng.normal(size=count) / np.where(span > 0, span, 1)
+            unit[-1] = -unit[:-1] @ (low + span * rng.random(count))
         return cls(list(combinations(range(count), 2)) if settings.products else [], a_units)
 
     def __len__(self) -> int:
         return len(self.pairs) + len(self.a_units)
 
-    def beside(self, inputs: Floats) -> Floats:
+    def append_to(self, inputs: Floats) -> Floats:
         """Each row of inputs, followed by those that are added."""
         if not self:
             return inputs
@@ -51,4 +51,4 @@ class AddedInputs:
         names = examples.columns
         products = [f"{names[first]}·{names[second]}" for first, second in self.pairs]
         a_units = [f"A{number + 1}" for number in range(len(self.a_units))]
-        return replace(examples, inputs=self.beside(examples.inputs), columns=(*names, *products, *a_units))
+        return replace(examples, inputs=self.append_to(examples.inputs), columns=(*names, *products, *a_units))

@@ -70,18 +70,20 @@ def widths(scenario: textbook.NetworkScenario, examples: Examples) -> list[Rando
 
 
 def settings_by_width(scenario: textbook.NetworkScenario, examples: Examples) -> list[textbook.Network]:
-    return [network_training.settled(scenario, examples, hidden=(n,), start=None) for n in scenario.compare.widths]
+    return [
+        network_training.with_defaults(scenario, examples, hidden=(n,), start=None) for n in scenario.compare.widths
+    ]
 
 
 def step_units(scenario: textbook.NetworkScenario, examples: Examples, passes: int) -> RandomStarts:
-    settings = network_training.settled(scenario, examples, activation="step", passes=passes)
+    settings = network_training.with_defaults(scenario, examples, activation="step", passes=passes)
     return RandomStarts(settings, examples, _seeds(scenario, 1))
 
 
 def hand_wired_xor() -> Network:
     wiring = {"hidden": 2, "activation": "step", "start": HAND_WIRED_XOR, "passes": 0}
     scenario = textbook.NetworkScenario.model_validate({"model": "mlp", "data": {"gate": "xor"}, "mlp": wiring})
-    return network_training.trained(network_training.settled(scenario, gate("xor")), gate("xor")).network
+    return network_training.trained(network_training.with_defaults(scenario, gate("xor")), gate("xor")).network
 
 
 def _seeds(scenario: textbook.Textbook, count: int) -> range:

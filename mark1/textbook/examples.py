@@ -38,10 +38,10 @@ class Examples:
         """Those to train on, and a seeded share of each class to test on."""
         if not share:
             return self, None
-        held, chance = np.zeros(len(self), bool), stream(seed, "hold-out")
+        held, rng = np.zeros(len(self), bool), stream(seed, "hold-out")
         groups = self.targets if self.classes else np.zeros(len(self))
         for group in np.unique(groups):
-            rows = chance.permutation(np.flatnonzero(groups == group))
+            rows = rng.permutation(np.flatnonzero(groups == group))
             held[rows[: min(round(share * len(rows)), len(rows) - 1)]] = True
         if not held.any():
             raise InputError(f"keeps none of {len(self):,} examples. Raise it, or remove it.", ("data", "hold_out"))

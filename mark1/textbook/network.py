@@ -142,10 +142,10 @@ def count_parameters(sizes: Sequence[int]) -> int:
     return sum((inputs + 1) * units for inputs, units in pairwise(sizes))
 
 
-def random_parameters(sizes: Sequence[int], hidden: str, chance: np.random.Generator) -> Array:
+def random_parameters(sizes: Sequence[int], hidden: str, rng: np.random.Generator) -> Array:
     """Random, so that the hidden units differ; smaller for more inputs, so that no sum starts far out."""
     parameters = np.zeros(count_parameters(sizes))
     for weights, biases in layers_of(parameters, sizes):
         spread = np.sqrt((2 if hidden == "relu" else 1) / len(weights))
-        weights[:], biases[:] = chance.normal(0, spread, weights.shape), chance.normal(0, spread, biases.shape)
+        weights[:], biases[:] = rng.normal(0, spread, weights.shape), rng.normal(0, spread, biases.shape)
     return parameters

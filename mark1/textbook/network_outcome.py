@@ -14,7 +14,7 @@ from mark1.scenario.textbook import NetworkScenario
 from mark1.textbook import comparisons
 from mark1.textbook.examples import Examples
 from mark1.textbook.network import Network, connections
-from mark1.textbook.network_training import Trainer, advice_on_rate, settled, shape, trained
+from mark1.textbook.network_training import Trainer, advice_on_rate, shape, trained, with_defaults
 from mark1.textbook.neuron_training import Watch
 from mark1.textbook.outcome import Outcome, baselines, record_of
 
@@ -23,7 +23,7 @@ def run_network(
     name: str, scenario: NetworkScenario, whole: Examples, watch: Watch, trace: Callable[[Any], None] | None
 ) -> Record[NetworkScenario]:
     examples, held = whole.split(scenario.data.hold_out, scenario.seed)
-    settings = settled(scenario, examples)
+    settings = with_defaults(scenario, examples)
     trainer = Trainer(settings, examples, scenario.seed)
     trainer.train(watch, trace)
     if trainer.ended_by == "diverged":
@@ -82,7 +82,7 @@ class NetworkOutcome(Outcome):
 
     @property
     def passes(self) -> dict[str, Array]:
-        """A row for each pass, as columns, with the mean loss that it met."""
+        """A row for each pass, as columns, with its mean loss before the weights changed."""
         loss = self.record.arrays["passes/loss"]
         return {"pass": np.arange(1, len(loss) + 1), "loss": loss}
 
@@ -96,9 +96,9 @@ class NetworkOutcome(Outcome):
         """The networks of each of `compare.widths`, which are trained now."""
         return comparisons.widths(self.record.scenario, self.examples)
 
-    def alone(self, width: int, seed: int) -> Network:
-        """One of `widths`, trained only until it converges itself."""
-        settings = settled(self.record.scenario, self.examples, hidden=(width,), start=None)
+    def train_one(self, width: int, seed: int) -> Network:
+        """One network of `widths`, trained by itself, so that it stops when it converges and not when all do."""
+        settings = with_defaults(self.record.scenario, self.examples, hidden=(width,), start=None)
         return trained(settings, self.examples, seed).network
 
     @cached_property

@@ -11,15 +11,15 @@ from mark1.arrays import Array, Floats, Ints
 from mark1.errors import InputError
 from mark1.rng import stream
 from mark1.scenario import limits, textbook
-from mark1.textbook.descent import METHODS
 from mark1.textbook.examples import Examples
 from mark1.textbook.network import CHUNK, Network, count_parameters, layers_of, random_parameters
 from mark1.textbook.neuron_training import Watch
+from mark1.textbook.optimisers import METHODS
 from mark1.wording import counted
 
 CHANGES, LEAST_PASSES = 3000, 20  # what `passes` defaults to
 SNAPSHOTS, SNAPSHOT_VALUES = 60, 2_000_000
-SINGLE_PRECISION = 20_000  # input values, from which on the sums are worth making twice as fast
+SINGLE_PRECISION = 20_000  # from this many input values on, training uses 32-bit floats, which are twice as fast
 DIVERGED = 1e30  # a loss that shows the weights to be growing without end
 
 
@@ -73,7 +73,7 @@ def method_of(scenario: textbook.NetworkScenario) -> str:
     return "adam" if scenario.data.given("table", "curve") else "gradient-descent"
 
 
-def settled(scenario: textbook.NetworkScenario, examples: Examples, **changes: object) -> textbook.Network:
+def with_defaults(scenario: textbook.NetworkScenario, examples: Examples, **changes: object) -> textbook.Network:
     """The network's settings, with some changed, and with the defaults that depend on the examples worked out."""
     settings = scenario.mlp.model_copy(update=changes)
     method = method_of(scenario)
@@ -88,17 +88,17 @@ def settled(scenario: textbook.NetworkScenario, examples: Examples, **changes: o
 
 
 class Trainer:
-    """Trains a pass at a time, on `settled` settings. Several seeds give a stack, which trains until all converge."""
+    """Trains a pass at a time, on settings from `with_defaults`. Several seeds give a stack, which trains until all converge."""
 
     def __init__(self, settings: textbook.Network, examples: Examples, seed: int | Sequence[int] = 0) -> None:
-        assert settings.rate and settings.passes is not None and settings.goal is not None, "settle the settings first"
+        assert settings.rate and settings.passes is not None and settings.goal is not None, "call with_defaults first"
         self.settings, self.examples, self.seed = settings, examples, seed
         self.rate, self.limit, self.goal = settings.rate, settings.passes, settings.goal
         self.scaled = Scaled(examples, standard=settings.start is None)
         sizes, hidden, output = shape(settings, examples)
         first = _first_parameters(settings, sizes, seed).astype(self.scaled.inputs.dtype)
         self.working = Network(sizes, hidden, output, first)  # for the scaled examples
-        self.losses: list[Array] = []  # the mean that each pass met
+        self.losses: list[Array] = []  # of each pass: the mean over its batches, before their steps
         self._method = METHODS[settings.method](self.rate, settings.momentum)
         self._order = stream(seed if isinstance(seed, int) else seed[0], "order")
         self._snapshots = {0: first.copy()}
@@ -194,12 +194,12 @@ def trained(settings: textbook.Network, examples: Examples, seed: int | Sequence
 
 def advice_on_rate(scenario: textbook.NetworkScenario, failed: Trainer, watch: Watch) -> str:
     """Try smaller rates, each to the end, for as long as they do better, and name the best."""
-    usual = settled(scenario, failed.examples, rate=None).rate
+    usual = with_defaults(scenario, failed.examples, rate=None).rate
     assert usual
     best = None
     for tenths in range(8):
         rate = float(f"{min(usual, failed.rate / 10) / 10**tenths:.3g}")
-        trainer = Trainer(settled(scenario, failed.examples, rate=rate), failed.examples, failed.seed)
+        trainer = Trainer(with_defaults(scenario, failed.examples, rate=rate), failed.examples, failed.seed)
         trainer.train(watch)
         if trainer.ended_by == "converged":
             return f"Give a smaller one: {rate:g} converges."

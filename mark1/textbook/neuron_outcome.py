@@ -33,7 +33,7 @@ def run_neuron(
     results: dict[str, Any] = {"columns": list(examples.columns), "examples": len(examples)}
     results["accuracy"] = float(trainer.right.mean())
     if held:
-        right = answers(settings.form, added.beside(held.inputs), trainer.weights) == held.targets
+        right = answers(settings.form, added.append_to(held.inputs), trainer.weights) == held.targets
         results |= {"held_out": len(held), "test_accuracy": float(right.mean())}
     results |= baselines(examples, held)
     results |= {
@@ -153,7 +153,7 @@ class NeuronOutcome(Outcome):
 
     def predict(self, inputs: ArrayLike) -> Array:
         """The class's name for each row of inputs. In the signed form, a sum of 0 is "undecided"."""
-        rows = self._added.beside(self._rows(inputs))
+        rows = self._added.append_to(self._rows(inputs))
         return self._names(answers(self.record.scenario.neuron.form, rows, self.last_weights))
 
     def _named(self, weights: Floats) -> dict[str, Array]:

@@ -75,17 +75,17 @@ class Trainer:
     def __init__(self, settings: Neuron, examples: Examples, seed: int = 0, separable: bool = False) -> None:
         self.settings, self.examples, self.seed, self.separable = settings, examples, seed, separable
         start = [*(settings.start.weights or [0.0] * len(examples.columns)), settings.start.bias]
-        self._z, self._w, self._unit = _whole_units(signed_rows(examples, settings.bias), start, settings.rate)
+        self._z, self._w, self._unit = _as_whole_numbers(signed_rows(examples, settings.bias), start, settings.rate)
         self._least = least_sums(examples.targets == 1, settings.form)
         self._ends = [self._w.copy()]  # the start, and the end of each pass
-        self._seen = {(self._w + 0.0).tobytes(): 0}  # from such weights to the passes made when they first stood
-        self._corrected: list[int] = []  # the first of the examples that caused an update
-        self._room = min(KEPT_UPDATES, KEPT_VALUES // len(start))
+        self._seen = {(self._w + 0.0).tobytes(): 0}  # the pass after which each was first seen
+        self._corrected: list[int] = []  # the example behind each update, up to `_most_kept`
+        self._most_kept = min(KEPT_UPDATES, KEPT_VALUES // len(start))
         self.mistakes: list[int] = []  # the count in each pass
         self.updates = 0
         self.shown = 0  # examples, over all passes
         self.ended_by: str | None = None
-        self.cycle_from: int | None = None  # the passes that had been made when the last weights first stood
+        self.cycle_from: int | None = None  # the pass after which the repeated weights were first seen
 
     def train(self, watch: Watch = lambda done, limit: True, trace: Callable[[Update], None] | None = None) -> None:
         while not self.ended_by:
@@ -123,14 +123,11 @@ class Trainer:
         """The pass that began after `number` others, worked through again."""
         order, mistakes = self._run_pass(number, self._ends[number].copy())
         order = np.arange(len(self._z)) if order is None else order
-        return Pass(order, mistakes, self._true_size(self._added_up(self._ends[number], order[mistakes])))
-
-    def weights_after(self, passes: int) -> Floats:
-        return self._true_size(self._ends[passes])
+        return Pass(order, mistakes, self._unscaled(self._added_up(self._ends[number], order[mistakes])))
 
     @property
     def weights(self) -> Floats:
-        return self._true_size(self._w)
+        return self._unscaled(self._w)
 
     @property
     def right(self) -> Bools:
@@ -141,9 +138,9 @@ class Trainer:
         """What a run keeps."""
         return {
             "passes/mistakes": np.array(self.mistakes, np.int64),
-            "passes/weights": self._true_size(np.array(self._ends)),
+            "passes/weights": self._unscaled(np.array(self._ends)),
             "updates/example": np.array(self._corrected, np.int64),
-            "updates/weights": self._true_size(self._added_up(self._ends[0], self._corrected)),
+            "updates/weights": self._unscaled(self._added_up(self._ends[0], self._corrected)),
         }
 
     def _run_pass(self, number: int, w: Floats) -> tuple[Ints | None, list[int]]:
@@ -155,7 +152,7 @@ class Trainer:
 
     def _keep(self, rows: list[int]) -> None:
         self._ends.append(self._w.copy())
-        self._corrected += rows[: self._room - len(self._corrected)]
+        self._corrected += rows[: self._most_kept - len(self._corrected)]
         self.mistakes.append(len(rows))
         self.updates += len(rows)
 
@@ -163,7 +160,7 @@ class Trainer:
         """The weights `w`, and then those after an update for each of these rows."""
         return np.cumsum(np.vstack([w, self._z[rows]]), axis=0)
 
-    def _true_size(self, weights: Floats) -> Floats:
+    def _unscaled(self, weights: Floats) -> Floats:
         return weights * float(self._unit.numerator) / float(self._unit.denominator) + 0.0
 
     def _trace(self, number: int, trace: Callable[[Update], None]) -> None:
@@ -173,8 +170,8 @@ class Trainer:
             trace(Update(number + 1, row + 1, x, label, float(sums(x, done.weights[n])), done.weights[n + 1]))
 
 
-def _whole_units(z: Floats, start: Sequence[float], rate: float) -> tuple[Floats, Floats, Fraction]:
-    """The rows and the first weights as whole numbers for a rate of 1, and the true size of a weight of 1.
+def _as_whole_numbers(z: Floats, start: Sequence[float], rate: float) -> tuple[Floats, Floats, Fraction]:
+    """The rows and the first weights as whole numbers for a rate of 1, and the factor that scales weights back.
 
     In binary, 0.1 + 0.2 − 0.3 is 6e-17 and not 0, so a tie would pass for a decision and a cycle would never close.
     Whole numbers add and multiply exactly up to 2⁵³, and a change of unit changes no sum's sign.

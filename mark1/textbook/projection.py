@@ -42,10 +42,10 @@ class Plane:
         caption = f"{count} dimensions, projected on {called} and the widest direction across it"
         return cls(centre - (centre @ along) * along, axes, axes.T, (f"Along {called}", f"Across {called}"), caption)
 
-    def flat(self, points: Floats) -> Floats:
+    def project(self, points: Floats) -> Floats:
         return (points - self.origin) @ self.onto
 
-    def lifted(self, places: Floats) -> Floats:
+    def unproject(self, places: Floats) -> Floats:
         return self.origin + places @ self.axes
 
     def cut(self, weights: Floats) -> Floats:

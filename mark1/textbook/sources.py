@@ -76,19 +76,19 @@ def generated(settings: Generated, seed: int) -> Examples:
     """Points in the unit ball, on either side of a random plane through the origin, and thickest near it."""
     count, dimensions, margin = settings.points, settings.dimensions, settings.margin
     check_size(count, dimensions)
-    chance = stream(seed, "generated")
-    normal = chance.normal(size=dimensions)
+    rng = stream(seed, "generated")
+    normal = rng.normal(size=dimensions)
     normal /= np.linalg.norm(normal)
-    height = margin + (1 - margin) * chance.random(count) ** 2
-    reach = chance.random(count) ** (1 / max(dimensions - 1, 1))
-    inputs = chance.normal(size=(count, dimensions))
+    height = margin + (1 - margin) * rng.random(count) ** 2
+    reach = rng.random(count) ** (1 / max(dimensions - 1, 1))
+    inputs = rng.normal(size=(count, dimensions))
     # The first two face each other across the plane, on the ball's surface: they fix the margin and the radius.
     height[:2], reach[:2], inputs[1] = margin, 1, inputs[0]
     inputs -= np.outer(inputs @ normal, normal)
     inputs *= (reach * np.sqrt(1 - height**2) / np.linalg.norm(inputs, axis=1).clip(1e-300))[:, None]
     targets = np.arange(count, dtype=np.int32) % 2
     inputs += np.outer(height * (2 * targets - 1), normal)
-    order = chance.permutation(count)
+    order = rng.permutation(count)
     return Examples(inputs[order], targets[order], coordinates(dimensions), ("-1", "+1"))
 
 

@@ -16,8 +16,8 @@ QUICK = {
 }
 
 
-def words(sheet):
-    return " ".join(text.get_text() for text in sheet.texts)
+def words(fig):
+    return " ".join(text.get_text() for text in fig.texts)
 
 
 def boundary(axes):
@@ -26,11 +26,11 @@ def boundary(axes):
 
 
 @pytest.mark.parametrize("name", QUICK)
-def test_every_figure_is_drawn_inside_its_sheet(name):
+def test_every_figure_is_drawn_inside_its_edges(name):
     run = mark1.run(name, overrides=QUICK[name])
     for figure in (figure for figure, drawing in run.figures.items() if not drawing.animated):
-        box = (sheet := run.figure(figure)).get_tightbbox()
-        assert sheet.axes and min(box.min) >= 0 and (box.max <= sheet.get_size_inches()).all(), figure
+        box = (fig := run.figure(figure)).get_tightbbox()
+        assert fig.axes and min(box.min) >= 0 and (box.max <= fig.get_size_inches()).all(), figure
 
 
 def test_the_line_normal_and_offset_are_those_of_the_weights():
@@ -44,11 +44,11 @@ def test_the_line_normal_and_offset_are_those_of_the_weights():
 
 def test_a_projection_is_admitted_and_keeps_each_example_on_its_side(neuron, table):
     run = neuron(table(*datasets.load_iris(return_X_y=True), only=[1, 2]), passes=200)
-    sheet = run.figure("boundary")
-    assert "4 dimensions, projected on w" in words(sheet)
-    across = np.concatenate([line.get_xdata() for line in sheet.axes[0].lines[:2]])
+    fig = run.figure("boundary")
+    assert "4 dimensions, projected on w" in words(fig)
+    across = np.concatenate([line.get_xdata() for line in fig.axes[0].lines[:2]])
     assert 0 < (answers := run.predictions["answer"] == "2").sum() < 100
-    assert ((across > boundary(sheet.axes[0])[0, 0]) == answers).all()
+    assert ((across > boundary(fig.axes[0])[0, 0]) == answers).all()
 
 
 @pytest.mark.parametrize("figure", ["hidden", "two-units"])
@@ -60,9 +60,9 @@ def test_after_the_hidden_layer_a_line_parts_xor(figure):
 
 
 def test_xor_opens_with_its_cycle():
-    sheet = mark1.run("xor").figure()
-    assert "The cycle" in words(sheet) and len(sheet.axes) == 4
-    assert sheet.axes[-1].get_xlabel() == "from w = (1, 1), b = 1\nto w = (0, 0), b = 0"
+    fig = mark1.run("xor").figure()
+    assert "The cycle" in words(fig) and len(fig.axes) == 4
+    assert fig.axes[-1].get_xlabel() == "from w = (1, 1), b = 1\nto w = (0, 0), b = 0"
 
 
 @pytest.mark.parametrize(

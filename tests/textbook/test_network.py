@@ -14,9 +14,9 @@ from mark1.textbook.network import Network, random_parameters
 @pytest.mark.parametrize(("output", "units"), [("sigmoid", 1), ("softmax", 3), ("linear", 1)])
 @pytest.mark.parametrize("layers", [(), (4,), (5, 3, 2)])
 def test_gradients_agree_with_finite_differences(hidden, output, units, layers):
-    chance, sizes = np.random.default_rng(3), (3, *layers, units)
-    network = Network(sizes, hidden, output, random_parameters(sizes, hidden, chance))
-    x, targets = chance.normal(size=(9, 3)), np.eye(3)[chance.integers(3, size=9), :units]
+    rng, sizes = np.random.default_rng(3), (3, *layers, units)
+    network = Network(sizes, hidden, output, random_parameters(sizes, hidden, rng))
+    x, targets = rng.normal(size=(9, 3)), np.eye(3)[rng.integers(3, size=9), :units]
     gradient = network.backward(network.forward(x), targets)
     nudged = (network.with_parameters(network.parameters + step * np.eye(len(gradient))) for step in (1e-6, -1e-6))
     up, down = (stack.loss(stack.forward(x)[-1], targets) for stack in nudged)
@@ -42,7 +42,7 @@ def test_the_default_network_learns_xor_on_95_of_100_seeds(mlp):
     assert sum(each["accuracy"] == 1 and each["ended_by"] == "converged" for each in summaries) >= 95
 
 
-def test_two_units_often_fail_and_each_rival_is_the_run_of_its_seed(mlp):
+def test_two_units_often_fail_and_each_random_start_is_the_run_of_its_seed(mlp):
     one, two = mark1.run("xor-mlp", overrides={"compare.widths": [1, 2]}).widths
     assert one.scores.max() < 1 and 60 <= (two.scores == 1).sum() <= 85
     for seed in (two.scores.argmin(), two.scores.argmax()):
@@ -69,7 +69,7 @@ def test_with_no_hidden_layer_xor_ends_undecided(mlp):
 
 def test_more_hidden_units_fit_the_curve_better():
     run = mark1.run("approximation", overrides={"compare": {"widths": [1, 3, 6], "seeds": 2}})
-    errors = [*(rivals.scores.min() for rivals in run.widths), run.summary["rms_error"]]
+    errors = [*(starts.scores.min() for starts in run.widths), run.summary["rms_error"]]
     assert errors == sorted(errors, reverse=True) and errors[0] > 0.4 and errors[-1] < 0.02
     assert run.predict([[0.5]]) == pytest.approx(-0.85 + 0.2, abs=0.03)
 

@@ -10,7 +10,7 @@ from sklearn import datasets
 from sklearn.linear_model import Perceptron
 
 import mark1
-from mark1.figures.textbook import story
+from mark1.figures.textbook import report_text
 from mark1.textbook import neuron_training
 
 tenths = st.integers(-12, 12).map(lambda n: Fraction(n, 10))
@@ -162,4 +162,6 @@ def test_held_out_examples_get_the_added_inputs_too(neuron):
     points = [[a, b, a * b > 0] for a in (-3, -2, -1, 1, 2, 3) for b in (-3, -2, -1, 1, 2, 3)]
     run = neuron({"points": points, "hold_out": "25%"}, products=True)
     assert run.summary["test_accuracy"] == 1
-    assert "100% right on 8 held-out examples (95% interval 68% to 100%)" in story.score(run.summary, held_out=True)
+    assert "100% right on 8 held-out examples (95% interval 68% to 100%)" in report_text.score(
+        run.summary, held_out=True
+    )

@@ -34,9 +34,9 @@ def each_line(pattern, text=CLEAN):
 
 def noise(pattern, count=40):
     """Rows sorted by class `c`, numbered `n` from 1, with inputs `x` and `y` that say nothing of it."""
-    chance = random.Random(0)
-    rows = ({"n": n + 1, "c": "ab"[2 * n // count], "big": chance.randrange(10**5, 10**7)} for n in range(count))
-    return "".join(pattern.format(**row, x=chance.random(), y=chance.random()) + "\n" for row in rows)
+    rng = random.Random(0)
+    rows = ({"n": n + 1, "c": "ab"[2 * n // count], "big": rng.randrange(10**5, 10**7)} for n in range(count))
+    return "".join(pattern.format(**row, x=rng.random(), y=rng.random()) + "\n" for row in rows)
 
 
 def workbook(path, **sheets):
@@ -237,7 +237,7 @@ def test_columns_from_python_are_refused_with_the_cause(table, said):
 
 
 def test_a_damaged_table_is_read_or_refused_and_never_crashes(read):
-    chance = random.Random(1)
+    rng = random.Random(1)
     pieces = [
         *(bytes([byte]) for byte in b',;\t "\n\r.0-#\0\x1f\xff'),
         b"NA",
@@ -251,12 +251,12 @@ def test_a_damaged_table_is_read_or_refused_and_never_crashes(read):
     keys = [{}, {"skip_incomplete": True}, {"header": 0}, {"header": 2}, {"value_column": "1"}, {"only": "setosa"}]
     read_whole = 0
     for _ in range(1000):
-        content = bytearray(chance.choice(samples))
-        for _ in range(chance.randint(1, 4)):
-            at = chance.randrange(len(content) + 1)
-            content[at : at + chance.choice([0, 1, 3, 30])] = chance.choice(pieces)
+        content = bytearray(rng.choice(samples))
+        for _ in range(rng.randint(1, 4)):
+            at = rng.randrange(len(content) + 1)
+            content[at : at + rng.choice([0, 1, 3, 30])] = rng.choice(pieces)
         try:
-            examples = read(bytes(content), **chance.choice(keys))
+            examples = read(bytes(content), **rng.choice(keys))
         except InputError:
             continue
         read_whole += 1

@@ -16,25 +16,25 @@ def _polar(radius: Floats, turns: Floats) -> Floats:
     return np.column_stack([radius * np.cos(2 * np.pi * turns), radius * np.sin(2 * np.pi * turns)])
 
 
-def _ring(chance: np.random.Generator) -> tuple[Floats, Array]:
+def _ring(rng: np.random.Generator) -> tuple[Floats, Array]:
     outer = np.arange(POINTS) % 2
-    radius = np.where(outer, chance.uniform(0.7, 1, POINTS), 0.45 * np.sqrt(chance.random(POINTS)))
-    return _polar(radius, chance.random(POINTS)), outer
+    radius = np.where(outer, rng.uniform(0.7, 1, POINTS), 0.45 * np.sqrt(rng.random(POINTS)))
+    return _polar(radius, rng.random(POINTS)), outer
 
 
-def _quadrants(chance: np.random.Generator) -> tuple[Floats, Array]:
-    points = chance.uniform(0.1, 1, (POINTS, 2)) * chance.choice([-1, 1], (POINTS, 2))
+def _quadrants(rng: np.random.Generator) -> tuple[Floats, Array]:
+    points = rng.uniform(0.1, 1, (POINTS, 2)) * rng.choice([-1, 1], (POINTS, 2))
     return points, (points.prod(axis=1) < 0).astype(int)
 
 
-def _spirals(chance: np.random.Generator) -> tuple[Floats, Array]:
-    arm, along = np.arange(POINTS) % 2, chance.uniform(0.1, 1, POINTS)
-    return _polar(along, 1.25 * along + arm / 2) + chance.normal(0, 0.02, (POINTS, 2)), arm
+def _spirals(rng: np.random.Generator) -> tuple[Floats, Array]:
+    arm, along = np.arange(POINTS) % 2, rng.uniform(0.1, 1, POINTS)
+    return _polar(along, 1.25 * along + arm / 2) + rng.normal(0, 0.02, (POINTS, 2)), arm
 
 
-def _three_clouds(chance: np.random.Generator) -> tuple[Floats, Array]:
+def _three_clouds(rng: np.random.Generator) -> tuple[Floats, Array]:
     cloud = np.arange(POINTS) % 3
-    return _polar(np.full(POINTS, 0.6), cloud / 3 + 0.25) + chance.normal(0, 0.17, (POINTS, 2)), cloud
+    return _polar(np.full(POINTS, 0.6), cloud / 3 + 0.25) + rng.normal(0, 0.17, (POINTS, 2)), cloud
 
 
 # Each one's title, and its `data` or the function that draws its points.

@@ -19,7 +19,7 @@ from mark1.console.textbook.window import Window, packed, regions
 from mark1.results.record import Record
 from mark1.scenario.textbook import NetworkScenario
 from mark1.textbook.network import Network, class_scores, connections
-from mark1.textbook.network_training import Step, Trainer, check, settled
+from mark1.textbook.network_training import Step, Trainer, check, with_defaults
 from mark1.textbook.projection import Plane
 from mark1.wording import counted
 
@@ -41,7 +41,7 @@ def scenario_of(demonstration: Demonstration) -> NetworkScenario:
 class Snapshot:
     passes: int
     parameters: Array  # for the scaled examples
-    loss: float  # that the next pass met; of the last, its own
+    loss: float  # as measured during the next pass; for the last snapshot, measured afresh
     step: Step | None = None  # the first of the next pass
 
 
@@ -49,7 +49,7 @@ class NetworkHistory(History):
     def __init__(self, demonstration: Demonstration) -> None:
         super().__init__(demonstration)
         examples = demonstration.training
-        self.settings = settled(scenario_of(demonstration), examples)
+        self.settings = with_defaults(scenario_of(demonstration), examples)
         check(self.settings, examples)
         self.trainer = Trainer(self.settings, examples, demonstration.scenario.seed)
         parameters = self.trainer.working.parameters
@@ -72,7 +72,7 @@ class NetworkHistory(History):
         step = trainer.train_pass()
         if last.step is None:
             last.step, last.loss = step, float(trainer.losses[-1])
-        if trainer.ended_by == "diverged":  # the weights that met the loss that showed it are of no use either
+        if trainer.ended_by == "diverged":  # drop the last snapshot too, whose loss overflowed
             del self._snapshots[max(1, self.length) :]
         elif trainer.ended_by or len(trainer.losses) % self._every == 0:
             loss = float(trainer.loss()) if trainer.ended_by else math.nan

@@ -30,7 +30,7 @@ class NeuronPanel(TextbookPanel):
         return 3 if count <= FEW else 30 if count <= 100 else 300
 
     def _change(self, demonstration: Demonstration) -> None:
-        """A limit on updates marked a moment of the old training, so it goes."""
+        """Drop any limit on updates: it was saved to stop at a moment of the old training."""
         limited = settings_of(demonstration).updates is not None
         super()._change(demonstration.with_settings(updates=None) if limited else demonstration)
 

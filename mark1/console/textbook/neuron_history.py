@@ -13,7 +13,7 @@ from mark1.console.textbook.demonstration import Demonstration
 from mark1.console.textbook.history import History, thinned
 from mark1.console.textbook.window import packed, regions
 from mark1.errors import quoted
-from mark1.figures.textbook.story import bound_text
+from mark1.figures.textbook.report_text import bound_text
 from mark1.results.record import Record
 from mark1.scenario.textbook import Neuron, NeuronScenario
 from mark1.textbook.added_inputs import AddedInputs
@@ -45,7 +45,7 @@ class NeuronHistory(History):
         self.geometry = measure(signed_rows(self.examples, self.settings.bias))
         self.trainer = Trainer(self.settings, self.examples, seed, self.geometry.separable)
         self._replay = lru_cache(PATH)(self.trainer.replay)
-        self._drawn = self.added.beside(demonstration.drawn.inputs)
+        self._drawn = self.added.append_to(demonstration.drawn.inputs)
 
     @property
     def length(self) -> int:
@@ -177,7 +177,7 @@ class NeuronHistory(History):
     @cached_property
     def _grid(self) -> Floats:
         window = self.demonstration.window
-        return self.added.beside(window.points(window.grid(CELLS)))
+        return self.added.append_to(window.points(window.grid(CELLS)))
 
     def _example(self, moment: float, after: Floats) -> Data:
         """The example in hand, and the rule's arithmetic for it."""

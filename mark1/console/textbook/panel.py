@@ -35,7 +35,7 @@ class TextbookPanel(Panel):
     DATASETS: ClassVar[dict[str, tuple[str, Any]]]
 
     def __init__(self, state: State) -> None:
-        self._frame: tuple[object, Data] | None = None  # the last one, after what it depends on
+        self._frame: tuple[object, Data] | None = None  # a cache: its key, and the last frame
         self._playing = False
         self._due = 0.0  # the part of an example or a pass that playing has yet to show
         self.restore(state)
@@ -227,7 +227,7 @@ class TextbookPanel(Panel):
         return "the new seed"
 
     def _change(self, demonstration: Demonstration) -> None:
-        """From the end of the old training, go to the end of the new one."""
+        """Train again as far as the same moment; or to the end, if the panel was at the end."""
         self.restore((demonstration, math.inf if self._at_end and self._wanted else self._wanted))
 
     def _go_on_with(self, **settings: object) -> str:

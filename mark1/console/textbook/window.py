@@ -22,7 +22,7 @@ class Window:
     @classmethod
     def around(cls, plane: Plane, points: Floats, room: float, least: float = 0, equal: bool = True) -> "Window":
         """The points, with `room` on each side as a share of their spread, which is taken to be at least `least`."""
-        flat = plane.flat(points)
+        flat = plane.project(points)
         spread = np.maximum(np.ptp(flat, axis=0), least)
         spread[spread == 0] = spread.max() or 1
         if equal and spread.max() < UNEQUAL * spread.min():
@@ -36,10 +36,10 @@ class Window:
         return bool(self.span[0] == self.span[1])
 
     def places(self, points: Floats) -> Floats:
-        return (self.plane.flat(points) - self.low) / self.span
+        return (self.plane.project(points) - self.low) / self.span
 
     def points(self, places: Floats) -> Floats:
-        return self.plane.lifted(self.low + places * self.span)
+        return self.plane.unproject(self.low + places * self.span)
 
     def rounded(self, places: Floats) -> Floats:
         """The points at some places of an unprojected plane, in no more decimals than a hand can choose."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mark1.figures.styled_figure import StyledFigure
-from mark1.figures.textbook import fit, hidden, story
+from mark1.figures.textbook import fit, hidden, report_text
 from mark1.figures.textbook.plane import captioned, class_key
 from mark1.figures.textbook.regions import CELLS, paint
 from mark1.textbook.network_outcome import NetworkOutcome
@@ -14,7 +14,7 @@ def draw(fig: StyledFigure, run: NetworkOutcome) -> Iterator[float]:
     examples, summary = run.examples, run.record.summary
     bending = examples.classes and run.record.scenario.mlp.hidden
     plane = hidden.inner_plane(run.network, examples) if bending else Plane.of(examples.inputs, examples.columns)
-    name = story.network_name(run.record.scenario)
+    name = report_text.network_name(run.record.scenario)
     what = "Each boundary as it cuts the last one's plane" if plane.caption else name
     fig.heading(summary["title"], captioned(what, plane, examples) if examples.classes else name)
     if examples.classes:

@@ -16,7 +16,7 @@ from mark1.errors import InputError
 from mark1.figures.palette import GREEN, GREY, INK, PAPER, PINK, RED
 from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.text import literal
-from mark1.figures.textbook import story
+from mark1.figures.textbook import report_text
 from mark1.figures.textbook.plane import Boundary, captioned, class_key, fit_axes, scatter
 from mark1.textbook.neuron_outcome import NeuronOutcome
 from mark1.textbook.neuron_training import vector
@@ -33,8 +33,8 @@ BEFORE: dict[str, Any] = {"color": GREY, "linestyle": "--"}
 
 def last(fig: StyledFigure, run: NeuronOutcome) -> None:
     summary, examples, plane = run.record.summary, run.examples, _plane(run)
-    places, weights = plane.flat(examples.inputs), plane.cut(run.last_weights)
-    fig.heading(summary["title"], captioned(story.ending(summary), plane, examples))
+    places, weights = plane.project(examples.inputs), plane.cut(run.last_weights)
+    fig.heading(summary["title"], captioned(report_text.ending(summary), plane, examples))
     best = run.best_weights if len(examples.columns) <= 2 else None
     radius = best is not None and not run.record.scenario.neuron.bias and len(examples.columns) == 2
     key = class_key(fig, examples)
@@ -76,7 +76,10 @@ def last(fig: StyledFigure, run: NeuronOutcome) -> None:
     lines += [(f"{round(summary['accuracy'] * len(examples)):,} of {len(examples):,} right", INK), ("", INK)]
     if summary["separable"]:
         lines += [(f"R = {summary['radius']:.4g}", INK), (f"best margin γ = {summary['margin']:.4g}", INK)]
-        lines += [(f"(R/γ)² = {story.bound_text(summary['bound'])}", INK), (f"updates = {summary['updates']:,}", INK)]
+        lines += [
+            (f"(R/γ)² = {report_text.bound_text(summary['bound'])}", INK),
+            (f"updates = {summary['updates']:,}", INK),
+        ]
     else:
         lines.append(("not separable", RED))
     if length and not true:
@@ -99,7 +102,7 @@ def steps(fig: StyledFigure, run: NeuronOutcome) -> None:
     panels = fig.panels([1] * rows, [1] * columns, left=0.3, top=1.8 + spare, bottom=2.6 + spare, gap=(1.2, 4))
     for axes in panels[len(shown) :]:
         axes.remove()
-    places = plane.flat(examples.inputs)
+    places = plane.project(examples.inputs)
     for axes, n in zip(panels, shown, strict=False):
         fit_axes(plane, axes, places, _room(run), labelled=False)
         scatter(fig, axes, places, examples.targets, 1 if rows == 1 else 0.65 if len(examples) <= 16 else 0.4)
@@ -126,7 +129,7 @@ def animation(fig: StyledFigure, run: NeuronOutcome) -> Iterator[float]:
     fig.heading(summary["title"], captioned(what, plane, examples))
     fig.key(_key(fig, run))
     axes, side = fig.panels(widths=(2.1, 1), gap=(1.5, 0))
-    places = plane.flat(examples.inputs)
+    places = plane.project(examples.inputs)
     fit_axes(plane, axes, places, _room(run))
     scatter(fig, axes, places, examples.targets)
     boundary = Boundary(axes, animated=True)
@@ -158,7 +161,7 @@ def animation(fig: StyledFigure, run: NeuronOutcome) -> Iterator[float]:
             yield 0.8 if share == 1 else 0.07
     for line in (ring, before):
         line.set_data([], [])
-    frame(run.last_weights, *textwrap.wrap(story.ending(summary), 24))
+    frame(run.last_weights, *textwrap.wrap(report_text.ending(summary), 24))
     yield 3.0
 
 

@@ -11,7 +11,7 @@ from mark1.errors import InputError
 from mark1.figures.palette import BLUE, INK, PAPER, RED
 from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.text import literal
-from mark1.figures.textbook import story
+from mark1.figures.textbook import report_text
 from mark1.textbook.network import Network
 from mark1.textbook.network_outcome import NetworkOutcome
 from mark1.wording import true_minus
@@ -27,7 +27,7 @@ def draw(fig: StyledFigure, run: NetworkOutcome) -> None:
             "`mark1 export` writes its weights."
         )
     biases = "; biases are written in the units" if min(sizes[1:]) <= NUMBERED_UNITS else ""
-    fig.heading(run.record.summary["title"], story.network_name(run.record.scenario) + biases)
+    fig.heading(run.record.summary["title"], report_text.network_name(run.record.scenario) + biases)
     fig.key({"positive weight": Line2D([], [], color=RED), "negative weight": Line2D([], [], color=BLUE)})
     outputs = examples.classes if sizes[-1] > 1 else [examples.target]
     wires(fig, fig.panels(left=9, right=9, bottom=0)[0], run.network, examples.columns, outputs)

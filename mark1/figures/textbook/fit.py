@@ -8,7 +8,7 @@ from mark1.errors import InputError
 from mark1.figures.palette import BLUE, GREY
 from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.text import literal
-from mark1.figures.textbook import story
+from mark1.figures.textbook import report_text
 from mark1.textbook.comparisons import RandomStarts
 from mark1.textbook.examples import Examples
 from mark1.textbook.network import Network
@@ -19,7 +19,7 @@ from mark1.wording import counted
 
 def draw(fig: StyledFigure, run: NetworkOutcome) -> None:
     summary = run.record.summary
-    fig.heading(summary["title"], f"{story.network_name(run.record.scenario)}; {story.score(summary)}")
+    fig.heading(summary["title"], f"{report_text.network_name(run.record.scenario)}; {report_text.score(summary)}")
     key(fig, run.examples)
     plot(fig, fig.panels(left=4.5)[0], run.network, run.examples)
 

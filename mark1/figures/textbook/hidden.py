@@ -29,7 +29,7 @@ def two_units(fig: StyledFigure, run: NetworkOutcome) -> None:
         raise InputError("this run does not try two hidden units. Put 2 among compare.widths, and run it again.")
     seed, learned = networks.seeds[int(networks.scores.argmax())], (networks.scores == 1).sum()
     what = f"{learned:,} of {len(networks.seeds):,} random starts got every example right; this is seed {seed}"
-    _both(fig, "What two hidden units do to the examples", what, run.alone(2, seed), run.examples)
+    _both(fig, "What two hidden units do to the examples", what, run.train_one(2, seed), run.examples)
 
 
 def _both(fig: StyledFigure, title: str, what: str, network: Network, examples: Examples) -> None:
@@ -65,7 +65,7 @@ def side_by_side(
     after.set_title("After the hidden layer")
 
     def moved(points: np.ndarray, by: Network = network) -> np.ndarray:
-        return inside.flat(by.forward(points)[-2])
+        return inside.project(by.forward(points)[-2])
 
     inputs = examples.inputs[rows]
     fit_axes(inside, after, np.vstack([moved(inputs), moved(inputs, last or network)][bool(last) :]), 0.25)

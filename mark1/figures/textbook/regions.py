@@ -6,7 +6,7 @@ from matplotlib.colors import to_rgb
 
 from mark1.figures.palette import INK, colour
 from mark1.figures.styled_figure import StyledFigure
-from mark1.figures.textbook import story
+from mark1.figures.textbook import report_text
 from mark1.figures.textbook.plane import captioned, class_key, fit_axes, scatter
 from mark1.textbook.examples import Examples
 from mark1.textbook.network import Network, class_scores
@@ -21,7 +21,9 @@ def draw(fig: StyledFigure, run: NetworkOutcome) -> None:
     examples, summary = run.examples, run.record.summary
     plane = Plane.of(examples.inputs, examples.columns)
     what = (
-        "Colours are the answers on this plane only" if plane.caption else f"{story.score(summary)}; paler is less sure"
+        "Colours are the answers on this plane only"
+        if plane.caption
+        else f"{report_text.score(summary)}; paler is less sure"
     )
     fig.heading(summary["title"], captioned(what, plane, examples))
     fig.key(class_key(fig, examples))
@@ -32,10 +34,10 @@ def draw(fig: StyledFigure, run: NetworkOutcome) -> None:
 def paint(
     fig: StyledFigure, axes: Axes, network: Network, examples: Examples, plane: Plane, cells: int = CELLS
 ) -> None:
-    places = plane.flat(examples.inputs)
+    places = plane.project(examples.inputs)
     fit_axes(plane, axes, places, 0.25 if len(examples) <= 16 else 0.08)
     across, up = np.linspace(*axes.get_xlim(), cells), np.linspace(*axes.get_ylim(), cells)
-    sums = np.array([network.sums(plane.lifted(np.c_[across, np.full(cells, height)])) for height in up])
+    sums = np.array([network.sums(plane.unproject(np.c_[across, np.full(cells, height)])) for height in up])
     scores = class_scores(sums.round(9))
     chosen = scores.argmax(axis=-1)
     colours = np.array([to_rgb(colour(n)) for n in range(len(examples.classes))])[chosen]

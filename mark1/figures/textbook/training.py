@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator
 
 from mark1.figures.palette import BLUE, FAINT, GREY, INK, colour, dashes
 from mark1.figures.styled_figure import StyledFigure
-from mark1.figures.textbook import story
+from mark1.figures.textbook import report_text
 from mark1.figures.textbook.fit import widths_of
 from mark1.textbook.network_outcome import NetworkOutcome
 from mark1.textbook.neuron_outcome import NeuronOutcome
@@ -32,7 +32,7 @@ def weights(fig: StyledFigure, run: NeuronOutcome) -> None:
     named = sorted(largest[:NAMED])
     others = largest[NAMED:DRAWN]
     sampled = f"; drawn at {len(at):,} of them" if len(at) <= summary["updates"] else ""
-    fig.heading(summary["title"], story.ending(summary) + sampled)
+    fig.heading(summary["title"], report_text.ending(summary) + sampled)
     lines = {n: (f"weight of {names[n]}", colour(place)) for place, n in enumerate(named)}
     lines |= {len(names): ("bias", INK)} if run.record.scenario.neuron.bias else {}
     key: list[tuple[str, Artist]] = [(label, Line2D([], [], color=shade)) for label, shade in lines.values()]
@@ -102,7 +102,7 @@ def widths(fig: StyledFigure, run: NetworkOutcome) -> None:
 def _head(fig: StyledFigure, runs: Sequence[NeuronOutcome | NetworkOutcome]) -> None:
     summaries = [run.record.summary for run in runs]
     titles = dict.fromkeys(summary["title"] for summary in summaries)
-    fig.heading("; ".join(titles), story.ending(summaries[0]) if len(runs) == 1 else f"{len(runs)} runs")
+    fig.heading("; ".join(titles), report_text.ending(summaries[0]) if len(runs) == 1 else f"{len(runs)} runs")
     if len(runs) > 1:
         labels = [f"{n}: {run.record.name}, seed {run.record.summary['seed']}" for n, run in enumerate(runs[:14], 1)]
         fig.key([(label, Line2D([], [], color=colour(n), linestyle=dashes(n))) for n, label in enumerate(labels)])
