@@ -7,19 +7,19 @@ from itertools import pairwise
 
 import numpy as np
 
-from mark1.arrays import Array, Floats, Ints
+from mark1.arrays import Array, Ints
 from mark1.errors import InputError
 from mark1.rng import stream
 from mark1.scenario import limits, textbook
 from mark1.textbook.examples import Examples
-from mark1.textbook.network import CHUNK, Network, count_parameters, layers_of, random_parameters
+from mark1.textbook.network import CHUNK, Network, count_parameters, random_parameters
 from mark1.textbook.neuron_training import Watch
 from mark1.textbook.optimisers import METHODS
+from mark1.textbook.scaling import Scaled
 from mark1.wording import counted
 
 CHANGES, LEAST_PASSES = 3000, 20  # what `passes` defaults to
 SNAPSHOTS, SNAPSHOT_VALUES = 60, 2_000_000
-SINGLE_PRECISION = 20_000  # from this many input values on, training uses 32-bit floats, which are twice as fast
 DIVERGED = 1e30  # a loss that shows the weights to be growing without end
 
 
@@ -88,7 +88,7 @@ def with_defaults(scenario: textbook.NetworkScenario, examples: Examples, **chan
 
 
 class Trainer:
-    """Trains a pass at a time, on settings from `with_defaults`. Several seeds give a stack, which trains until all converge."""
+    """Trains a pass at a time. Several seeds give a stack of networks, which trains until all converge."""
 
     def __init__(self, settings: textbook.Network, examples: Examples, seed: int | Sequence[int] = 0) -> None:
         assert settings.rate and settings.passes is not None and settings.goal is not None, "call with_defaults first"
@@ -218,39 +218,3 @@ def _first_parameters(settings: textbook.Network, sizes: list[int], seed: int | 
     if settings.start is None:
         return random_parameters(sizes, settings.activation, stream(seed, "start"))
     return np.concatenate([np.r_[np.array(layer.weights).T.ravel(), layer.biases] for layer in settings.start])
-
-
-class Scaled:
-    """The examples as the network trains on them. If `standard`, each column has mean 0 and deviation 1."""
-
-    def __init__(self, examples: Examples, standard: bool) -> None:
-        kind = np.float32 if standard and examples.inputs.size >= SINGLE_PRECISION else np.float64
-        self.standard = standard
-        self.inputs, self._into = _scaled(examples.inputs, standard, kind)
-        classes = len(examples.classes)
-        if classes > 2:
-            self.targets, self._out = np.eye(classes, dtype=kind)[examples.targets], (np.zeros(1), np.ones(1))
-        else:
-            self.targets, self._out = _scaled(examples.targets[:, None], standard and not classes, kind)
-
-    def in_own_units(self, parameters: Array, sizes: Sequence[int]) -> Array:
-        """Fold the scaling into the first and last layers, so that the weights apply to the examples as given."""
-        layers = layers_of(parameters, sizes)
-        (weights, biases), (centre, spread) = layers[0], self._into
-        weights /= spread[:, None]
-        biases -= centre[None] @ weights
-        (weights, biases), (centre, spread) = layers[-1], self._out
-        weights *= spread
-        biases[:] = biases * spread + centre
-        return parameters
-
-
-def _scaled(values: Array, standard: bool, kind: type) -> tuple[Array, tuple[Floats, Floats]]:
-    if not standard:
-        return values.astype(kind), (np.zeros(values.shape[1]), np.ones(values.shape[1]))
-    centre = values.mean(axis=0)
-    centred = values - centre
-    spread = np.sqrt(np.einsum("ij,ij->j", centred, centred) / len(values))
-    spread[spread <= 1e-12 * np.abs(centre)] = 1  # a constant column
-    centred /= spread
-    return centred.astype(kind, copy=False), (centre, spread)

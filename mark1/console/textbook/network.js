@@ -1,13 +1,12 @@
 // The network's panel: its regions or its curve, what the hidden layer does, and the loss.
 
-import { step } from "../web/commands.js";
 import { $, buttonOf, rem, surface, write } from "../web/dom.js";
 import { colour, disc, font, label, line, segment } from "../web/paint.js";
 import { state } from "../web/state.js";
 import { count } from "../web/words.js";
 import { drawDiagram, listenToDiagram, shownUnit, unitColour } from "./diagram.js";
 import { choose, hand, key } from "./hand.js";
-import { BY_HAND, buildShared, drawExamples, mountShared, offerSetting, speedsOf, writeShared } from "./shared.js";
+import { BY_HAND, buildShared, drawExamples, mountShared, offerSetting, speedsOf, stepBy, writeShared } from "./shared.js";
 import {
   drawAxes,
   drawLine,
@@ -43,12 +42,8 @@ export const panel = {
     "choice, first tap a point and a hidden unit.",
   commands: {
     Time: {
-      byStage: {
-        keys: ["s"],
-        says: "Follow one step, stage by stage; with Shift, back",
-        run: (key) => step(key.shiftKey, "stage"),
-      },
-      byPass: { keys: ["p"], says: "Step by pass", run: (key) => step(key.shiftKey, "pass") },
+      byStage: stepBy("stage", "s", "Follow one step, stage by stage; with Shift, back"),
+      byPass: stepBy("pass", "p", "Step by pass"),
       mistake: {},
     },
     "By hand": BY_HAND,

@@ -1,6 +1,5 @@
 // The neuron's panel: the plane with its line, the rule's arithmetic, and the convergence theorem.
 
-import { step } from "../web/commands.js";
 import { $, buttonOf, make, write } from "../web/dom.js";
 import { send } from "../web/link.js";
 import { colour, disc, font, label, ring, segment } from "../web/paint.js";
@@ -16,6 +15,7 @@ import {
   offer,
   offerSetting,
   speedsOf,
+  stepBy,
   writeShared,
 } from "./shared.js";
 import {
@@ -51,13 +51,9 @@ export const panel = {
     "of w. After any change the rule runs again from the start, as far as the same moment.",
   commands: {
     Time: {
-      byExample: {
-        keys: ["e"],
-        says: "Step by example; with Shift, back",
-        run: (key) => step(key.shiftKey, "example"),
-      },
-      byUpdate: { keys: ["c"], says: "Step by update, or correction", run: (key) => step(key.shiftKey, "update") },
-      byPass: { keys: ["p"], says: "Step by pass", run: (key) => step(key.shiftKey, "pass") },
+      byExample: stepBy("example", "e", "Step by example; with Shift, back"),
+      byUpdate: stepBy("update", "c", "Step by update, or correction"),
+      byPass: stepBy("pass", "p", "Step by pass"),
     },
     "By hand": {
       ...BY_HAND,

@@ -1,5 +1,6 @@
 // What the neuron's and the network's panels have in common: the plane's cabinet, the settings and the arithmetic.
 
+import { step } from "../web/commands.js";
 import { $, all, buttonOf, make, setPressed, span, write } from "../web/dom.js";
 import { send } from "../web/link.js";
 import { colour, cross, ring } from "../web/paint.js";
@@ -17,6 +18,9 @@ export const speedsOf = (one, many) =>
     name: Number.isFinite(factor) ? `${count(factor)} ${factor === 1 ? one : many}/s` : "flat out",
     factor,
   }));
+
+/** @type {(stride: string, key: string, says: string) => import("../web/state.js").Command} */
+export const stepBy = (stride, key, says) => ({ keys: [key], says, run: (event) => step(event.shiftKey, stride) });
 
 function letGo() {
   Object.assign(hand, { cursor: null, penDown: false });

@@ -21,9 +21,9 @@ NUMBERED_UNITS, NUMBERED_WEIGHTS = 6, 9  # in one layer, up to which the numbers
 
 def draw(fig: StyledFigure, run: NetworkOutcome) -> None:
     sizes, examples = run.network.sizes, run.examples
-    if max(sizes) > story.DRAWN_UNITS or len(sizes) > story.DRAWN_LAYERS:
+    if max(sizes) > report_text.DRAWN_UNITS or len(sizes) > report_text.DRAWN_LAYERS:
         raise InputError(
-            f"a diagram holds {story.DRAWN_LAYERS} layers of {story.DRAWN_UNITS} units, and this network is larger. "
+            f"a diagram holds {report_text.DRAWN_LAYERS} layers of {report_text.DRAWN_UNITS} units, and this network is larger. "
             "`mark1 export` writes its weights."
         )
     biases = "; biases are written in the units" if min(sizes[1:]) <= NUMBERED_UNITS else ""
