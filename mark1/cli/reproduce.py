@@ -84,7 +84,8 @@ def fit(
     from mark1.cli.terminal import print_json, print_saved, print_table, progress_bar, say
     from mark1.results.folder import check_result_folder
     from mark1.studies.published import report, search
-    from mark1.studies.published.fit import PARTS, as_data
+    from mark1.studies.published.fit import as_data
+    from mark1.studies.published.fit_text import PARTS
 
     if stored and candidates:
         raise InputError("--stored reports a search that is finished, so it takes no --candidates. Give one.")

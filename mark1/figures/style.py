@@ -21,18 +21,18 @@ def applied(style: str) -> Iterator[None]:
     """Matplotlib's defaults with a style over them. A user's own settings could flip a card or reverse a scale."""
     log = logging.getLogger("matplotlib.font_manager")
 
-    def is_news(record: logging.LogRecord) -> bool:
+    def is_not_about_weight(record: logging.LogRecord) -> bool:
         """A font that supplies another script often has no bold, and its one weight will do."""
         return "font weight" not in str(record.msg)
 
-    log.addFilter(is_news)
+    log.addFilter(is_not_about_weight)
     try:
         with matplotlib.rc_context():
             matplotlib.rcdefaults()
             matplotlib.rcParams.update(settings(style))
             yield
     finally:
-        log.removeFilter(is_news)
+        log.removeFilter(is_not_about_weight)
 
 
 def settings(style: str) -> dict[Any, Any]:

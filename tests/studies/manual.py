@@ -4,7 +4,7 @@ import re
 import textwrap
 from pathlib import Path
 
-from mark1.studies.published import fit
+from mark1.studies.published import fit_text
 from mark1.studies.published.claims import PRINCIPLES
 from mark1.studies.published.comparisons import choose, compare
 from mark1.studies.published.search import stored
@@ -39,7 +39,7 @@ def rows(findings, names):
 
 
 def fit_part(_, names):
-    part = fit.PARTS[names[0]](stored())
+    part = fit_text.PARTS[names[0]](stored())
     words = textwrap.fill(" ".join(part.paragraphs), 120)
     return [words, table(part.table.headings, part.table.rows)] if part.table else [words]
 

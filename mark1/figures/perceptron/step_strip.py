@@ -23,7 +23,7 @@ def timed_panels(
     fig: StyledFigure, time_axis: TimeAxis, run: Outcome | None, heights: Sequence[float], right: float = 2.2
 ) -> list[Axes]:
     """Panels that share the axis of time. Without a run there is no strip."""
-    lanes = _happenings(run) if run else {}
+    lanes = _event_spans(run) if run else {}
     tall = STEP_LANE + FAULT_LANE * len(lanes) if run else 0
     left = max([4.4, *(0.38 * len(name) + 0.3 for name in lanes)])
     panels = fig.panels(heights, left=left, right=right, top=0.5 + tall + 0.3 * bool(run))
@@ -108,7 +108,7 @@ def _letters(label: str, kind: str) -> float:
     return len(label) * (0.8 if label == kind else 1)
 
 
-def _happenings(run: Outcome) -> dict[str, Floats]:
+def _event_spans(run: Outcome) -> dict[str, Floats]:
     """From when to when each kind of fault held, and when settings were changed or the weights reset."""
     faults, lanes = run.faults, {}
     ends = np.where(faults["kind"] == "jolt", faults["time_s"], np.nan_to_num(faults["repaired_s"], nan=run.times[-1]))

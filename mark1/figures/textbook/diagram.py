@@ -12,6 +12,7 @@ from mark1.figures.palette import BLUE, INK, PAPER, RED
 from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.text import literal
 from mark1.figures.textbook import report_text
+from mark1.figures.textbook.report_text import DRAWN_LAYERS, DRAWN_UNITS
 from mark1.textbook.network import Network
 from mark1.textbook.network_outcome import NetworkOutcome
 from mark1.wording import true_minus
@@ -21,9 +22,9 @@ NUMBERED_UNITS, NUMBERED_WEIGHTS = 6, 9  # in one layer, up to which the numbers
 
 def draw(fig: StyledFigure, run: NetworkOutcome) -> None:
     sizes, examples = run.network.sizes, run.examples
-    if max(sizes) > report_text.DRAWN_UNITS or len(sizes) > report_text.DRAWN_LAYERS:
+    if max(sizes) > DRAWN_UNITS or len(sizes) > DRAWN_LAYERS:
         raise InputError(
-            f"a diagram holds {report_text.DRAWN_LAYERS} layers of {report_text.DRAWN_UNITS} units, and this network is larger. "
+            f"a diagram holds {DRAWN_LAYERS} layers of {DRAWN_UNITS} units, and this network is larger. "
             "`mark1 export` writes its weights."
         )
     biases = "; biases are written in the units" if min(sizes[1:]) <= NUMBERED_UNITS else ""

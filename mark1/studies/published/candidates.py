@@ -1,4 +1,4 @@
-"""Guesses at what the record leaves out: how they are drawn, and how one is put to the re-enactments."""
+"""Guesses at what the record leaves out: how they are drawn, and how the experiments are run with one."""
 
 import math
 import random
@@ -90,32 +90,32 @@ def _accuracy(done: Any) -> float:
 
 def draw_machines(count: int) -> list[Candidate]:
     """Values for the unknowns that the experiments share. A longer list begins with a shorter one."""
-    chance = random.Random(1960)
+    rng = random.Random(1960)
     drawn = []
     for _ in range(count):
-        wires = _draw_wires(chance, 0.03, 0.8)
-        window, height = chance.choice(WINDOWS), chance.randint(12, 18)
-        misplacement = round(chance.uniform(0, 0.2), 2)
-        movement = round(chance.uniform(1, (RETINA - height) / 2), 1)  # no further than the retina's edge
+        wires = _draw_wires(rng, 0.03, 0.8)
+        window, height = rng.choice(WINDOWS), rng.randint(12, 18)
+        misplacement = round(rng.uniform(0, 0.2), 2)
+        movement = round(rng.uniform(1, (RETINA - height) / 2), 1)  # no further than the retina's edge
         drawn.append(Candidate(*wires, window, height, misplacement, movement))
     return drawn
 
 
 def draw_pairs(first: Candidate, count: int) -> list[Candidate]:
     """One machine, with values for the noise and for the wires of a second perceptron."""
-    chance = random.Random(1961)
+    rng = random.Random(1961)
     drawn = []
     for _ in range(count):
-        x, y, threshold = _draw_wires(chance, 0.003, 0.99)
-        noise = round(chance.uniform(0.05, 0.3), 2)
+        x, y, threshold = _draw_wires(rng, 0.003, 0.99)
+        noise = round(rng.uniform(0.05, 0.3), 2)
         drawn.append(replace(first, noise=noise, second_excitatory=x, second_inhibitory=y, second_threshold=threshold))
     return drawn
 
 
-def _draw_wires(chance: random.Random, least: float, most: float) -> tuple[int, int, int]:
+def _draw_wires(rng: random.Random, least: float, most: float) -> tuple[int, int, int]:
     """Excitatory wires, inhibitory wires and a threshold with which a unit's chance of firing is in that range."""
     while True:
-        excitatory = round(math.exp(chance.uniform(math.log(2), math.log(20))))
-        inhibitory, threshold = chance.randint(0, excitatory), chance.randint(1, excitatory)
+        excitatory = round(math.exp(rng.uniform(math.log(2), math.log(20))))
+        inhibitory, threshold = rng.randint(0, excitatory), rng.randint(1, excitatory)
         if excitatory + inhibitory <= MOST_WIRES and least < pa(excitatory, inhibitory, threshold, LIT) < most:
             return excitatory, inhibitory, threshold

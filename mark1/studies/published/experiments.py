@@ -23,7 +23,7 @@ from mark1.studies.published.claims import (
 )
 from mark1.studies.published.row import Finding, Row
 from mark1.studies.published.search import stored
-from mark1.studies.published.wirings import Wirings, ladder, variant, wirings
+from mark1.studies.published.wirings import Wirings, accuracies_text, variant, wirings
 from mark1.wording import percent
 
 MISPLACED = (0.1, 0.25, 0.5)  # cells, each way
@@ -61,7 +61,7 @@ def eight_letters() -> Finding:
     name = "eight-letters"
     fixed = variant(name, copies=100, train={"passes": 1, "until": "perfect"})
     note = (
-        f"Moving by up to 1 and 2 cells, in place of 3, they score {ladder(name, 'shift', (1, 2))}. "
+        f"Moving by up to 1 and 2 cells, in place of 3, they score {accuracies_text(name, 'shift', (1, 2))}. "
         f"Longer training is not the cure: for {fixed.count(lambda row: row['verdict'] == 'impossible')}, no weights "
         "get 100 placements of each letter right."
     )
@@ -80,8 +80,8 @@ def alphabet() -> Finding:
 def second_typeface() -> Finding:
     runs = wirings("second-typeface")
     note = (
-        f"Before it is taught, the second typeface scores {runs.said('accuracy: serif unseen')}, so that reading of "
-        "the caption fits no better."
+        f"Before it is taught, the second typeface scores {runs.mean_text('accuracy: serif unseen')}, so that "
+        "reading of the caption fits no better."
     )
     return _with_fitted("second-typeface", {SECOND_TYPEFACE: _judge(SECOND_TYPEFACE, runs, note)})
 
@@ -90,8 +90,8 @@ def two_typefaces() -> Finding:
     name = "two-typefaces"
     note = (
         "Our cards fall on exactly the same cells each time. Misplaced by up to 0.1, 0.25 and 0.5 of a cell, they "
-        f"score {ladder(name, 'shift', MISPLACED)}, but one typeface suffers too: "
-        f"{ladder('alphabet', 'shift', MISPLACED, train={'passes': 40})}."
+        f"score {accuracies_text(name, 'shift', MISPLACED)}, but one typeface suffers too: "
+        f"{accuracies_text('alphabet', 'shift', MISPLACED, train={'passes': 40})}."
     )
     return _with_fitted(name, {TWO_TYPEFACES: _judge(TWO_TYPEFACES, wirings(name), note)})
 
@@ -100,7 +100,7 @@ def aerial_pictures() -> Finding:
     name = "aerial-pictures"
     note = (
         "The pictures are ours, and so is taking few to mean ten of each class. Twenty and forty of each give "
-        f"{ladder(name, 'copies', (20, 40))}."
+        f"{accuracies_text(name, 'copies', (20, 40))}."
     )
     return _with_fitted(name, {AERIAL_PICTURES: _judge(AERIAL_PICTURES, wirings(name), note)})
 
@@ -123,7 +123,7 @@ def _with_fitted(name: str, untuned: Mapping[Claim, Row]) -> Finding:
 
 
 def bars() -> Finding:
-    note = f"Without A-units the score is {variant('bars', wiring='direct').said()}."
+    note = f"Without A-units the score is {variant('bars', wiring='direct').mean_text()}."
     what = "Horizontal against vertical bars"
     return Finding([Row(what, "no result found", "assumed", "none", wirings("bars").mean(), None, note)])
 
@@ -138,7 +138,7 @@ def spontaneous() -> Finding:
     runs = wirings("spontaneous")
     ours, without = runs.mean("matched_accuracy: with decay"), "matched_accuracy: without decay"
     note = (
-        f"Without decay the score is {runs.said(without)}, and {runs.count(lambda row: row[without] >= LEARNED)} "
+        f"Without decay the score is {runs.mean_text(without)}, and {runs.count(lambda row: row[without] >= LEARNED)} "
         "find the two classes. The decay time is chosen to show the effect, so this is no test."
     )
     what, source = "Classes without a teacher, with decay", "no result found"

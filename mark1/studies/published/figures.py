@@ -7,6 +7,7 @@ from mark1.figures.studies.scatter import Axis, Points, draw_scatter
 from mark1.figures.styled_figure import StyledFigure
 from mark1.studies.published import fit, kussul, paper_1958
 from mark1.studies.published.candidates import RETINA, UNTUNED, Candidate
+from mark1.studies.published.fit_text import UNKNOWNS
 from mark1.studies.published.search import Search, stored
 
 
@@ -14,9 +15,9 @@ def region(search: Search) -> StyledFigure:
     """The candidates by their values of the shared unknowns."""
 
     def axis(key: str, ticks: list[float], jitter: float) -> Axis:
-        return Axis(key, fit.UNKNOWNS[key], {tick: f"{tick:g}" for tick in ticks}, jitter)
+        return Axis(key, UNKNOWNS[key], {tick: f"{tick:g}" for tick in ticks}, jitter)
 
-    window = Axis("window", fit.UNKNOWNS["window"], {4: "4", 8: "8", 12: "12", RETINA: "none"}, 0.7)
+    window = Axis("window", UNKNOWNS["window"], {4: "4", 8: "8", 12: "12", RETINA: "none"}, 0.7)
     wires = Axis("wires", "Wires on an A-unit", {tick: str(tick) for tick in (2, 10, 20, 30)}, 0.4)
     panels = [
         (axis("height", [12, 14, 16, 18], 0.3), axis("movement", [1, 2, 3, 4], 0.04)),

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from mark1.figures.page import REPORT, Part, Picture, TextTable, write_page
 from mark1.results.folder import new_file
-from mark1.studies.published import fit
+from mark1.studies.published import fit_text
 from mark1.studies.published.row import Finding, Row
 from mark1.studies.published.search import Search, stored
 
@@ -91,7 +91,7 @@ def write_fit(search: Search, folder: Path) -> None:
 def _fit_parts(search: Search, folder: Path) -> list[Part]:
     from mark1.studies.published import figures
 
-    values, *rest = (describe(search) for describe in fit.PARTS.values())
+    values, *rest = (describe(search) for describe in fit_text.PARTS.values())
     return [replace(values, pictures=[_save(figures.region(search), folder / "region.png", REGION)]), *rest]
 
 

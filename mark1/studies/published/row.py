@@ -24,7 +24,7 @@ class Row:
     unit: Unit = "share"
     measure: str = ""  # what `ours` is a share of, unless it is of right answers
     formula: float | None = None  # where `published` was read off a graph of one
-    fitted: "Row | None" = None  # the same claim put to `preset: fitted`
+    fitted: "Row | None" = None  # the same claim, tested on `preset: fitted`
 
     @property
     def verdict(self) -> str:

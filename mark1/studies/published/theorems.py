@@ -1,4 +1,4 @@
-"""The theorems on what a perceptron cannot learn, put to the simulator. They are known to us at second hand."""
+"""The theorems on what a perceptron cannot learn, tested on the simulator. They are known to us at second hand."""
 
 from typing import Any
 
@@ -40,7 +40,7 @@ def _impossible(what: str, name: str, otherwise: str, control: str, **changes: A
 
 def new_positions() -> Finding:
     runs = wirings("new-positions")
-    ours, note = runs.mean("accuracy: right"), f"Where they were taught, they score {runs.said('accuracy: left')}."
+    ours, note = runs.mean("accuracy: right"), f"Where they were taught, they score {runs.mean_text('accuracy: left')}."
     what, source = "Letters in a position never taught", "follows from random wiring"
     return Finding([Row(what, source, "inferred", "not recognised", ours, ours.mean < LEARNED, note)])
 

@@ -34,7 +34,7 @@ class Wirings:
     def mean(self, measure: str = "accuracy") -> Estimate:
         return estimate(self.values(measure))
 
-    def said(self, measure: str = "accuracy") -> str:
+    def mean_text(self, measure: str = "accuracy") -> str:
         return percent(round(self.mean(measure).mean, 2))
 
     def share(self, holds: Callable[[Mapping[str, Any]], bool]) -> float:
@@ -56,6 +56,6 @@ def variant(name: str, **changes: Any) -> Wirings:
     return wirings(name, WIRINGS_FOR_A_NOTE, **changes)
 
 
-def ladder(name: str, key: str, values: Sequence[Any], **changes: Any) -> str:
+def accuracies_text(name: str, key: str, values: Sequence[Any], **changes: Any) -> str:
     """The accuracy at each value, in words."""
-    return joined([variant(name, **{key: value}, **changes).said() for value in values])
+    return joined([variant(name, **{key: value}, **changes).mean_text() for value in values])
