@@ -1,4 +1,4 @@
-"""The camera: it throws a batch of figures on the retina, each shifted, turned and scaled.
+"""The camera: it projects a batch of figures on the retina, each shifted, turned and scaled.
 
 Documented: a bellows camera faced white figures on black. Assumed: a photocell sees the mean light on its square.
 Not modelled: focus, and uneven lighting.

@@ -44,7 +44,7 @@ class DeckRequest:
     testing: bool = False
 
     def vary(self, source: Vary, deck: DeckChanges) -> Vary:
-        """Those of `cards`, a source, the deck and the step, laid over each other. Tests are placed afresh."""
+        """The `vary` of `cards`, overridden by the source's, the deck's and the step's. Tests inherit no `copies`."""
         whole = self.outer.updated(source).updated(deck.placing).updated(self.inner)
         return whole.model_copy(update={"copies": None}) if self.testing and "copies" not in self.stated else whole
 
@@ -65,7 +65,7 @@ class Library:
         self.codes = tuple(self._code(name) for name in self.classes)
         self._decks: dict[DeckRequest, Deck] = {}
         self._shown: dict[str, Deck] = {}  # by the text of a `show` step
-        self._rehearsed: dict[tuple[tuple[int, ...], Vary], tuple[tuple[Show, ...], Deck]] = {}
+        self._lesson_decks: dict[tuple[tuple[int, ...], Vary], tuple[tuple[Show, ...], Deck]] = {}
         self._drawn: dict[tuple[str, str, float], Images] = {}
         self._fixed_cards = 0  # in all the decks made so far
 
@@ -77,19 +77,19 @@ class Library:
         assert showing
         with blaming(task.key):
             if task.lessons:
-                return self._of_lessons(task.lessons, showing.vary, task.key)
+                return self._lesson_deck(task.lessons, showing.vary, task.key)
             return self.named(showing.deck, task.kind == "test", task.conditions.vary, showing.vary)
 
     def named(self, name: str, testing: bool, outer: Vary | None = None, inner: Vary | None = None) -> Deck:
         """A deck by its name; `cards` itself has the empty one."""
         request = self._request(name, testing, outer, inner)
         if request not in self._decks:
-            self._decks[request] = self._made(request)
+            self._decks[request] = self._build_deck(request)
         return self._decks[request]
 
     def groups(self, deck: str, outer: Vary | None = None, inner: Vary | None = None) -> list[CardGroup]:
         """All of a deck's figures, held out or not."""
-        return [group for _, group in self._gathered(self._request(deck, False, outer, inner))]
+        return [group for _, group in self._labelled_groups(self._request(deck, False, outer, inner))]
 
     def _request(self, name: str, testing: bool, outer: Vary | None, inner: Vary | None) -> DeckRequest:
         inner = inner or PLAIN
@@ -102,7 +102,7 @@ class Library:
 
     @cached_property
     def style(self) -> Style:
-        """That of the scenario's own pictures; or, if it has none, one that makes a figure like its cards."""
+        """How new pictures are made into cards: like the scenario's own pictures, or else to resemble its cards."""
         pictures = [source for sources in self.sources.values() for source in sources if source.images]
         if pictures or not self.has_cards:
             return Style(self.look(*pictures[:1]))
@@ -180,42 +180,42 @@ class Library:
             raise InputError("shows one card. Give one picture, or one typeface.", key)
         if taught != NO_CLASS and self.held(groups[0]).any():
             raise InputError("teaches a picture that is held out for tests. Teach another.", key)
-        notes = self._cut_off({"the card shown": groups})
+        notes = self._overhang_notes({"the card shown": groups})
         self._shown[stated] = Deck(groups, self.camera, self.scenario.seed, "fresh", notes)
         return self._shown[stated]
 
-    def _of_lessons(self, lessons: tuple[Show, ...], vary: Vary, key: Key) -> Deck:
-        """The deck `taught`. It is kept with its lessons, so that their ids stay theirs."""
+    def _lesson_deck(self, lessons: tuple[Show, ...], vary: Vary, key: Key) -> Deck:
+        """The deck `taught`. The cache is keyed by the lessons' ids, and holds the lessons so that no id is reused."""
         address = tuple(map(id, lessons)), vary
-        if address not in self._rehearsed:
+        if address not in self._lesson_decks:
             groups = [replace(self._one_card(show, key).sources[0], vary=vary) for show in lessons]
             kind: Kind = "training" if all(group.steady for group in groups) else "fresh"
             groups = self._fixed(groups, testing=False) if vary.copies else groups
-            self._rehearsed[address] = lessons, Deck(groups, self.camera, self.scenario.seed, kind, [])
-        return self._rehearsed[address][1]
+            self._lesson_decks[address] = lessons, Deck(groups, self.camera, self.scenario.seed, kind, [])
+        return self._lesson_decks[address][1]
 
-    def _made(self, request: DeckRequest) -> Deck:
-        if not (labelled := list(self._gathered(request))):
+    def _build_deck(self, request: DeckRequest) -> Deck:
+        if not (labelled := list(self._labelled_groups(request))):
             raise InputError("has no cards to show. Give each class a source, such as {letter: E}.")
         if request.testing:
-            labelled, all_held_out, notes = self._test_side(labelled, request.name)
+            labelled, all_held_out, notes = self._test_groups(labelled, request.name)
         else:
-            labelled, all_held_out, notes = self._training_side(labelled), False, []
+            labelled, all_held_out, notes = self._training_groups(labelled), False, []
         by_label: dict[str, list[CardGroup]] = {}
         for label, group in labelled:
             by_label.setdefault(label, []).append(group)
         groups = [group for own in by_label.values() for group in own]
         kind: Kind = "held-out" if all_held_out else "training" if all(group.steady for group in groups) else "fresh"
         fixed = self._fixed(groups, request.testing)
-        return Deck(fixed, self.camera, self.scenario.seed, kind, self._cut_off(by_label) + notes)
+        return Deck(fixed, self.camera, self.scenario.seed, kind, self._overhang_notes(by_label) + notes)
 
-    def _training_side(self, labelled: Labelled) -> Labelled:
+    def _training_groups(self, labelled: Labelled) -> Labelled:
         kept = [(label, group.only(~held)) for label, group in labelled if not (held := self.held(group)).all()]
         if not kept:
             raise InputError("has only held-out pictures, which are never trained on.")
         return kept
 
-    def _test_side(self, labelled: Labelled, deck: str) -> tuple[Labelled, bool, list[str]]:
+    def _test_groups(self, labelled: Labelled, deck: str) -> tuple[Labelled, bool, list[str]]:
         """What a test shows, whether all of that is held out, and notes on the classes of which nothing is."""
         cards = self.scenario.cards
         held = [self.held(group) | (group.use == Use.WHOLE) for _, group in labelled]
@@ -245,7 +245,7 @@ class Library:
     def _class_list(self, numbers: list[int]) -> str:
         return first_few([f"class {quoted(self.classes[number])}" for number in numbers])
 
-    def _gathered(self, request: DeckRequest) -> Iterator[tuple[str, CardGroup]]:
+    def _labelled_groups(self, request: DeckRequest) -> Iterator[tuple[str, CardGroup]]:
         """All of a deck's groups, each with what messages call it."""
         cards, deck = self.scenario.cards, self.changes(request.name)
         for part in ("only", "classes"):
@@ -322,7 +322,7 @@ class Library:
             self._drawn[name, typeface, size] = from_outline(outline, size, self.camera.retina)
         return self._drawn[name, typeface, size]
 
-    def _cut_off(self, by_label: dict[str, list[CardGroup]]) -> list[str]:
+    def _overhang_notes(self, by_label: dict[str, list[CardGroup]]) -> list[str]:
         """A note, if a placement can push figures off the retina."""
         worst = {name: max(self.camera.overhang(g.figures, g.vary) for g in own) for name, own in by_label.items()}
         if not (names := [name for name, cells in worst.items() if cells > UNNOTICED]):

@@ -34,7 +34,7 @@ def grouped(prefix: str, arrays: Mapping[str, Array]) -> dict[str, Array]:
 
 
 def likeness(now: Record[Any], before: Record[Any], names: Iterable[str]) -> dict[str, bool]:
-    """What the summary of a repeated run says of these arrays. Another processor may round them differently."""
+    """The summary's entries on whether a repeat matches these arrays. Another processor may round them differently."""
     pairs = [(now.arrays[name], before.arrays.get(name, np.empty(0))) for name in names]
     if all(_close(*pair, exactly=True) for pair in pairs):
         return {"same_as_original": True}
