@@ -198,9 +198,7 @@ def test_points_that_cannot_be_trained_on_yet_are_kept_and_come_back(scenario, c
     text, again = saving.text_of(page.session.panel, whole=False), Page("xor")
     again.do("open_text", text=text)
     assert all(again.parts[part] == page.parts[part] for part in ("points", "settings"))
-    assert again.frame["sentence"] == page.frame["sentence"] and again.session.text() == page.session.text().replace(
-        page.session.panel.name, "scenario"
-    )
+    assert again.frame["sentence"] == page.frame["sentence"] and again.session.text() == page.session.text()
     assert "the last points that could be trained on" in yaml.safe_load(text)["title"]
 
 

@@ -59,7 +59,9 @@ export function drawDiagram() {
   if (!layers) return write($("tb-diagram-note"), "");
   const at = positions($("tb-diagram"));
   const hiddenFromView = sizes.reduce((total, size, layer) => total + size - at[layer].length, 0);
-  const note = hiddenFromView ? `${count(hiddenFromView)} units are not drawn` : "orange +, blue −; biases in the units";
+  const note = hiddenFromView
+    ? `${count(hiddenFromView)} units are not drawn`
+    : "orange +, blue −; biases in the units";
   write($("tb-diagram-note"), scaled ? "weights for the scaled inputs" : followed ? "" : note);
 
   // The unit in view is the chosen one, or that of the stage.

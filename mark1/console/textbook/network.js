@@ -6,7 +6,16 @@ import { state } from "../web/state.js";
 import { count } from "../web/words.js";
 import { drawDiagram, listenToDiagram, shownUnit, unitColour } from "./diagram.js";
 import { choose, hand, key } from "./hand.js";
-import { BY_HAND, buildShared, drawExamples, mountShared, offerSetting, speedsOf, stepBy, writeShared } from "./shared.js";
+import {
+  BY_HAND,
+  buildShared,
+  drawExamples,
+  mountShared,
+  offerSetting,
+  speedsOf,
+  stepBy,
+  writeShared,
+} from "./shared.js";
 import {
   drawAxes,
   drawLine,
