@@ -45,11 +45,11 @@ def _export_many(paths: list[Path], folder: Path, tables: bool) -> None:
     rows: list[dict[str, Any]] = []
     with new_folder(folder) as draft, progress_bar() as progress:
         for number, path in enumerate(paths, 1):
-            progress("Exporting", number - 1, len(paths))
             row, run = _opened(path)
             rows.append(row)
             if run and tables:
                 run.export(draft / f"{number}-{file_name(path.resolve().name)}")
+            progress("Exporting", number, len(paths))
         table = columns(rows)
         table["error"] = table.pop("error")  # the last column
         write_csv(draft / "summary.csv", table)
