@@ -18,7 +18,7 @@ from mark1.console.session import Session
 from mark1.console.textbook import network_history
 from mark1.console.textbook.network import NetworkPanel
 from mark1.console.textbook.neuron import NeuronPanel
-from mark1.console.textbook.window import STEPS
+from mark1.console.textbook.window import LEVELS, STEPS
 from mark1.page.portable import portable_text
 
 
@@ -104,7 +104,7 @@ def test_xor_loops_until_inputs_are_added(added):
     assert page.frame["scores"] == ["0 of 4 right"] and page.frame["wrong"] == [0, 1, 2, 3]
     frame = page.do("add_inputs", **added)
     assert frame["sentence"].startswith("Converged") and frame["scores"] == ["4 of 4 right"]
-    grid = np.reshape(frame["regions"], (80, 80)) >> 8
+    grid = np.reshape(frame["regions"], (80, 80)) // LEVELS
     under = np.rint(np.reshape(page.points["places"], (4, 2)) / STEPS * 79).astype(int)
     assert grid[under[:, 1], under[:, 0]].tolist() == [0, 1, 1, 0]
     assert page.do("undo")["sentence"].startswith("A cycle: 4 updates")
@@ -273,7 +273,7 @@ def test_the_regions_are_the_networks_answers():
     page.do("choose_data", name="three")
     grid = np.linspace(0, 1, network_history.CELLS)
     inputs = page.points["low"] + np.stack(np.meshgrid(grid, grid), axis=-1).reshape(-1, 2) * page.points["span"]
-    drawn = ["ABC"[region >> 8] for region in page.end()["regions"]]
+    drawn = ["ABC"[region // LEVELS] for region in page.end()["regions"]]
     assert drawn == mark1.run(page.session.panel.scenario(whole=False)).predict(inputs).tolist()
 
 

@@ -131,10 +131,16 @@ export function drawSides(square, coefficients, classes = [0, 1]) {
 const picture = make("canvas");
 const CHANNELS = COLOURS.map((hex) => [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16)));
 
+const LEVELS = 4096; // of confidence; the same as in window.py
+/** @type {(region: number) => number} */
+const classOf = (region) => Math.floor(region / LEVELS);
+/** @type {(region: number) => number} Never quite 0, so that two can be compared as a ratio. */
+const confidenceOf = (region) => ((region % LEVELS) + 0.5) / LEVELS;
+
 /**
  * Tint a grid by class and confidence, and draw the boundaries between the classes.
  * @param {Square} square
- * @param {number[]} regions Row by row from the bottom: 256 × the class, plus the confidence.
+ * @param {number[]} regions Row by row from the bottom: LEVELS × the class, plus the confidence.
  */
 export function drawRegions(square, regions, outlined = true) {
   const { pen, left, top, side } = square;
@@ -142,8 +148,8 @@ export function drawRegions(square, regions, outlined = true) {
   const image = new ImageData(cells, cells);
   regions.forEach((region, n) => {
     const at = 4 * ((cells - 1 - Math.floor(n / cells)) * cells + (n % cells));
-    image.data.set(CHANNELS[(region >> 8) % CHANNELS.length], at);
-    image.data[at + 3] = TINT * (region & 255);
+    image.data.set(CHANNELS[classOf(region) % CHANNELS.length], at);
+    image.data[at + 3] = TINT * 255 * confidenceOf(region);
   });
   if (picture.width !== cells) Object.assign(picture, { width: cells, height: cells });
   picture.getContext("2d").putImageData(image, 0, 0);
@@ -158,15 +164,16 @@ export function drawRegions(square, regions, outlined = true) {
 function drawBoundaries({ pen, pixel, unit }, regions, cells) {
   const placeOf = (n) => [(n % cells) / (cells - 1), Math.floor(n / cells) / (cells - 1)];
   function crossing(one, other) {
-    if (regions[one] >> 8 === regions[other] >> 8) return [];
-    const [here, there] = [one, other].map((n) => (regions[n] & 255) + 0.5);
+    if (classOf(regions[one]) === classOf(regions[other])) return [];
+    const [here, there] = [one, other].map((n) => confidenceOf(regions[n]));
     const [from, to] = [placeOf(one), placeOf(other)];
     return [pixel(moved(from, [to[0] - from[0], to[1] - from[1]], here / (here + there)))];
   }
   pen.beginPath();
   for (let n = 0; n < regions.length - cells; n++) {
     const corners = [n, n + 1, n + cells + 1, n + cells];
-    if (n % cells === cells - 1 || corners.every((corner) => regions[corner] >> 8 === regions[n] >> 8)) continue;
+    if (n % cells === cells - 1 || corners.every((corner) => classOf(regions[corner]) === classOf(regions[n])))
+      continue;
     const crossings = corners.flatMap((corner, k) => crossing(corner, corners[(k + 1) % 4]));
     for (let k = 0; k < crossings.length; k += 2) {
       pen.moveTo(crossings[k][0], crossings[k][1]);

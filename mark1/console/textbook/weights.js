@@ -116,6 +116,6 @@ function drawLoop(pen, pixels) {
     if (from[0] !== to[0] || from[1] !== to[1]) {
       arrow(pen, from, to, colour.wrong, (few ? 0.2 : 0.08) * unit);
       if (few) beside(pen, String(n + 1), from, to, colour.wrong, centre);
-    } else if (few) label(pen, `${n + 1}: only b`, to[0] + 0.4 * unit, to[1] + 1.1 * unit, colour.wrong, "left");
+    } else if (few) label(pen, `${n + 1}: only b`, to[0] + 1.8 * unit, to[1] - 0.6 * unit, colour.wrong, "left");
   });
 }

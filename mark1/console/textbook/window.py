@@ -11,6 +11,7 @@ from mark1.textbook.projection import Plane
 
 UNEQUAL = 6  # one axis gets a scale of its own when the points spread this many times as far along the other
 STEPS = 4000  # places are sent as whole numbers, so many to the side
+LEVELS = 4096  # of confidence. With fewer, the boundary of a network that is still unsure is drawn as a staircase
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +88,6 @@ def packed(places: Floats) -> list[int]:
 
 
 def regions(classes: Array, confidence: Floats) -> list[int]:
-    """For each place of a grid, 256 times the class that is given there, plus its confidence from 0 to 255."""
-    numbers: list[int] = (256 * classes + np.rint(255 * np.nan_to_num(confidence))).astype(int).tolist()
+    """For each place of a grid, LEVELS times the class that is given there, plus its confidence in whole LEVELS."""
+    numbers: list[int] = (LEVELS * classes + np.rint((LEVELS - 1) * np.nan_to_num(confidence))).astype(int).tolist()
     return numbers
