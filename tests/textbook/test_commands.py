@@ -65,6 +65,7 @@ def test_three_classes_are_refused_with_the_way_to_choose_two(command, tmp_path)
         ("and-gate", {"data.gate": "011"}, "not a truth table"),
         ("and-gate", {"data": {"points": [[1, 2, "a"], [1, "b"]]}}, "has 1 coordinates"),
         ("and-gate", {"data": {"points": [[1, "a"], [2, "a"]]}}, "Two classes are needed"),
+        ("and-gate", {"data": {"points": [[1, "a"], [2, "b"]], "names": ["x"]}}, "needs a name for each"),
         ("and-gate", {"data.hold_out": "1%"}, "keeps none"),
         ("and-gate", {"neuron.start": [1, 2, 3]}, "has 3 weights"),
         ("and-gate", {"neuron.rate": 0}, "too small"),
