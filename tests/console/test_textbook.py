@@ -202,6 +202,13 @@ def test_points_that_cannot_be_trained_on_yet_are_kept_and_come_back(scenario, c
     assert "the last points that could be trained on" in yaml.safe_load(text)["title"]
 
 
+def test_unfinished_points_come_back_in_a_typed_scenario_with_no_title():
+    page = Page("xor")
+    page.do("open_text", text="model: neuron\ndata: {gate: xor}\n")
+    page.do("clear_points")
+    assert page.do("open_text", text=page.session.text())["sentence"].startswith("There are no points")
+
+
 @pytest.mark.parametrize("points", [[[1, "0"]], [["x", 1, "0"]], [[0, 0, "a"], [1, 1, "b"]], [{}], "none"])
 def test_a_damaged_note_of_points_is_ignored(points):
     page = Page("xor")

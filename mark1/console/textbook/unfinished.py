@@ -18,14 +18,16 @@ from mark1.textbook.examples import in_order
 from mark1.textbook.inline import points_of
 
 IN_TITLE = " (the last points that could be trained on)"
+IN_ABOUT = "The console reopens this file with later points, which cannot be trained on yet. "
 
 
 def scenario(demonstration: Demonstration) -> Data:
     """The present settings, with the last examples that could be trained on."""
     earlier = demonstration.last_trainable
     assert earlier
-    changes = {"data": earlier.scenario.data, "title": demonstration.scenario.title + IN_TITLE}
-    return replace(earlier, scenario=demonstration.scenario.model_copy(update=changes)).stated()
+    now = demonstration.scenario
+    changes = {"data": earlier.scenario.data, "title": now.title + IN_TITLE, "about": IN_ABOUT + now.about}
+    return replace(earlier, scenario=now.model_copy(update=changes)).stated()
 
 
 def note(demonstration: Demonstration) -> Data:
@@ -37,7 +39,8 @@ def restored(opened: Demonstration, note: Data) -> Demonstration:
     title, rows = opened.scenario.title, note.get("points")
     if not (title.endswith(IN_TITLE) and opened.editable and isinstance(rows, list)):
         return opened
-    retitled = opened.scenario.model_copy(update={"title": title.removesuffix(CHANGED + IN_TITLE)})
+    about = opened.scenario.about.removeprefix(IN_ABOUT.strip()).lstrip()
+    retitled = opened.scenario.model_copy(update={"title": title.removesuffix(CHANGED + IN_TITLE), "about": about})
     with suppress(InputError):
         points = read_section(data.Data, {"points": rows}).points if rows else ()
         unfinished = _with_points(replace(opened, scenario=retitled), points or ())
