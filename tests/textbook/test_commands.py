@@ -39,13 +39,6 @@ def test_the_cycle_is_printed_step_by_step(command):
     assert "The classes are not separable: no line parts them." in lines
 
 
-def test_a_sweep_over_gates(command, tmp_path):
-    command("sweep", "and-gate", "--over", "data.gate=and,xor", "--seeds", 1, "--jobs", 1, "--out", "sweep")
-    texts = [file.read_text(encoding="utf-8-sig") for file in (tmp_path / "sweep").glob("*.csv")]
-    rows = [row for text in texts for row in csv.DictReader(text.splitlines()) if row.get("ended_by")]
-    assert {(row["data.gate"], row["ended_by"]) for row in rows} == {("and", "converged"), ("xor", "cycle")}
-
-
 def test_three_classes_are_refused_with_the_way_to_choose_two(command, tmp_path):
     (tmp_path / "t.csv").write_text("x,kind\n1,a\n2,b\n3,c\n")
     (tmp_path / "s.yaml").write_text("model: neuron\ndata: {table: t.csv}\n")

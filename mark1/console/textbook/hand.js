@@ -80,7 +80,7 @@ export function withChosenPoint(action) {
 }
 
 /** @param {Place} place */
-export function addPoint(place) {
+function addPoint(place) {
   send({ do: "add_point", ...at(within(place)), class_number: hand.classNumber });
 }
 
