@@ -106,7 +106,7 @@ class PerceptronRun(Run, Outcome):
         steps = columns({"step": number} | step for number, step in enumerate(self.summary["steps"]))
         return {"trials": self.trials, "steps": steps, **stored, "accuracy": accuracy}
 
-    def story(self) -> ReportContent:
+    def report_content(self) -> ReportContent:
         return report_content(self)
 
     def headline(self) -> dict[str, Any]:

@@ -98,7 +98,7 @@ class Run(ABC):
         """What `export` writes: tidy tables by name, each a dict of columns."""
 
     @abstractmethod
-    def story(self) -> ReportContent:
+    def report_content(self) -> ReportContent:
         """What the report says."""
 
     @property
@@ -174,7 +174,7 @@ class Run(ABC):
         return Picture(fig.png(), drawing.about)
 
     def _write_report(self, folder: Path) -> None:
-        content = self.story()
+        content = self.report_content()
         pictures, left_out = [], []
         for name in content.figures:
             try:
@@ -189,7 +189,7 @@ class Run(ABC):
         write_page(folder / REPORT, self.summary["title"], content.subtitle, parts)
 
     def _repr_html_(self) -> str:
-        content = self.story()
+        content = self.report_content()
         return display(self.record, content, self._picture(content.figures[0]))
 
     def __repr__(self) -> str:

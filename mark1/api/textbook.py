@@ -107,7 +107,7 @@ class NeuronRun(TextbookRun, NeuronOutcome):
             tables["bounds"] = self.bounds
         return tables
 
-    def story(self) -> ReportContent:
+    def report_content(self) -> ReportContent:
         return report_text.of_neuron(self)
 
 
@@ -134,5 +134,5 @@ class NetworkRun(TextbookRun, NetworkOutcome):
         ]
         return tables | ({"widths": columns(rows)} if rows else {})
 
-    def story(self) -> ReportContent:
+    def report_content(self) -> ReportContent:
         return report_text.of_network(self)

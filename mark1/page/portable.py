@@ -7,8 +7,7 @@ from mark1.api.run import Ready
 from mark1.api.textbook import ReadyTextbook
 from mark1.console.saving import yaml_text
 from mark1.errors import InputError, quoted
-from mark1.scenario.textbook import NetworkScenario
-from mark1.textbook.network_training import method_of
+from mark1.textbook.inline import with_points
 
 
 def portable_text(ready: Ready) -> str:
@@ -26,13 +25,8 @@ def _with_pictures(ready: ReadyPerceptron) -> dict[str, Any]:
 
 def _with_points(ready: Ready) -> dict[str, Any]:
     assert isinstance(ready, ReadyTextbook)
-    stated, data, examples = ready.scenario.written(), ready.scenario.data, ready.examples
-    if not data.table:
-        return stated
-    if not examples.classes:
+    if not ready.scenario.data.table:
+        return ready.scenario.written()
+    if not ready.examples.classes:
         raise InputError("a page takes only a table of classes.", ("data", "value_column"))
-    rows = zip(examples.inputs.tolist(), examples.targets.tolist(), strict=True)
-    points = [[*inputs, examples.classes[target]] for inputs, target in rows]
-    if isinstance(ready.scenario, NetworkScenario):  # for points, `auto` would mean another method
-        stated["mlp"] = stated.get("mlp", {}) | {"method": method_of(ready.scenario)}
-    return stated | {"data": {"points": points, "hold_out": data.hold_out}}
+    return with_points(ready.scenario, ready.examples).written()

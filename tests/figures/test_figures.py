@@ -201,7 +201,7 @@ def test_only_decks_that_are_shown_get_a_line_and_small_counts_an_interval():
     accuracy = run.summary["steps"][1]["accuracy"]
     assert figure.axes[0].collections[0].get_segments()[0][:, 1] == pytest.approx(interval(accuracy, 4))
     assert dot.get_ydata() == [accuracy]
-    said = " ".join([*words(figure), *run.story().paragraphs])
+    said = " ".join([*words(figure), *run.report_content().paragraphs])
     assert "main deck" not in said and said.count("cards (95% interval") == 2 and "a test of 4 cards" in said
 
 
@@ -254,7 +254,7 @@ def test_the_drift_marks_where_a_wait_falls_below_good_enough(week):
     (mark,) = (line for line in figure.axes[1].lines if line.get_marker() == "v")
     assert mark.get_xydata().tolist() == [[wait["start_s"] + wait["lasted_s"], 0.9]]
     assert f"below 90% after {span(wait['lasted_s'])} of waiting" in words(figure)
-    assert f"first fell below 90% after {span(wait['lasted_s'])}" in week.story().paragraphs[1]
+    assert f"first fell below 90% after {span(wait['lasted_s'])}" in week.report_content().paragraphs[1]
 
 
 def test_the_ledger_draws_whatever_terms_a_law_names():
@@ -269,7 +269,7 @@ def test_the_ledger_draws_whatever_terms_a_law_names():
     *causes, net = (line.get_ydata() for line in figure.axes[0].lines)
     np.testing.assert_allclose(sum(causes), net, atol=1e-5)
     assert {"net", "rust", "warm air", "net movement"} <= {text.split("  ")[0] for text in words(figure)}
-    assert "warm air" in " ".join(run.story().paragraphs)
+    assert "warm air" in " ".join(run.report_content().paragraphs)
 
 
 def test_a_run_made_by_hand_is_drawn_or_says_why_not(tmp_path):
@@ -285,7 +285,7 @@ def test_a_run_made_by_hand_is_drawn_or_says_why_not(tmp_path):
     with pytest.raises(mark1.InputError, match="no trial to draw"):
         run.figure("timeline")
     assert run.figure("learning").axes[0].lines[1].get_xdata().max() == 2
-    assert "shown 2 cards from Python" in run.story().paragraphs[1]
+    assert "shown 2 cards from Python" in run.report_content().paragraphs[1]
 
 
 def test_a_simulator_and_a_reading_are_pictures_of_the_card():
