@@ -8,7 +8,19 @@ from pydantic import BeforeValidator, PlainSerializer, PlainValidator
 
 from mark1.errors import InputError, Key, quoted
 from mark1.scenario.section import Section, setting
-from mark1.scenario.values import OrNone, Share, Switch, Whole, accepts, is_none, number, ratio, share, spelling
+from mark1.scenario.values import (
+    OrNone,
+    Share,
+    Switch,
+    Whole,
+    accepts,
+    is_empty,
+    is_none,
+    number,
+    ratio,
+    share,
+    spelling,
+)
 
 
 class Misleading(tuple[float, float]):
@@ -158,4 +170,5 @@ def _misleading_ranges(value: Any, key: Key) -> Iterator[tuple[Key, Misleading]]
     elif isinstance(value, dict):
         for name, item in value.items():
             parse = _SET_BY_A_STEP.get(".".join(map(spelling, name.split(".")))) if key[-1] == "set" else None
-            yield from _misleading_ranges(parse(item) if parse else item, (*key, name))
+            is_range = not is_empty(item) and not isinstance(item, dict)  # an empty one means the default
+            yield from _misleading_ranges(parse(item) if parse and is_range else item, (*key, name))

@@ -125,7 +125,7 @@ def test_a_table_that_is_open_in_excel_is_left_as_it_was(tmp_path, scanner, monk
 
 @pytest.mark.parametrize(("failure", "said"), [(MemoryError(), "not enough memory"), (ZeroDivisionError("no"), "no")])
 def test_a_run_is_kept_whatever_becomes_of_its_report(tiny, tmp_path, monkeypatch, failure, said):
-    monkeypatch.setattr(type(tiny), "story", Mock(side_effect=failure))
+    monkeypatch.setattr(type(tiny), "report_content", Mock(side_effect=failure))
     with pytest.raises(InputError, match=f"The run is saved in .* report failed: .*{said}"):
         tiny.save(tmp_path)
     assert mark1.load(tmp_path).summary == tiny.summary

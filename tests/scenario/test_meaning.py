@@ -80,3 +80,9 @@ def test_ctrl_c_breaks_off_a_wait_at_its_next_event():
         mark1.run("tiny", overrides=overrides, trace=interrupt)
     run = caught.value.run
     assert run.summary["interrupted"] and run.times[-1] == run.faults["time_s"][-1] > 3600 > run.faults["time_s"][-2]
+
+
+@pytest.mark.parametrize("nothing", ["", {}])
+def test_a_set_step_can_empty_the_shift(nothing):
+    run = mark1.run("tiny", overrides={"steps": [{"set": {"cards.vary.shift": nothing}}, "test"]})
+    assert run.summary["steps"][1]["trials"] == 2
