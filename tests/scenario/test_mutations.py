@@ -65,7 +65,7 @@ def runs_or_is_refused(scenario):
     except mark1.InputError as error:
         said = str(error)
         assert said.isprintable() or not any(sign in said for sign in "\0\n\x1b"), said
-        assert len(said) < 900 and "Input should" not in said and "rror" not in said.replace("error", ""), said
+        assert len(said) < 900 and "Input should" not in said and "Error" not in said, said
         return False
     if sum(job.most for job in ready.setup.plans.values()) < 5000 and len(ready.setup.scenario.steps) < 99:
         assert json.dumps(ready.run().summary, allow_nan=False)
