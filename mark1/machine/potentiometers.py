@@ -153,7 +153,7 @@ class Potentiometers:
     def _after(self, seconds: Seconds) -> Floats:
         if self.mechanics.decay:
             return self.mechanics.travel(self._from, self._velocity, seconds)
-        positions = np.tile(self.at_anchor, np.shape(seconds) or 1)
+        positions = self.at_anchor.copy() if isinstance(seconds, float) else np.tile(self.at_anchor, seconds.shape)
         if self.moving:
             positions[..., self.driven[0]] = self.mechanics.travel(self._from, self._velocity, seconds)
         return positions

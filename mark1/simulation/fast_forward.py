@@ -54,9 +54,9 @@ class FastForward:
             self._count_streaks(batch, slice(first, stop))
         else:
             stop = self._between_mistakes(batch, activity, rule, first, stop, end)
-        if stop > first:
-            batch.active[first:stop] = activity.counts[first:stop]
-            self.progress.trial = batch.start + stop
+        batch.active[first:stop] = activity.counts[first:stop]
+        self.progress.trial = batch.start + stop
+        if self.progress.trial == last:  # otherwise another card follows at once
             self._leave_up(batch, activity, stop - 1)
         return (stop - first) * plan.to_reading + int(batch.held[first:stop].sum())
 
