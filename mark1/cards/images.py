@@ -93,7 +93,8 @@ def _resampling(pixels: int, cells: int) -> Array:
     reach = max(step, 1) / 2
     centres, edges = (np.arange(cells)[:, None] + 0.5) * step, np.arange(pixels)
     overlap = (np.minimum(centres + reach, edges + 1) - np.maximum(centres - reach, edges)).clip(0)
-    shares: Array = (overlap / overlap.sum(axis=1, keepdims=True)).astype(np.float32)
+    # As binary fractions, their sums are exact in any order, and so a card is the same on every processor.
+    shares: Array = np.rint(overlap / overlap.sum(axis=1, keepdims=True) * 2**20) / 2**20
     return shares
 
 

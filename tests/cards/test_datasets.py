@@ -6,6 +6,8 @@ from PIL import Image
 
 import mark1
 from mark1 import InputError
+from mark1.cards.images import scaled
+from mark1.scenario.machine import Retina
 from tests.cards.drawing import cover, drawn, seen
 from tests.cards.showing import light_of, patterns, scenario, setup_of
 
@@ -194,3 +196,9 @@ def test_a_picture_file_is_fitted_whatever_its_size(tmp_path):
     assert (lit[0] == lit[1]).all() and (lit[1] == lit[2]).all() and lit[0].any(axis=1).sum() >= 14
     deck = setup_of(cards, decks={"own": {"folder": tmp_path / "own"}}).test_decks["own"]
     assert ((light_of(deck) >= 128) == lit).all()
+
+
+def test_scaling_does_not_depend_on_the_order_of_its_sums():
+    pixels = np.random.default_rng(0).integers(2, size=(300, 8, 8), dtype=np.uint8) * 255  # which gives many ties
+    turned = scaled(pixels.swapaxes(1, 2)[:, ::-1], Retina())
+    np.testing.assert_array_equal(turned[:, ::-1].swapaxes(1, 2), scaled(pixels, Retina()))
