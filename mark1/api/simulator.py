@@ -35,6 +35,7 @@ from mark1.scenario.reader import model_of
 from mark1.scenario.section import Section
 from mark1.scenario.steps import Action, Step
 from mark1.scenario.values import is_empty
+from mark1.scenario.vary import check_placements
 from mark1.scenario.yaml_tree import from_python
 from mark1.simulation import checks, splice
 from mark1.simulation.rules import Rule
@@ -125,6 +126,7 @@ class Simulator:
     def do(self, step: Mapping[str, Any] | str) -> Any:
         """Do any step of a scenario. Gives its entry of the summary; for a `repeat`, a list of them."""
         stated = _read(Step, step)
+        check_placements(stated)
         self._grow(len(stated.weights or ()) + 4 * len(stated.by_hand or ()) + 20)
         entries = [self._entry(number) for number in self._perform(stated)]
         return entries if stated.repeat else entries[0]

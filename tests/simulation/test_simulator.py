@@ -196,6 +196,8 @@ def test_a_simulator_that_did_nothing_has_a_run():
         (lambda sim: sim.do({"fault": {"kind": "dead-unit", "units": [64]}}), "no part 64"),
         (lambda sim: setattr(sim, "weights", [1, 2]), "Give 64"),
         (lambda sim: setattr(sim, "weights", np.full(64, np.nan)), "not a finite number"),
+        (lambda sim: sim.do({"test": {"vary": {"shift": {"x": -4}}}}), "has no sign"),
+        (lambda sim: sim.do({"set": {"cards.vary.rotate": -10}}), "has no sign"),
         (lambda sim: sim.step(), "no step left"),
         (lambda sim: mark1.Simulator("xor"), "textbook model"),
     ],
