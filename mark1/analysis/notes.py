@@ -92,19 +92,17 @@ def _many_classes(setup: Setup, record: Record[Experiment]) -> Iterator[str]:
 
 def _waits(setup: Setup, record: Record[Experiment]) -> Iterator[str]:
     """Waits that outlast a retention curve, and a run in none of whose waits anything can happen."""
-    steps, changes = record.arrays["samples/step"], record.arrays["samples/changes"]
-    eventful = []
+    drifting = []
     for number, entry in enumerate(record.summary["steps"]):
         length = entry["end_s"] - entry["start_s"]
         if entry["kind"] == "wait" and length >= LONG_WAIT_S:
-            shafts, ends = setup.settings_at(number).potentiometers, np.searchsorted(steps, [number, number + 1])
-            eventful.append(shafts.drifts or np.ptp(changes[ends]))
+            shafts = setup.settings_at(number).potentiometers
+            drifting.append(shafts.drifts)
             if shafts.retention and length > (last := shafts.retention[-1][0]):
                 beyond = "continued as a power law" if sum(time > 0 for time, _ in shafts.retention) > 1 else "level"
                 yield f"The retention curve ends at {span(last)}. Beyond that it is {beyond}, which nobody measured."
-    if eventful and not (
-        any(eventful) or setup.scenario.custom.law or record.summary["faults"] or setup.scenario.faults
-    ):
+    has_faults = record.summary["faults"] or setup.scenario.faults
+    if drifting and not (any(drifting) or setup.scenario.custom.law or has_faults):
         yield (
             "Nothing changes in a wait, because a sound shaft at rest stays put. For drift, set decay_time, "
             "creep_spread or retention under machine.potentiometers."

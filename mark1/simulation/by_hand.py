@@ -21,12 +21,12 @@ class HandActions:
         self.operator, self.logbook, self.progress = operator, logbook, progress
         self.reading: Reading | None = None  # of the card shown last
         self._step: int | None = None
-        self._read_by = -1  # the action that took that reading, in this step
+        self._read_by: int | None = None  # the action that took that reading, if it was in this step
 
     def perform(self, action: Action, setup: Setup) -> Process:
         if self._step != self.progress.step:
             conditions = setup.tasks[self.progress.step].conditions
-            self._step, self._read_by = self.progress.step, -2
+            self._step, self._read_by = self.progress.step, None
             self._procedure = Procedure(conditions.operator, conditions.training)
             self._rule = rules.chosen(conditions.training, setup.rule)
         if action.light is not None:

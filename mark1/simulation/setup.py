@@ -128,7 +128,7 @@ class Setup:
 def _arranged(
     scenario: Experiment, file_cache: FileCache
 ) -> tuple[list[Task], Library, dict[str, str], dict[int, TrialPlan], dict[str, Deck]]:
-    """The tasks, cards, codes, jobs and test decks, each made only when it is known to fit the limits."""
+    """The tasks, cards, codes, trial plans and test decks, each made only when it is known to fit the limits."""
     tasks = plan(scenario)
     budget.check_memory(scenario, len(tasks), 1)
     library = Library(scenario, file_cache)

@@ -42,8 +42,9 @@ def inserted(setup: Setup, steps: Sequence[Step], place: Place, elapsed_s: float
         tasks = plan(setup.scenario, [task.step for task in future], tasks)  # a `set` changes their conditions
         moved = len(tasks) - len(setup.tasks)
         for position, task in enumerate(future, new.stop):
-            begun = task.since is None or task.since < len(past)
-            since = task.since if begun or task.since is None else task.since + moved
+            since = task.since
+            if since is not None and since >= len(past):  # its round has not begun, and so has moved too
+                since += moved
             tasks[position] = replace(tasks[position], key=task.key, since=since)
     if setup.scenario.probe.planned_steps is None:
         probe = setup.scenario.probe.model_copy(update={"planned_steps": len(setup.tasks)})
