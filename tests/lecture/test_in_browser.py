@@ -1,13 +1,11 @@
 """The slides in a real browser, from disk and with no network."""
 
 import re
-import shutil
 
 import pytest
 from playwright.sync_api import expect
 
 from mark1.lecture.folder import build
-from mark1.lecture.outline import OUTLINES
 from tests.lecture.conftest import TALK, write_talk
 
 # The slides on which some text reaches outside its box, or the box outside the slide.
@@ -30,6 +28,7 @@ HURRIED = """{  // time passes twenty times as fast, so that the replays do not 
     performance.now = () => 20 * now();
     window.setTimeout = (work, delay) => later(work, delay / 20);
 }"""
+HURRIED_WORKER = "{ const now = performance.now.bind(performance); performance.now = () => 10 * now(); }"
 
 
 @pytest.fixture
@@ -64,7 +63,15 @@ def expect_said(page, words):
     expect(page.frame_locator("iframe").locator("#sentence")).to_contain_text(words, timeout=120_000)
 
 
-def give(page):
+def come_to_rest(page):
+    """Wait as a lecturer does while speaking, so that the panel's session goes idle."""
+    panel = page.frame_locator("iframe")
+    expect(panel.locator("body")).to_have_attribute("data-link", "ready", timeout=120_000)
+    expect(panel.locator("#play")).to_have_attribute("aria-label", "Play", timeout=60_000)
+    page.wait_for_timeout(300)
+
+
+def give(page, from_rest=False):
     """Give a whole lecture with a clicker's one key, and count the cues. The panel must say what the notes quote."""
     page.emulate_media(media="print")  # which shows every slide
     assert page.evaluate(OVERFLOWING) == []
@@ -72,21 +79,30 @@ def give(page):
     cues = 0
     for number in range(1, page.locator("article").count() + 1):
         expect_slide(page, number)
-        for said in page.locator(".current .cues td:nth-child(2)").all_text_contents():
+        for place, said in enumerate(page.locator(".current .cues td:nth-child(2)").all_text_contents()):
+            if from_rest and not place:
+                come_to_rest(page)
             press(page, "PageDown")
             expect_said(page, said)
+            if from_rest:  # the sentence must last
+                come_to_rest(page)
+                expect_said(page, said)
             cues += 1
         press(page, "PageDown")
     page.wait_for_function("[...document.images].every(image => image.naturalWidth)")
     return cues
 
 
-def test_both_lectures_can_be_given_with_a_clicker(command, tmp_path, open_slides):
-    command("lecture", "--replays")
-    assert give(open_slides(tmp_path / "lecture", script=HURRIED)) > 10
-    history = shutil.copytree(tmp_path / "lecture", tmp_path / "history")  # for the figures that they share
-    build(OUTLINES["history"], history, update=True)
-    assert give(open_slides(history, script=HURRIED)) > 5
+@pytest.mark.parametrize(("name", "cues"), [("technical", 11), ("history", 6)])
+def test_a_lecture_can_be_given_with_a_clicker_with_replays_and_live(
+    fetched, command, tmp_path, open_slides, name, cues
+):
+    command("lecture", name, "--replays")
+    assert give(open_slides(tmp_path / "lecture", script=HURRIED)) >= cues
+    command("lecture", name, "--live", "--update")
+    page = open_slides(tmp_path / "lecture")
+    page.on("worker", lambda worker: worker.evaluate(HURRIED_WORKER))
+    assert give(page, from_rest=True) >= cues
 
 
 def test_no_text_is_clipped_in_any_script_even_where_the_typefaces_are_wider(tmp_path, open_slides):

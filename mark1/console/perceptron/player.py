@@ -174,7 +174,7 @@ class Player:
         deadline = time.monotonic() + WORK_S
         while not isinstance(self.mode, Pulsing) and self._may_run_ahead() and time.monotonic() < deadline:
             self.timeline.extend()
-        if self.mode:
+        if self.mode and elapsed:  # an idle session's first frame takes no time
             self._move(elapsed)
         return bool(self.mode) or self._may_run_ahead()
 
@@ -233,12 +233,13 @@ class Player:
 
     def _glide_on(self, gliding: Gliding, elapsed: float) -> None:
         cursor, step, length = self.cursor, gliding.step, self.timeline.length(gliding.step)
-        if cursor.task.kind == "wait":
-            cursor.run_to(cursor.now + self._time_lapse(elapsed))
-        else:
-            takes = REHEARSAL_S if rehearses(self.timeline.setup.tasks[step]) else GLIDE_S
+        task = self.timeline.setup.tasks[step]
+        if task.has_trials:
+            takes = REHEARSAL_S if rehearses(task) else GLIDE_S
             gliding.trials += elapsed * max(length / takes, SLOWEST_GLIDE)
             cursor.seek(step, min(gliding.trials, length))
+        else:
+            cursor.run_to(cursor.now + self._time_lapse(elapsed))
         if cursor.position >= (step, length):
             self.mode = None
 
