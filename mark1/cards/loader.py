@@ -12,7 +12,7 @@ from mark1.cards import dataset, listing, typefaces
 from mark1.cards.file_cache import FileCache
 from mark1.cards.images import Images
 from mark1.cards.pictures import Pictures
-from mark1.errors import InputError, blaming, quoted, suggest
+from mark1.errors import InputError, blaming, plain, quoted, suggest
 from mark1.scenario import limits
 from mark1.scenario.cards import ClassSource, Look
 from mark1.scenario.perceptron import PerceptronScenario
@@ -30,10 +30,8 @@ class Loader:
     @property
     def notes(self) -> list[str]:
         """What was left out of the files read so far."""
-        if not self._unread:
-            return list(self._notes)
-        names = first_few([quoted(name) for name in self._unread])
-        return [*self._notes, f"No clear figure was found in {names}. These are left out."]
+        unread = f"No single clear figure was found in {first_few(list(self._unread))}. These are left out."
+        return [*self._notes, unread] if self._unread else list(self._notes)
 
     def sources(self) -> dict[str, tuple[ClassSource, ...]]:
         """Each class's sources. The classes of a data set have none of their own."""
@@ -125,7 +123,7 @@ class Loader:
         what = "pictures", typed, look.ink, look.fit, look.picture_size, self.retina.rows, self.retina.columns
         found = self.file_cache.get((*what, True) if always_fit else what, lambda: self._read(typed, look, always_fit))
         self.has_read_pictures = True
-        self._unread |= dict.fromkeys(map(str, found.get("unread", ())))
+        self._unread |= dict.fromkeys(f'"{plain(str(name))}"' for name in found.get("unread", ()))
         return Pictures(found["light"], found["marks"], found["files"])
 
     def _read(self, typed: str, look: Look, always_fit: bool) -> dict[str, Array]:

@@ -8,6 +8,7 @@ import numpy as np
 from mark1.table_file.table import Table, is_missing, is_number, number, rough_value
 
 ROW_NAME = re.compile(r"(?i:|index|rownames|unnamed: \d+(\.\d+)?|(.*[ _.-])?id)|.*[a-z](Id|ID)")
+NUMBERED = re.compile(r"\D{0,9}\d+")  # a heading such as 1, V1 or Column1, which says nothing of its column
 FEW_ROWS = 8  # in fewer, any pattern may be chance
 FEW_CLASSES = 30
 SAMPLE = 100  # rows
@@ -33,7 +34,7 @@ class Kinds:
         """Whether it may hold row or serial numbers: whole numbers that hardly repeat, and rise or are large."""
         sample = _whole_numbers(self._sample[column])
         rising = len(sample) >= FEW_ROWS and sample == sorted(sample)
-        if not rising and (self.table.headed or min(sample, default=0) < 1000):
+        if not rising and (not NUMBERED.fullmatch(self.table.names[column]) or min(sample, default=0) < 1000):
             return False
         values = set(_whole_numbers(self.table.texts(column)))
         return len(values) > 0.9 * len(self.table) and (column == 0 or max(values) - min(values) < len(values))

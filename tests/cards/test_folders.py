@@ -14,6 +14,7 @@ from mark1.api.entry import prepare
 from mark1.cards import listing
 from mark1.cards.deck import Deck
 from mark1.cards.photos import picture as pictures
+from tests.cards import drawing
 from tests.cards.drawing import cover, drawn, saved, seen
 from tests.cards.showing import light_of, patterns, scenario, setup_of
 
@@ -112,8 +113,34 @@ def test_one_odd_picture_does_not_cost_the_folder(initials):
     with pytest.raises(InputError, match="seems to hold 2 figures"):
         run.classify(pair)
     Image.fromarray(np.vstack([pair] * 2)).save(initials / "F/page.png")
-    with pytest.raises(InputError, match=r"page\.png seems to hold 4 figures"):
-        setup_of(FOLDER)
+    drawn("F", (120, 120), 0.4).save(initials / "F" / f"{'a-long-name-' * 9}.png")
+    (initials / "F/page.png").rename(odd := initials / "F" / f"{'a-long-name-' * 9}of-a-page.png")
+    run = mark1.run(scenario(FOLDER, TRAIN_AND_TEST))
+    assert len(run.setup.test_decks[""]) == 18 and odd.name in " ".join(run.summary["notes"])
+    with pytest.raises(InputError, match="seems to hold 4 figures"):
+        run.classify(odd)
+
+
+@pytest.mark.parametrize("outline", ["rectangle", "ellipse"])
+def test_a_narrow_outline_whose_sides_merge_is_not_a_misread_block(outline):
+    picture = Image.new("L", (90, 90), 255)
+    getattr(ImageDraw.Draw(picture), outline)((41, 8, 49, 80), outline=0, width=2)
+    (card,) = drawing.cards_of(picture)
+    assert not card.misread and (card.light > 127).any(axis=1).sum() >= 15
+
+
+@pytest.mark.parametrize("fit", ["auto", "figure"])
+def test_paper_inside_a_ragged_rim_is_never_taken_for_the_figure(tmp_path, fit):
+    chance = np.random.default_rng(0)
+    for name in "IT":
+        grey = np.pad(np.zeros((29, 31), np.uint8), ((2, 1), (1, 0)), constant_values=255)
+        grey[2], grey[-2], grey[:, 1] = 255 * chance.integers(2, size=(3, 32))
+        grey[10:20, 14] = grey[10, 14 - 4 * (name == "T") : 15 + 4 * (name == "T")] = 255
+        (tmp_path / name).mkdir()
+        Image.fromarray(grey).save(tmp_path / name / "0.jpg")
+    with pytest.raises(InputError, match="solid card") as refusal:
+        setup_of({"folder": ".", "fit": fit}, relative_to=str(tmp_path))
+    assert "fit: figure" not in str(refusal.value)
 
 
 def test_on_a_page_a_pale_figure_is_read_and_one_too_faint_is_named(tmp_path):

@@ -17,7 +17,9 @@ from mark1.scenario.machine import Retina
 LEGIBLE = 20  # pixels: a page of smaller figures is read again in more detail
 ALL_ITS_INK = "or write fit: figure to make one card of all its ink"
 BLANK = "gives a blank card, though it is not blank. Crop it to its figure, or take it again on plain paper"
-BLOCK = f"gives a nearly solid card, as a grid, a page of text or a sheet in shadow does. Crop it, {ALL_ITS_INK}"
+BLOCK = f"gives a nearly solid card, as a grid or a page of text does. Crop it, {ALL_ITS_INK}"
+PAPER = "gives a nearly solid card: its paper seems to be taken for ink. Crop off any rim or shadow"
+MANY = f"seems to hold {{}} figures. Write fit: each for a card of each, crop it to one, {ALL_ITS_INK}"
 
 
 @dataclass(frozen=True)
@@ -56,14 +58,10 @@ def cards(picture: Picture, name: str, retina: Retina, look: Look, always_fit: b
 def usable(cards: list[Card]) -> list[bool]:
     """Which of a folder's cards can be used. An odd card is judged by what most of the others are.
 
-    Among single figures, a picture in a few pieces is one figure too, and a blank or misread card is left out.
+    Among single figures, a picture in a few pieces is one figure too, and any other odd card is left out.
     """
-    most = max(cards, key=lambda card: card.figures)
-    if most.figures > figures.PIECES or 2 * sum(card.figures > 1 for card in cards) > len(cards):
-        raise InputError(
-            f"{most.name} seems to hold {most.figures} figures. Write fit: each for a card of each, crop it to one, "
-            f"{ALL_ITS_INK}."
-        )
+    if 2 * sum(card.figures > 1 for card in cards) > len(cards):
+        raise InputError(next(f"{card.name} {MANY.format(card.figures)}." for card in cards if card.figures > 1))
     good = [bool(card.light.any()) and not card.misread for card in cards]
     if 2 * sum(good) >= sum(not card.overlooked for card in cards):
         return good
@@ -90,8 +88,10 @@ class Page:
         if not card.light.any():
             has_marks = ink.strokes(self.picture.small).sum() > max(marked.shape) / 4
             return replace(card, misread=BLANK if has_marks else "")
-        is_block = found is None or (len(found) == 1 and self._is_block(figure, card.light))
-        return replace(card, figures=len(found or [figure]), misread=BLOCK if is_block else "")
+        count, misread = len(found or [figure]), ""
+        if found is None or (count == 1 and (found or look.ink == "auto") and self._is_block(figure, card.light)):
+            misread = PAPER if figure.own.mean() > 0.5 else BLOCK * (found != [])  # `fit` can ask for dense lines
+        return replace(card, figures=count, misread=MANY.format(count) if count > figures.PIECES else misread)
 
     def overlooked_card(self, name: str, box: fitting.Box, retina: Retina) -> Card:
         """A blank card, named after the mark's place on the page, so that the user is told of it."""
@@ -120,8 +120,9 @@ class Page:
 
     def _is_block(self, figure: Figure, light: Light) -> bool:
         """Whether a figure's card has lost strokes that lie within it, so that it is paper or lines taken for ink."""
-        lit = light >= light.max() / 2
-        is_solid = lit[fitting.box(lit)].mean() > 0.75 + 0.2 * figure.own.mean()  # bold ink may fill more of its card
+        lit = (light >= light.max() / 2)[fitting.box(light >= light.max() / 2)]
+        # Bold ink may fill more of its card, and the two sides of a narrow outline may merge.
+        is_solid = lit.mean() > 0.75 + 0.2 * figure.own.mean() and 3 * min(lit.shape) > max(lit.shape)
         if not is_solid and (self.colour == "dark" or ink.is_drawn(self.picture.small)):
             return False  # only in a photograph is the lit part of a sheet taken for a light figure
         reach = max(3, figure.length // 8 | 1)
