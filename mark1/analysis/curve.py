@@ -12,13 +12,13 @@ import numpy as np
 
 from mark1.analysis.accuracy import Scorer, scored_decks
 from mark1.machine.clock import seconds, ticks
+from mark1.results.measures import TIME_ERROR
 from mark1.simulation.events import Instant
 from mark1.simulation.setup import PerceptronSetup
 from mark1.simulation.simulation import Simulation
 
 # Where a wait is first scored, as shares of its length.
 LOOKS = np.concatenate([np.geomspace(1e-4, 1 / 24, 6, endpoint=False), np.linspace(0, 1, 25)[1:]])
-PRECISION = 0.01  # of the time into a wait, to which a change is narrowed down
 STEEP = 0.1  # a change of accuracy between two points that is narrowed down
 PARTS = 12  # into which a gap is divided each time
 
@@ -65,10 +65,11 @@ class AccuracyCurve:
         return points
 
     def _times_to_add(self, points: Points, start: int) -> list[int]:
-        """More times inside each gap that is still wide, if the accuracy first falls there or changes steeply."""
-        fall, times = self.first_fall(points), set()
+        """More times inside each gap that is still wide, if the accuracy changes steeply there or crosses the line."""
+        times = set()
         for (early, before), (late, after) in pairwise(points):
-            if (late == fall or abs(after - before) > STEEP) and late - early > max(1, PRECISION * (early - start)):
+            crosses = (before < self.good_enough) != (after < self.good_enough)
+            if (crosses or abs(after - before) > STEEP) and late - early > max(1, TIME_ERROR * (early - start)):
                 times |= {early + (late - early) * part // PARTS for part in range(1, PARTS)} - {early}
         return sorted(times)
 

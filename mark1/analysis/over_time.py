@@ -62,7 +62,24 @@ class OverTime:
         came_trained = setup.start.weights.any() and (memory.taught_by is None or setup.scenario.machine.from_)
         if came_trained and not numbers.start:
             return 0
-        return None if memory.taught_by is None else memory.taught_by + 1
+        return None if memory.taught_by is None else self._end_of_first_training(range(memory.taught_by, numbers.stop))
+
+    def _end_of_first_training(self, numbers: range) -> int:
+        """The step after all the teaching that comes before the first wait or fault.
+
+        Only a test or a goal that is reached parts one training from the next. So a timed fault in mid-training has
+        the same effect whether or not that training is cut in two.
+        """
+        changes, end, parted = self._record.arrays["samples/changes"][self._ends], numbers.start + 1, None
+        for number in numbers:
+            step = self.steps[number]
+            if step.kind in ("wait", "fault"):
+                break
+            if parted and changes[number + 1] > changes[numbers.start]:
+                return parted
+            end = number + 1 if teaches(step) else end
+            parted = end if step.is_test or step.reached_goal else parted
+        return end
 
     def _points(self, numbers: range) -> Points:
         """The curve through some steps, from the start of the first to the end of the last."""
@@ -89,13 +106,11 @@ class OverTime:
 
 
 def _measures(points: Points, good_enough: float) -> dict[str, float]:
-    """The mean and worst of a curve that is straight between its points, and the share of its time that is good."""
+    """The mean and worst of a curve, and the share of its time that is good. It changes half way between its points."""
     times, accuracy = np.array(points).T
-    if times[-1] == times[0]:
-        mean, good = accuracy[-1], accuracy[-1] >= good_enough
-    else:
-        low, high = np.minimum(accuracy[1:], accuracy[:-1]), np.maximum(accuracy[1:], accuracy[:-1])
-        always, crossing = low >= good_enough, (low < good_enough) & (good_enough <= high)
-        above = np.divide(high - good_enough, high - low, out=always.astype(float), where=crossing)
-        mean, good = (np.average(each, weights=np.diff(times)) for each in ((low + high) / 2, above))
-    return {"mean_accuracy": float(mean), "worst_accuracy": float(accuracy.min()), "good_share": float(good)}
+
+    def mean(values: Floats) -> float:
+        return float(np.trapezoid(values, times) / np.ptp(times) if np.ptp(times) else values[-1])
+
+    good = (accuracy >= good_enough).astype(float)
+    return {"mean_accuracy": mean(accuracy), "worst_accuracy": float(accuracy.min()), "good_share": mean(good)}

@@ -8,7 +8,7 @@ from mark1.api.retention_table import read_retention_table
 from mark1.api.run import UserCode
 from mark1.cards import listing
 from mark1.cards.file_cache import FileCache
-from mark1.errors import InputError, blaming, quoted
+from mark1.errors import InputError, blaming, dotted, quoted
 from mark1.machine.custom import name_of
 from mark1.reporter import Reporter
 from mark1.results import storage
@@ -38,7 +38,13 @@ def perceptron_setup(
         setup = like  # a stored run repeats as it ran
     else:
         setup = _new_setup(document, like, progress, names, stored)
-        checks.check_meaning(setup)
+        try:
+            checks.check_meaning(setup)
+        except checks.StrikesNothing as fault:
+            if not document.is_from_0_3:  # that release took it, and what it saved still opens
+                raise
+            document.override(dotted(fault.key), "0")
+            return perceptron_setup(document, like, progress, rule, law, stored)
     setup = replace(setup, rule=rule, law=law)
     setup.check_parts()
     return setup

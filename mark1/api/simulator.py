@@ -172,7 +172,10 @@ class Simulator:
     def _repr_png_(self) -> bytes:
         from mark1.figures.perceptron.notebook import machine_png
 
-        return machine_png(self._simulation.setup, self._simulation.instant())
+        simulation, log = self._simulation, self._simulation.log
+        assert log
+        trials = sum(step.trials for step in log.results) + (len(log.by_hand) or simulation.progress.trial)
+        return machine_png(simulation.setup, simulation.instant(), trials)
 
     def __repr__(self) -> str:
         setup = self._simulation.setup

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from mark1.console.constants import HOMEWORK_BYTES
@@ -13,11 +14,14 @@ from mark1.results.storage import ARRAYS, INDEX
 
 SUMMARY = "summary.csv"
 SCENARIO_NAME = re.compile(r".*\.ya?ml(\.txt)?", re.IGNORECASE)  # a course site may add .txt
+ARCHIVE_OPENINGS = (b"PK\3\4", b"\x1f\x8b", b"7z\xbc\xaf", b"Rar!\x1a", b"BZh9", b"\xfd7zXZ")
 OUTPUT_ENDINGS = (".csv", ".html", ".json", ".jsonl", ".npz", ".png")
 
 
 def inputs_in(path: Path) -> tuple[list[Path], list[Path]]:
     """The paths that get a row each, and the folders whose earlier output is passed over."""
+    if path.is_file():
+        refuse_archive(path)
     if not path.is_dir():
         return [path], []
     files = list(_files_under(path))
@@ -32,6 +36,15 @@ def inputs_in(path: Path) -> tuple[list[Path], list[Path]]:
 
 def is_scenario_file(path: Path) -> bool:
     return path.is_file() and path.name not in (INDEX, ARRAYS)
+
+
+def refuse_archive(path: Path) -> None:
+    """Refuse a zip or tar file, as course sites give for a whole class."""
+    start = b""
+    with suppress(OSError), path.open("rb") as file:  # a file that cannot be read gets a row that says so
+        start = file.read(262)
+    if path.name != ARRAYS and (start.startswith(ARCHIVE_OPENINGS) or start.endswith(b"ustar")):
+        raise InputError(f"{plain(str(path))} is an archive. Unpack it, and give the folder.")
 
 
 def read_homework(path: Path) -> homework_file.Homework:

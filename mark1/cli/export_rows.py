@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from mark1.api.entry import load
-from mark1.cli.export_inputs import is_scenario_file, read_homework, refuse_links
+from mark1.cli.export_inputs import is_scenario_file, read_homework, refuse_archive, refuse_links
 from mark1.console.homework import marking
 from mark1.console.homework.file import Answer, Homework
 from mark1.console.panel import Data
@@ -52,6 +52,7 @@ class Rows:
             if not (path in self.named and path.is_dir()):
                 refuse_links(path)
             if is_scenario_file(path):
+                refuse_archive(path)
                 homework = homework or read_homework(path)
                 last = homework.answers[-1] if homework.answers else Answer()
                 if homework.problem and not last.scenario:

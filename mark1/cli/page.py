@@ -20,6 +20,9 @@ def page(
     exhibit: Annotated[
         bool, typer.Option("--exhibit", help="For an unattended touch screen: the guide plays until it is touched.")
     ] = False,
+    comments: Annotated[
+        bool, typer.Option("--comments", help="Keep your scenarios' comments, which students then see in the editor.")
+    ] = False,
 ) -> None:
     """Write the live console as one HTML file.
 
@@ -39,7 +42,7 @@ def page(
             setup, source = catalogue.load(name, progress=progress)
             if setup.name in own:
                 raise InputError(f"two scenarios are called {quoted(setup.name)}. Rename one of their files.")
-            own[setup.name], sources[setup.name] = setup, source
+            own[setup.name], sources[setup.name] = setup, source if comments else source.uncommented()
         offer_tour = guide == TOUR or not (guide or scenarios)  # the tour would lead away from a lecturer's own choice
         html = live_page(own, progress, sources=sources, guides=guides, offer_tour=offer_tour, exhibit=exhibit)
         size = file.write(html.encode(errors="replace"))

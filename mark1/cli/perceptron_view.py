@@ -1,6 +1,7 @@
 """The Mark I in the terminal: its cards as the retina sees them, and the summary of a run."""
 
 from collections.abc import Iterable
+from itertools import islice
 
 import numpy as np
 from rich.columns import Columns
@@ -10,6 +11,7 @@ from rich.text import Text
 from mark1.analysis import preview as seen
 from mark1.analysis.card_notes import card_notes
 from mark1.analysis.notes import firing_note, late_faults
+from mark1.analysis.summing_up import over_time
 from mark1.analysis.tables import STEP_HEADINGS, STEP_NUMBERS, step_rows
 from mark1.api.perceptron import PerceptronRun
 from mark1.arrays import Bools
@@ -90,6 +92,8 @@ def summarise(run: PerceptronRun) -> None:
     print_table(STEP_HEADINGS, step_rows(run.setup, run.steps, ROWS), numbers=STEP_NUMBERS)
     faults = f"; {counted(summary['faults'], 'fault')}, {summary['repairs']:,} repaired" if summary["faults"] else ""
     say()
+    for paragraph in islice(over_time(run), ROWS):
+        say(paragraph)
     say(f"Machine time: {span(summary['machine_time_s'])}{faults}")
     _beyond(summary["beyond_mark1"])
     print_notes(summary["notes"])

@@ -9,11 +9,13 @@ from tempfile import TemporaryDirectory
 
 from mark1.api.entry import perform
 from mark1.console.panel import Panel
-from mark1.console.source import NO_SOURCE, Source, note_line
+from mark1.console.source import NO_SOURCE, Source
 from mark1.results.export import write_csv
 from mark1.results.folder import file_name
 from mark1.results.setup import Setup
+from mark1.scenario.saved import note_line
 from mark1.scenario.yaml_text import yaml_text
+from mark1.version import __version__
 
 SUFFIX = "-demonstration"
 Job = Callable[[], bytes]  # makes a file. It needs the panel no more, so it may run in another thread
@@ -28,7 +30,7 @@ def text_of(panel: Panel, whole: bool, source: Source = NO_SOURCE, about: str = 
     scenario = panel.scenario(whole)
     typed = source.states(scenario)
     text = source.text if typed else source.comments + yaml_text(source.with_typed_seed(scenario))
-    note = panel.note() | {"name": panel.name, "whole": whole, "typed": typed}
+    note = panel.note() | {"name": panel.name, "whole": whole, "typed": typed, "release": __version__}
     note |= {key: words for key, words in {"origin": source.origin, "about": about}.items() if words}
     return text + note_line(note)
 

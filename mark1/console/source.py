@@ -1,8 +1,7 @@
 """The text that a demonstration was opened from: its comments, and the note that the console adds when it saves."""
 
-import json
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,10 +14,11 @@ from mark1.console.panel import Data
 from mark1.errors import InputError
 from mark1.scenario.document import Document
 from mark1.scenario.reader import read
+from mark1.scenario.saved import NOTE, note_in, note_line
 from mark1.scenario.values import seed
 from mark1.scenario.yaml_tree import lines_of
 
-NOTE = "# mark1 console: "  # begins the comment that holds what a scenario cannot say
+COMMENT = re.compile("#.*")
 
 
 @dataclass(frozen=True)
@@ -28,12 +28,7 @@ class Source:
 
     @cached_property
     def note(self) -> Data:
-        """What the console noted when it saved this text. It is empty if the note is absent or damaged."""
-        line = next((line for line in self._lines if line.startswith(NOTE)), "")
-        with suppress(ValueError, RecursionError):
-            if isinstance(note := json.loads(line.removeprefix(NOTE)), dict):
-                return note
-        return {}
+        return note_in(self._lines)
 
     @property
     def name(self) -> str:
@@ -52,6 +47,10 @@ class Source:
 
     def with_note(self, note: Data) -> "Source":
         return replace(self, content=self.text + note_line(note))
+
+    def uncommented(self) -> "Source":
+        """The same without its author's comments. The console's note stays."""
+        return replace(self, content=without_comments(self.text) + (note_line(self.note) if self.note else ""))
 
     @cached_property
     def text(self) -> str:
@@ -95,8 +94,16 @@ class Source:
 NO_SOURCE = Source()
 
 
-def note_line(note: Data) -> str:
-    return f"{NOTE}{json.dumps(note)}\n"
+def _comments(text: str) -> Iterator[re.Match[str]]:
+    """The comments of a YAML text. They stand between its tokens, or after the | or > that opens a block."""
+    if "#" not in text:
+        return
+    with suppress(yaml.YAMLError):
+        tokens: Iterable[Any] = yaml.scan(text, yaml.SafeLoader)
+        for token, following in pairwise(tokens):
+            if getattr(token, "style", None) in ("|", ">"):
+                yield from COMMENT.finditer(text, token.start_mark.index, text.find("\n", token.start_mark.index))
+            yield from COMMENT.finditer(text, token.end_mark.index, following.start_mark.index)
 
 
 def comments_in(text: str, hidden: Collection[str] = ()) -> str:
@@ -104,15 +111,21 @@ def comments_in(text: str, hidden: Collection[str] = ()) -> str:
 
     One that follows a setting brings that setting along, unless the setting holds one of the `hidden` texts.
     """
-    if "#" not in text:
-        return ""
     comments = []
-    with suppress(yaml.YAMLError):
-        tokens: Iterable[Any] = yaml.scan(text, yaml.SafeLoader)
-        for token, following in pairwise(tokens):
-            for comment in re.compile("#.*").finditer(text, token.end_mark.index, following.start_mark.index):
-                line = text[text.rfind("\n", 0, comment.start()) + 1 : comment.end()].strip()
-                if any(each in line.removesuffix(comment[0].strip()).replace("\\", "/") for each in hidden):
-                    line = comment[0].strip()
-                comments.append(line if line.startswith("#") else f"# {line}")
+    for comment in _comments(text):
+        line = text[text.rfind("\n", 0, comment.start()) + 1 : comment.end()].strip()
+        if any(each in line.removesuffix(comment[0].strip()).replace("\\", "/") for each in hidden):
+            line = comment[0].strip()
+        comments.append(line if line.startswith("#") else f"# {line}")
     return "".join(f"{comment}\n" for comment in comments)
+
+
+def without_comments(text: str) -> str:
+    """A YAML text as it was typed, but without its comments, or the lines that held only a comment."""
+    kept, start = [], 0
+    for comment in _comments(text):
+        before = text[start : comment.start()].rstrip(" \t")
+        alone = not text[text.rfind("\n", 0, comment.start()) + 1 : comment.start()].strip()
+        kept.append(before)
+        start = comment.end() + alone
+    return "".join([*kept, text[start:]])

@@ -18,6 +18,14 @@ LATEX = {mark: f"\\{mark}" for mark in "&%$#_{}"} | {
     "“": "``",
     "”": "''",
 }
+# pdfTeX reads accented Latin letters, but not Greek ones, nor most signs of mathematics.
+_SMALL = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi o pi rho varsigma sigma tau upsilon"
+_GREEK = dict(zip("αβγδεζηθικλμνξοπρςστυφχψω", [*_SMALL.split(), "phi", "chi", "psi", "omega"], strict=True))
+_SIGNS = {"≤": "leq", "≥": "geq", "≈": "approx", "≠": "neq", "∞": "infty", "√": "surd", "∑": "Sigma", "‖": "Vert"}
+_CAPITALS = {letter: _GREEK[letter.lower()].title() for letter in "ΓΔΘΛΞΠΣΥΦΨΩ"}
+LATEX |= {letter: f"$\\{name}$" for letter, name in (_GREEK | _CAPITALS | _SIGNS).items()}
+LATEX |= dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True))  # which TeX sets as the Latin letters
+BEYOND_PDFTEX = re.compile("[^\0-\u017f\u2010-\u2030→]")
 COLUMN, PAGE = 50, 70  # about how many characters of a table fit across one column of two, and across a page
 
 
@@ -49,4 +57,6 @@ def latex(table: TextTable, caption: str) -> str:
     head, *body = (" & ".join(map(text, row)) + r" \\" for row in (table.headings, *table.rows))
     lines = [r"% Needs \usepackage{booktabs, tabularx}", rf"\begin{{{float_name}}}", r"\centering\small"]
     lines += [rf"\caption{{{text(caption)}}}", rf"\begin{begin}{{{kinds}}}", r"\toprule", head, r"\midrule", *body]
-    return "\n".join([*lines, r"\bottomrule", rf"\end{end}", rf"\end{{{float_name}}}", ""])
+    source = "\n".join([*lines, r"\bottomrule", rf"\end{end}", rf"\end{{{float_name}}}", ""])
+    engine = "% Has letters that pdfTeX lacks: use LuaLaTeX or XeLaTeX, with a font that has them.\n"
+    return engine * bool(BEYOND_PDFTEX.search(source)) + source

@@ -32,6 +32,7 @@ NARROW = 42  # ems: in a figure narrower than this, what would stand side by sid
 ROW, LEAST = 4.5, 13  # ems: the least height of a panel whose `heights` is 1, and of all the panels together
 UNLABELLED = re.compile(r"(_child\d+)?")  # what Matplotlib calls an artist that was given no label
 PAD = 0.3  # ems around each panel's labels
+SLIDE_ROWS = 3  # of a grid's panels. With more, even a slide grows downward
 PASSES = 5  # the most times that the panels are placed, since fitting their labels changes the room for them
 
 
@@ -201,6 +202,7 @@ class StyledFigure(Figure):
         `height` is the least that a panel needs, in ems.
         """
         rows = -(-count // max(1, min(columns, int(self.ems[0] / least_width))))
+        self.grows |= rows > SLIDE_ROWS
         made = self.panels([height / ROW] * rows, [1] * -(-count // rows))
         for axes in made[count:]:
             axes.remove()
@@ -213,7 +215,7 @@ class StyledFigure(Figure):
         place = panels.index(axes)
         return place % columns == 0, place + columns >= len(panels)
 
-    def scale_beside(self, axes: Axes, colours: ScalarMappable, label: str, cut: bool = False) -> Colorbar:
+    def scale_beside(self, axes: Axes | list[Axes], colours: ScalarMappable, label: str, cut: bool = False) -> Colorbar:
         """A colour bar beside a panel, or under it in a narrow figure. Its ends are pointed if values are `cut` off."""
         side, ends = "bottom" if self.narrow else "right", "both" if cut else "neither"
         bar = self.colorbar(colours, ax=axes, use_gridspec=False, location=side, extend=ends, pad=0.015, aspect=32)

@@ -3,12 +3,12 @@
 from contextlib import nullcontext
 from pathlib import Path
 
-from mark1.errors import InputError, plain
+from mark1.errors import InputError, plain, quoted
 from mark1.lecture import web_page
 from mark1.lecture.layout import lay_out
 from mark1.lecture.media import make_media
 from mark1.lecture.outline import read_outline
-from mark1.lecture.slides import Picture, Slide, Talk
+from mark1.lecture.slides import Picture, Slide, Talk, unstyled
 from mark1.reporter import Reporter, silent
 from mark1.results.folder import new_file, new_folder, unused_file, writing
 from mark1.results.written import remove_written
@@ -30,7 +30,12 @@ def build(
     if powerpoint:
         from mark1.lecture.powerpoint import presentation  # first, since it refuses if the extra is missing
     talk = read_outline(outline)
-    built_before = web_page.is_ours(folder / "index.html")
+    built_before, mark = web_page.Built.read(folder / "index.html"), web_page.outline_mark(outline, folder)
+    if built_before and built_before.mark != mark and built_before != (unstyled(talk.slides[0].title), None):
+        raise InputError(
+            f"{plain(str(folder))} holds {quoted(built_before.title)}, which was built from another outline. "
+            "Name that outline, or give a new folder with --out."
+        )
     if built_before and not update:
         raise InputError(f"{plain(str(folder))} already exists. Give --update to rebuild it, or choose a new name.")
     with writing(folder), nullcontext(folder) if built_before else new_folder(folder) as draft:
@@ -43,7 +48,7 @@ def build(
         talk.findings.check()
         live_panels = web_page.live_panels(talk.slides, progress) if live else ""
         with new_file(draft / "index.html", replace=True) as file:
-            file.write(web_page.render(talk, layouts, media, live_panels).encode(errors="replace"))
+            file.write(web_page.render(talk, layouts, media, live_panels, mark).encode(errors="replace"))
         remove_written(media, keep=_files_used(talk.slides))
         if not powerpoint:
             return talk, None

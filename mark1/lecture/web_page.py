@@ -1,7 +1,13 @@
 """The slides as a web page, which needs only its media folder beside it."""
 
+import hashlib
+import html
+import os
+import re
+from contextlib import suppress
 from itertools import accumulate
 from pathlib import Path
+from typing import NamedTuple
 
 import jinja2
 
@@ -10,24 +16,45 @@ from mark1.console.html import import_map
 from mark1.errors import InputError
 from mark1.lecture import layout, measuring
 from mark1.lecture.markdown import formula_html
+from mark1.lecture.outline import OUTLINES
 from mark1.lecture.slides import Block, Figure, Paragraph, Slide, Talk, is_cue_table, reads_leftward, unstyled
 from mark1.page.build import live_page
 from mark1.reporter import Reporter
 
 WEB = Path(__file__).with_name("web")
-MEDIA = "media"
+MEDIA, MARK = "media", "mark1-outline"
 GENERATOR = '<meta name="generator" content="mark1 lecture">'
 
 
-def is_ours(page: Path) -> bool:
-    try:
-        with page.open("rb") as file:
-            return GENERATOR.encode() in file.read(500)
-    except OSError:
-        return False
+def outline_mark(outline: Path, folder: Path) -> str:
+    """Tells outlines apart, by where each lies as seen from its slides. It gives away no path."""
+    if outline in OUTLINES.values():
+        return outline.stem
+    place = outline.resolve()
+    with suppress(ValueError):  # on Windows, no path leads to another drive
+        place = Path(os.path.relpath(place, folder.resolve()))
+    return hashlib.sha256(os.fsencode(place.as_posix())).hexdigest()[:12]
 
 
-def render(talk: Talk, layouts: list[layout.Layout], media: Path, live: str) -> str:
+class Built(NamedTuple):
+    """What a page says of the talk that it was built from. Release 0.3.0 wrote no mark."""
+
+    title: str
+    mark: str | None
+
+    @classmethod
+    def read(cls, page: Path) -> "Built | None":
+        """None unless it is a page that `render` wrote."""
+        try:
+            with page.open("rb") as file:
+                head = file.read(20_000).decode(errors="replace")
+        except OSError:
+            return None
+        title, mark = re.search("<title>(.*?)</title>", head, re.DOTALL), re.search(f'"{MARK}" content="(.*?)"', head)
+        return cls(html.unescape(title[1]), mark and mark[1]) if title and GENERATOR in head[:500] else None
+
+
+def render(talk: Talk, layouts: list[layout.Layout], media: Path, live: str, mark: str) -> str:
     """`live` is what `live_panels` gave. If it is empty, the panels are replays."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(WEB), autoescape=True, trim_blocks=True, lstrip_blocks=True
@@ -40,7 +67,7 @@ def render(talk: Talk, layouts: list[layout.Layout], media: Path, live: str) -> 
         slides=list(zip(slides, layouts, starts, strict=False)),
         title=unstyled(slides[0].title),
         language=talk.language,
-        generator=GENERATOR,
+        generator=f'{GENERATOR}\n<meta name="{MARK}" content="{mark}">',
         layout=layout,
         measuring=measuring,
         media=MEDIA,

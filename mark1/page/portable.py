@@ -3,10 +3,11 @@
 from typing import Any
 
 from mark1.api.textbook import TextbookSetup
-from mark1.console.source import NO_SOURCE, Source, comments_in, note_line
+from mark1.console.source import NO_SOURCE, Source, comments_in
 from mark1.console.untrusted import files_named
 from mark1.errors import InputError, quoted
 from mark1.results.setup import Setup
+from mark1.scenario.saved import note_line
 from mark1.scenario.yaml_text import yaml_text
 from mark1.simulation.setup import PerceptronSetup
 from mark1.textbook.inline import with_points

@@ -53,12 +53,22 @@ function fail(reason) {
   throw reason;
 }
 
+/**
+ * Pyodide's quick way to call C from Python crashes WebKit on iOS 18.3, so there its own slower way is chosen.
+ * A worker cannot tell an iPad from a Mac, so this holds for Safari too. No browser on iOS calls itself Chrome.
+ * @param {string} source
+ */
+function safeForWebKit(source) {
+  const isWebKit = /AppleWebKit/.test(navigator.userAgent) && !/Chrome\//.test(navigator.userAgent);
+  return isWebKit ? source.replace("function getPyEMTrampolinePtr(){", "$&return 0;") : source;
+}
+
 async function loadPython({ interpreter, libraries, mark1 }) {
   const own = await interpreter.files;
   const wasm = new Response(own.get("pyodide.asm.wasm"), { headers: { "Content-Type": "application/wasm" } });
   const text = (name) => new TextDecoder().decode(own.get(name));
   const importOwn = (name) =>
-    import(`data:text/javascript,${encodeURIComponent(`${text(name)}\n//# sourceURL=${name}`)}`);
+    import(`data:text/javascript,${encodeURIComponent(`${safeForWebKit(text(name))}\n//# sourceURL=${name}`)}`);
   const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(
     ["pyodide.mjs", "pyodide.asm.mjs"].map(importOwn),
   );

@@ -3,7 +3,7 @@
 Commands, sweeps, exports, lectures and the docs all read it.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Any, Literal, NamedTuple
@@ -12,6 +12,9 @@ from mark1.results.steps import StepResult, step_results
 from mark1.wording import amount, percent, span
 
 Steps = list[StepResult]
+# Accuracy over time is scored at a finite number of points, which fall differently if a wait is cut into parts.
+TIME_ERROR = 0.01  # the share of the time into a wait to which a change is located
+SHARE_ERROR = 0.0025  # that this may leave in a share taken over time: one card in 400
 
 
 class Subject(NamedTuple):
@@ -31,6 +34,11 @@ class Memory(NamedTuple):
     name: str
     numbers: range  # of its steps
     taught_by: int | None  # the first of them that teaches it
+
+    def waits(self, steps: Sequence[StepResult]) -> list[int]:
+        """The numbers of its waits since it was first taught; or, if there are none, of the earlier ones."""
+        own = [number for number in self.numbers if steps[number].states("lasted_s")]
+        return [number for number in own if self.taught_by is None or number > self.taught_by] or own
 
 
 def teaches(step: StepResult) -> bool:
@@ -78,9 +86,8 @@ def waits(steps: Steps, summary: Mapping[str, Any]) -> Iterator[Subject]:
     """Each memory's waits since it was first taught, taken as one; and those of each name."""
     by_memory = {}
     for memory in memories(steps):
-        own = [number for number in memory.numbers if steps[number].states("lasted_s")]
-        if own := [number for number in own if memory.taught_by is None or number > memory.taught_by] or own:
-            by_memory[memory.name] = [steps[number] for number in own]
+        if numbers := memory.waits(steps):
+            by_memory[memory.name] = [steps[number] for number in numbers]
     named = [pair for own in by_memory.values() for pair in _by_name(own).items()]
     subjects = {name: own for name, own in named if sum(name == other for other, _ in named) == 1}
     whole = by_memory if len(by_memory) > 1 else dict(zip([""], by_memory.values(), strict=False))
@@ -134,6 +141,11 @@ class Measure:
     about: str
     of: Subjects | None = None
     by: Callable[[Steps], Any] | None = None
+
+    @property
+    def error(self) -> float:
+        """How far two runs can differ in it, on average, only because of the points at which they were scored."""
+        return SHARE_ERROR if self.of is each_memory and self.unit == "share" else 0.0
 
     def words(self, value: object) -> str:
         """A value as people read it."""

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
@@ -28,6 +29,8 @@ from mark1.scenario.values import (
 )
 
 GATES = ("and", "or", "xor", "nand", "nor", "xnor", "majority")
+NEGATIVE = ("-", "−", "–", "no", "n", "false", "f", "negative", "neg", "off")
+POSITIVE = ("+", "yes", "y", "true", "t", "positive", "pos", "on")
 GATE_INPUTS = 12
 # Each source of examples, with the keys that belong to it alone.
 SOURCES = {
@@ -163,6 +166,11 @@ class Curve(Section):
         return {"shape": given} if isinstance(given, str) else given
 
 
+def are_signs(names: Iterable[str]) -> bool:
+    """Whether some classes' names say by themselves which is the positive one."""
+    return all(name.lower() in NEGATIVE + POSITIVE for name in names)
+
+
 class Data(Section):
     """The examples: one of `gate`, `points`, `generated`, `curve` and `table`."""
 
@@ -186,6 +194,7 @@ class Data(Section):
     header: Whole | None = setting(None, "The line of column names, or 0 for none, where that is unclear.", ge=0)
     decimal: Annotated[str, one_of("point", "comma")] | None = setting(None, "The decimal mark, where that is unclear.")
     sheet: Text | None = setting(None, "The workbook's sheet, if several hold tables.")
+    signs: Switch = setting(True, "Take `+`, yes and true as the positive class, and not the later in the alphabet.")
     hold_out: OrNone[Share] = setting(None, "Keep this much of each class out of training, to test on.", "share", lt=1)
 
     @model_validator(mode="after")

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from mark1.errors import InputError, Key, dotted, plain, quoted, suggest
-from mark1.scenario import builtin, limits
+from mark1.scenario import builtin, limits, saved
 from mark1.scenario.section import Scenario
 from mark1.scenario.steps import STEP_KINDS
 from mark1.scenario.values import hyphenated, spelling
-from mark1.scenario.yaml_tree import from_python, from_yaml
+from mark1.scenario.yaml_tree import from_python, from_yaml, lines_of
 from mark1.wording import first_few
 
 ScenarioSource = str | os.PathLike[str] | Mapping[str, Any]
@@ -27,6 +27,7 @@ class Document:
     origin: str  # what messages call it
     folder: Path  # where its paths start
     overridden: list[Key] = field(default_factory=list)
+    note: dict[str, Any] = field(default_factory=dict)  # that the console added, if it saved this
 
     @classmethod
     def open(cls, source: ScenarioSource, overrides: Mapping[str, Any] | None = None) -> "Document":
@@ -51,7 +52,9 @@ class Document:
             raise InputError(f"{origin}: the file is empty. `mark1 new NAME` writes a scenario to start from.")
         if not isinstance(tree, dict):
             raise InputError(f"{origin}:1: expected settings such as cards: and steps:, not {quoted(tree)}.")
-        return cls(tree, name, origin, folder or Path.cwd())
+        note = saved.note_in(lines_of(data))
+        saved.upgrade(tree, note)
+        return cls(tree, name, origin, folder or Path.cwd(), note=note)
 
     @classmethod
     def _read(cls, name: str) -> "Document":
@@ -67,6 +70,11 @@ class Document:
     def get(self, *key: str) -> Any:
         """What was typed at a key, or None."""
         return _at(self.tree, *key)
+
+    @property
+    def is_from_0_3(self) -> bool:
+        """Whether the console of release 0.3.0 or earlier saved it. Later notes name their release."""
+        return bool(self.note) and "release" not in self.note
 
     def states(self, scenario: Scenario) -> bool:
         """Whether this is a scenario's own settings, as `resolved` writes them, and nothing has been changed."""
@@ -172,6 +180,11 @@ def _step_place(steps: list[Any], part: str, rest: list[str], key: str) -> tuple
     named = list(_named_steps(steps))
     found = [path for name, path in named if name == part]
     if part.isdecimal() and len(part) < 10 and int(part) < len(steps):
+        if any(path != [part] for path in found):
+            raise InputError(
+                f"override {plain(key)}: {quoted(part)} is the name of one step, and the number of another, counting "
+                "from 0. Give that step a name with a letter in it."
+            )
         found = [[part]]
     if len(found) != 1:
         names = [name for name, _ in named]

@@ -1,5 +1,6 @@
 """The kinds of fault, and the settings of one."""
 
+import math
 from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import model_validator
@@ -52,6 +53,16 @@ class Fault(Section):
     @property
     def part(self) -> Part:
         return KINDS[self.kind].part
+
+    def struck(self, total: int) -> int:
+        """How many of so many parts it strikes."""
+        if self.units is not None:
+            return len(set(self.units))
+        if self.count is not None:
+            return self.count
+        if self.share is not None:
+            return math.floor(self.share * total + 0.5)
+        return total if self.part == "shaft" else 1
 
     @model_validator(mode="after")
     def _one_extent(self) -> Self:

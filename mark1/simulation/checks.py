@@ -9,6 +9,7 @@ from mark1.errors import InputError, Key, blaming, check_known, quoted
 from mark1.scenario.faults import Fault
 from mark1.scenario.machine import Machine, Response
 from mark1.scenario.vary import check_placements
+from mark1.wording import counted
 
 if TYPE_CHECKING:
     from mark1.simulation.setup import PerceptronSetup
@@ -29,7 +30,7 @@ def check_meaning(setup: PerceptronSetup) -> None:
             raise InputError(f"{message} Give two or more.", ("cards",))
     check_machine(scenario.machine, setup)
     for place, fault in enumerate(scenario.faults):
-        check_repairable(fault, ("faults", place))
+        check_effect(fault, setup, ("faults", place))
     if scenario.probe.deck:
         check_known("deck", scenario.probe.deck, scenario.decks, ("probe", "deck"))
     for number, task in enumerate(setup.tasks):
@@ -62,7 +63,15 @@ def check_victims(fault: Fault, setup: PerceptronSetup, key: Key) -> None:
             raise InputError(f"there is no part {unit}. They are numbered from 0 to {total - 1}.", (*key, "units"))
 
 
-def check_repairable(fault: Fault, key: Key) -> None:
+class StrikesNothing(InputError):
+    """A fault whose share is less than half of one part."""
+
+
+def check_effect(fault: Fault, setup: PerceptronSetup, key: Key) -> None:
+    total = setup.parts.count(fault.part, setup.scenario.machine)
+    if fault.share and fault.part != "lamp" and not fault.struck(total):
+        message = f"{100 * fault.share:g}% of {counted(total, fault.part)} is none. Give a larger share, or count: 1."
+        raise StrikesNothing(message, (*key, "share"))
     if fault.part == "shaft" and fault.lasts:
         raise InputError("a jolt is over at once, and leaves nothing to repair. Remove it.", (*key, "lasts"))
 

@@ -88,13 +88,8 @@ class FaultInjector:
         total = self.setup.parts.count(fault.part, self.machine.settings)
         if fault.units is not None:
             return np.unique(np.array(fault.units, np.intp))
-        count = total if fault.part == "shaft" else 1
-        if fault.count is not None:
-            count = fault.count
-        elif fault.share is not None:
-            count = math.floor(fault.share * total + 0.5)
         sound = np.delete(np.arange(total), self.machine.faults.struck(fault.kind))
-        return np.sort(generator.choice(sound, min(count, len(sound)), replace=False))
+        return np.sort(generator.choice(sound, min(fault.struck(total), len(sound)), replace=False))
 
     def _keep_until_repaired(self, damage: Damage) -> None:
         self.broken[damage.number] = damage

@@ -4,10 +4,12 @@ import math
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from mark1.wording import interval
 
 Range = tuple[float, float]
+Found = TypeVar("Found", "Estimate", "MedianDifference")
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,12 @@ def estimate(values: Sequence[float], least: float = -math.inf, most: float = ma
     sd = statistics.stdev(values)
     reach = standard_errors(count) * sd / math.sqrt(count)
     return Estimate(count, mean, sd, max(least, mean - reach), min(most, mean + reach))
+
+
+def widened(found: Found, error: float) -> Found:
+    """An estimate whose interval also allows for an error that more seeds would not average away."""
+    low, high = (None if end is None else end + by for end, by in ((found.low, -error), (found.high, error)))
+    return replace(found, low=low, high=high)
 
 
 def proportion(values: Sequence[float]) -> Estimate:

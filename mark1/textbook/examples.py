@@ -10,9 +10,7 @@ from mark1.arrays import Array, Bools, Floats
 from mark1.errors import InputError
 from mark1.results.record import Record, grouped
 from mark1.rng import stream
-
-NEGATIVE = ("-", "−", "–", "no", "n", "false", "f", "negative", "neg", "off")
-POSITIVE = ("+", "yes", "y", "true", "t", "positive", "pos", "on")
+from mark1.scenario.data import POSITIVE, are_signs
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,8 +23,10 @@ class Examples:
     notes: tuple[str, ...] = ()  # what was decided in reading them
 
     @classmethod
-    def labelled(cls, inputs: Floats, labels: Sequence[str], columns: Sequence[str] = ()) -> "Examples":
-        classes = in_order(set(labels))
+    def labelled(
+        cls, inputs: Floats, labels: Sequence[str], columns: Sequence[str] = (), signs: bool = True
+    ) -> "Examples":
+        classes = in_order(set(labels), signs)
         numbers = {name: number for number, name in enumerate(classes)}
         names = tuple(columns) or coordinates(inputs.shape[1])
         return cls(inputs, np.array([numbers[label] for label in labels], np.int32), names, classes)
@@ -63,9 +63,9 @@ class Examples:
         return cls(arrays["inputs"], arrays["targets"], columns, classes, names["target"], notes)
 
 
-def in_order(labels: set[str]) -> tuple[str, ...]:
+def in_order(labels: set[str], signs: bool = True) -> tuple[str, ...]:
     """Class names in order. Numbers and signs are sorted by value, so that 2 comes before 10, and - before +."""
-    if all(label.lower() in NEGATIVE + POSITIVE for label in labels):
+    if signs and are_signs(labels):
         return tuple(sorted(sorted(labels), key=lambda label: label.lower() in POSITIVE))
     try:
         return tuple(sorted(sorted(labels), key=lambda label: float(label.replace("−", "-"))))

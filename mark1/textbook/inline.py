@@ -4,7 +4,7 @@ from typing import Any, TypeVar
 
 from mark1.scenario.data import Data, Point
 from mark1.scenario.textbook import NetworkScenario, Textbook
-from mark1.textbook.examples import Examples, coordinates
+from mark1.textbook.examples import Examples, coordinates, in_order
 from mark1.textbook.network_training import method_of
 
 S = TypeVar("S", bound=Textbook)
@@ -19,6 +19,8 @@ def points_of(examples: Examples) -> tuple[Point, ...]:
 def with_points(scenario: S, examples: Examples) -> S:
     """The scenario with these examples, which must have classes, as its points. It then trains just as before."""
     source: dict[str, Any] = {"points": points_of(examples), "hold_out": scenario.data.hold_out}
+    if examples.classes != in_order(set(examples.classes)):
+        source["signs"] = False
     if examples.columns != coordinates(len(examples.columns)):
         source["names"] = (*examples.columns, examples.target)
     changes: dict[str, Any] = {"data": Data.model_construct(**source)}

@@ -45,7 +45,7 @@ def examples_of(scenario: Textbook) -> Examples:
         if data.curve:
             return curve(data.curve)
         folder = Path(scenario.relative_to)
-        examples = typed_points(data.points, data.names) if data.points else table_examples(data, folder)
+        examples = typed_points(data.points, data.names, data.signs) if data.points else table_examples(data, folder)
         check_size(*examples.inputs.shape)
         if 0 < max(examples.inputs.max(), -examples.inputs.min()) < 1e-100:
             raise InputError("every input is below 1e-100, too small to multiply. Use smaller units.")
@@ -59,8 +59,9 @@ def examples_of(scenario: Textbook) -> Examples:
         return examples
 
 
-def typed_points(points: Sequence[Point], names: Sequence[str] | None) -> Examples:
-    examples = Examples.labelled(np.array([point[:-1] for point in points]), [point[-1] for point in points])
+def typed_points(points: Sequence[Point], names: Sequence[str] | None, signs: bool = True) -> Examples:
+    inputs, labels = np.array([point[:-1] for point in points]), [point[-1] for point in points]
+    examples = Examples.labelled(inputs, labels, signs=signs)
     return replace(examples, columns=tuple(names[:-1]), target=names[-1]) if names else examples
 
 

@@ -48,7 +48,7 @@ def _examples(data: Data, folder: Path) -> Examples:
     numbers, labels = roles.read()
     names = tuple(table.names[column] for column in roles.inputs)
     if labels:
-        examples = Examples.labelled(numbers, labels, names)
+        examples = Examples.labelled(numbers, labels, names, data.signs)
     else:
         examples = Examples(numbers[:, :-1].copy(), numbers[:, -1].copy(), names, ())
     notes = [] if table.headed else [f"{table.origin} has no header, so its columns are named 1 to {len(table.names)}."]

@@ -31,3 +31,13 @@ def test_every_extra_for_users_is_offered():
 
 def test_the_citation_is_of_this_version():
     assert yaml.safe_load((ROOT / "CITATION.cff").read_bytes())["version"] == mark1.__version__
+
+
+def test_under_uv_the_advice_keeps_the_extras_on_its_receipt(monkeypatch, tmp_path, capsys):
+    (tmp_path / "uv-receipt.toml").write_text('[tool]\nrequirements = [{ name = "mark1", extras = ["page"] }]')
+    monkeypatch.setattr(subprocess, "run", lambda words: subprocess.CompletedProcess(words, 0))
+    install.install(["heic"])
+    assert capsys.readouterr().out == ""
+    monkeypatch.setattr(sys, "prefix", str(tmp_path))
+    install.install(["heic"])
+    assert 'uv tool install "mark1[heic,page] @ ' in capsys.readouterr().out

@@ -221,3 +221,35 @@ def test_the_sheet_says_what_was_changed_and_what_looks_amiss(tmp_path, here, pi
     assert "changed after the download" in ed["flags"] and ed["changes"] == bo["changes"]
     assert (fay["student"], fay["1a answer"]) == ("Fay", "whole") and "cut short" in fay["error"]
     assert "is a file" in nosy["error"]
+
+
+@pytest.mark.parametrize("form", ["signed", "binary"])
+def test_homework_of_0_2_0_keeps_the_class_that_was_then_positive(tmp_path, here, form):
+    text = "model: neuron\ndata: {points: [[0, 1, %s], [1, 0, %s], [1, 1, %s]]}\nneuron: {form: %s, start: "
+    text += '{weights: [1, -1], bias: 0}}\n# mark1 console: {"moment": 0, "whole": true, "typed": false%s}\n'
+    seen = mark1.run(hand_in(tmp_path / "letters.yaml", "s1", text % ("a", "b", "a", form, "")))  # + came before -
+    old = hand_in(tmp_path / "class/old.yaml", "s1", text % ("+", "'-'", "+", form, ""))
+    hand_in(tmp_path / "class/new.yaml", "s2", text % ("+", "'-'", "+", form, ', "limit": null'))
+    called(tmp_path, "export", "class", "--out", "marks")
+    with (tmp_path / "marks/summary.csv").open(encoding="utf-8-sig") as file:
+        updates = {row["student"]: int(row["updates"]) for row in csv.DictReader(file)}
+    assert updates["s1"] == seen.summary["updates"] != updates["s2"]
+    session = opened("tiny")
+    do(session, "open_text", text=old.read_text())
+    do(session, "open_text", text=session.text())  # saved by this release, and opened again
+    assert session.panel.classes == ("+", "-")
+
+
+def test_a_fault_that_struck_nothing_in_a_demonstration_of_0_3_0_still_strikes_nothing(tmp_path):
+    text = QUICK.replace("}}]", "}}, {fault: {kind: dead-unit, share: 1%%}}]") % 4
+    session = opened("tiny")
+    do(session, "open_text", text=text + '# mark1 console: {"at": [0, 0], "typed": true}\n')
+    run = mark1.run(hand_in(tmp_path / "again.yaml", "s1", session.text()))
+    assert run.faults["parts"].tolist() == [""]
+
+
+@pytest.mark.parametrize("kind", ["zip", "tar", "gztar"])
+def test_an_archive_is_refused_as_one_to_unpack(tmp_path, kind):
+    hand_in(tmp_path / "class/s1.yaml", "s1")
+    with pytest.raises(mark1.InputError, match="Unpack"):
+        called(tmp_path, "export", shutil.make_archive(tmp_path / "all", kind, tmp_path / "class"))

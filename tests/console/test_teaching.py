@@ -15,8 +15,8 @@ from mark1.api.entry import prepare
 from mark1.console import saving, server
 from mark1.console.autosave import Autosave
 from mark1.console.session import UNDONE_OPENINGS, Session
-from mark1.console.source import NOTE
 from mark1.errors import InputError
+from mark1.scenario.saved import NOTE
 from tests.cli.calling import called
 from tests.console import drawings
 from tests.console.sessions import accuracy, do, frame, opened, saved_run, settle, taught, weights

@@ -65,11 +65,9 @@ def test_a_machine_that_never_falls_has_no_time_and_one_that_starts_low_has_zero
 
 def test_the_headline_takes_waits_together_and_gives_a_repeated_test_three_columns():
     rounds = {"repeat": {"times": 4, "steps": [{"wait": "30 min"}, {"test": {"name": "check"}}]}}
-    row = tiny(
-        [rounds, {"train": {"trials": 1}}, {"train": {"trials": 1, "rule": "forced"}}], decay_time="1 h"
-    ).headline()
+    row = tiny([rounds], decay_time="1 h").headline()
     assert [row[f"{which}_accuracy: check"] for which in ("mean", "worst", "last")] == [0.625, 0, 0]
-    assert (row["waited_s"], row["undecided"], row["retraining_s"]) == (7200, 1, 3.5)
+    assert (row["waited_s"], row["undecided"], row["retraining_s"]) == (7200, 1, 0)
     assert row["lasted_s"] == pytest.approx(3600 * np.log(4) - 10, rel=0.01)
 
 

@@ -272,7 +272,7 @@ def test_the_drift_marks_where_a_wait_falls_below_good_enough(week):
     wait, figure = week.summary["steps"][1], week.figure()
     (mark,) = (line for line in figure.axes[1].lines if line.get_marker() == "v")
     assert mark.get_xydata().tolist() == [[wait["start_s"] + wait["lasted_s"], 0.9]]
-    assert f"below 90% after {span(wait['lasted_s'])} of waiting" in words(figure)
+    assert span(wait["lasted_s"]) in mark.get_label()
     assert f"first fell below 90% after {span(wait['lasted_s'])}" in week.report_content().paragraphs[1]
 
 

@@ -12,7 +12,7 @@ import mark1
 from mark1.errors import InputError
 from mark1.lecture.folder import build
 from mark1.lecture.layout import lay_out
-from mark1.lecture.outline import read_outline
+from mark1.lecture.outline import OUTLINES, read_outline
 from mark1.lecture.slides import unstyled
 from mark1.results.folder import WRITTEN, contents
 from mark1.wording import percent
@@ -185,3 +185,17 @@ def test_the_outline_in_the_docs_builds(tmp_path):
     slides = build(outline, tmp_path / "mine", update=True)[0].slides
     assert unstyled(slides[2].title) == f"It got {percent(mark1.run('e-vs-x').summary_row()['accuracy'])} right"
     assert slides[3].cues == [["E", "E"], ["E"]]
+
+
+def test_a_folder_is_updated_only_from_its_own_outline(home):
+    page, copy = home / "out/index.html", shutil.copy(home / "talk.md", home / "other.md")
+    before = page.read_bytes()
+    for outline in (OUTLINES["technical"], copy):
+        with pytest.raises(InputError, match="another outline"):
+            build(outline, home / "out", update=True)
+    assert page.read_bytes() == before
+    page.write_bytes(re.sub(rb'<meta name="mark1-outline".*', b"", before))  # as 0.3.0 wrote it
+    with pytest.raises(InputError, match="another outline"):
+        build(OUTLINES["technical"], home / "out", update=True)
+    build(home / "talk.md", home / "out", update=True)
+    assert page.read_bytes() == before

@@ -109,3 +109,26 @@ def test_a_file_that_was_cut_short_says_so(browser, page_file, tmp_path):
     with browser.new_context() as context:
         (page := context.new_page()).goto(cut.as_uri())
         page.locator("#link").get_by_text("This file is incomplete").wait_for()
+
+
+IPAD = (
+    "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7) AppleWebKit/605.1.15 (KHTML, like Gecko) Version/18.3 Safari/605"
+)
+# Runs before the worker's own code, and notes the names that each WebAssembly module exports.
+SPY = """{
+    const spy = `self.exported = []; WebAssembly.Instance = new Proxy(WebAssembly.Instance, { construct(Real, given) {
+        const made = new Real(...given); exported.push(...Object.keys(made.exports)); return made; } });`;
+    const module = (text) => JSON.stringify(`data:text/javascript,${encodeURIComponent(text)}`);
+    window.Worker = new Proxy(Worker, { construct: (Real, [url, options]) =>
+        new Real(JSON.parse(module(`import ${module(spy)}; import ${JSON.stringify(url)};`)), options) });
+}"""
+
+
+@pytest.mark.parametrize(("agent", "used"), [(None, True), (IPAD, False)], ids=["Chromium", "iPad"])
+def test_the_trampoline_that_crashes_ios_is_not_used_in_webkit(browser, page_file, agent, used):
+    with browser.new_context(user_agent=agent) as context:
+        page = context.new_page()
+        page.add_init_script(SPY)
+        page.goto(page_file.as_uri())
+        expect(page.locator("body")).to_have_attribute("data-link", "ready", timeout=120_000)
+        assert ("trampoline_call" in page.workers[0].evaluate("exported")) == used

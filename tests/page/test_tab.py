@@ -16,6 +16,7 @@ from mark1.errors import InputError
 from mark1.page import links
 from mark1.page.portable import portable_text
 from mark1.scenario import limits
+from tests.cli.calling import called
 from tests.console.sessions import frame, weights
 
 STEPS = "\nsteps: [test]"
@@ -169,3 +170,28 @@ def test_a_lecturers_comments_go_in_and_no_file_name_with_them(pictures, tmp_pat
     text = portable_text(prepare(pictures), Source(commented))
     assert text.startswith("# Ours\n# look\n# machine: {association: {units: 64}}  # look\n")
     assert "private" not in text
+
+
+COMMENTED = """\
+# For the marker: SECRET
+title: "# kept"  # SECRET
+cards:
+  classes:
+    T:
+      bitmap: |  # SECRET
+        ###
+        .#.
+    # SECRET
+    L: {letter: L}
+steps: [test]  # SECRET
+"""
+
+
+def test_a_scenarios_comments_reach_the_students_only_when_asked_for(fetched, tmp_path):
+    (tmp_path / "task.yaml").write_text(COMMENTED)
+    bare = Source(COMMENTED).uncommented()
+    assert bare.resolved == Source(COMMENTED).resolved and bare.text.count("\n") == COMMENTED.count("\n") - 2
+    for options, count in (([], 0), (["--comments", "--force"], 5)):
+        called(tmp_path, "page", "task.yaml", *options)
+        html = (tmp_path / "mark1.html").read_text("utf-8").partition('data-archive="')[0]
+        assert html.count("SECRET") == count and "# of each step" in html  # as in the built-in worn-machine

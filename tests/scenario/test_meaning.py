@@ -119,3 +119,23 @@ def test_a_key_that_means_no_step_or_another_kind_is_refused(key, message):
 def test_a_fault_that_can_never_come_is_pointed_out_before_the_run(tmp_path):
     said = called(tmp_path, "check", "tiny", "--set", "faults=[{kind: jolt, at: 200 days}]").stdout
     assert "The jolt at 200 days never comes" in said
+
+
+@pytest.mark.parametrize("place", ["steps", "faults"])
+def test_a_fault_whose_share_is_no_part_is_refused(place):
+    def run(share):
+        fault = {"kind": "dead-unit", "share": share}
+        return mark1.run("tiny", overrides={place: [{"fault": fault} if place == "steps" else fault]})
+
+    assert [run(share).faults["parts"][0].count(" ") for share in ("13%", "50%")] == [0, 1] and run(0)
+    with pytest.raises(mark1.InputError, match=rf"{place}\.0.*share"):
+        run("12%")
+
+
+def test_a_number_that_names_one_step_and_counts_another_is_refused():
+    scenario = {"cards": {"letters": "EX"}, "steps": [{"wait": "1 h", "name": name} for name in (1, 2, 7)]}
+    assert mark1.run(scenario, overrides={"steps.7.wait": "9 h"}).steps[2].length_s == 9 * 3600
+    with pytest.raises(mark1.InputError, match="name of one step"):
+        mark1.run(scenario, overrides={"steps.1.wait": "9 h"})
+    with pytest.raises(mark1.InputError, match="name of step 1"):
+        mark1.run(scenario, overrides={"steps.0.name": 3}).figure("histogram", step="3")

@@ -235,3 +235,13 @@ def test_a_mistaken_call_is_refused_and_loses_nothing(mistake, message):
         mistake(sim)
     sim.show("E")
     assert [step["kind"] for step in sim.result().summary["steps"]] == ["wait", "by_hand"]
+
+
+def test_a_simulators_picture_counts_the_trials_so_far(monkeypatch):
+    monkeypatch.setattr("mark1.figures.perceptron.notebook.machine_png", lambda setup, now, trials: trials)
+    sim = mark1.Simulator("e-vs-x")
+    sim.do({"train": {"trials": 200}})
+    sim.step()
+    sim.show("X")
+    sim.teach("E")
+    assert sim._repr_png_() == 202

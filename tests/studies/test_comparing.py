@@ -15,8 +15,9 @@ import mark1
 from mark1.figures import markup
 from mark1.figures.page import TextTable
 from mark1.studies.sweep import entry
+from mark1.wording import amount
 from tests.cli.calling import called
-from tests.figures.layout import layout_faults
+from tests.figures.layout import drawn_texts, layout_faults
 from tests.studies.test_drift_sweep import DECAY, MINUTES, NIGHT, OVER, ZONE, halves
 
 KEPT = Path(__file__).with_name("sweep_0_2_0")  # as that release wrote OVER, but without the report's pictures
@@ -173,3 +174,62 @@ def test_every_figure_of_a_sweep_fits_one_column(compared):
     figures = [(two_keys, kind, ()) for kind in ("means", "time", "map")]
     for done, kind, measures in [*figures, (compared[0], "means", ("accuracy", "lasted_s", "trials"))]:
         assert layout_faults(done.figure(*measures, kind=kind, style="paper", width="3.4in")) == []
+
+
+def test_a_resumed_sweep_sees_a_changed_law_that_only_a_later_combination_shows(tmp_path):
+    hours = [1]
+
+    def leak(shafts, seconds):
+        late = np.maximum(0, shafts.idle_s + seconds - 3600) - np.maximum(0, shafts.idle_s - 3600)
+        return {"leak": -shafts.when_driven * late / 3600 / 100 / hours[0]}
+
+    sweeping = partial(mark1.sweep, "tiny", {"steps.1.wait": ["1 min", "8 h"]}, 2, overrides=NIGHT, law=leak, jobs=1)
+    first = sweeping(out=tmp_path / "sweep", report=False)
+    assert sweeping(out=tmp_path / "sweep", report=False).rows == first.rows
+    hours[0] = 2
+    assert sweeping().rows == first.rows  # no measure shows it, but the weights do
+    with pytest.raises(mark1.InputError, match="different sweep"):
+        sweeping(out=tmp_path / "sweep", report=False)
+
+
+def test_seeds_that_are_all_one_run_give_no_interval():
+    changes = {"steps": NIGHT["steps"], DECAY: "1 h", ZONE: 0.5}
+    done = mark1.sweep("tiny", {"machine.potentiometers.speed_spread": [0, "10%"]}, 6, overrides=changes, jobs=1)
+    assert done.one_run == [True, False]
+    alike, varied = (own["lasted_s"] for _, own in done.summaries)
+    assert (alike.count, alike.low, alike.high) == (1, None, None) and varied.low < varied.high
+    assert done.summaries[0][1]["ended_by = perfect"].low is None and done.contrasts[1]["lasted_s"].count == 6
+    assert "seed changes nothing" in done.markdown()
+
+
+def test_a_sweep_takes_seeds_of_text_as_a_run_does(tmp_path):
+    done = mark1.sweep(MACHINES[0], seeds=["s1024", 7], jobs=1, out=tmp_path / "sweep", report=False)
+    assert done.table["seed"] == mark1.load_sweep(tmp_path / "sweep").table["seed"] == ["s1024", 7]
+    assert done.table["accuracy"][0] == mark1.run(MACHINES[0], "s1024").headline()["accuracy"]
+
+
+@pytest.fixture(scope="module")
+def wide():
+    over = {ZONE: [0.1, 0.2], DECAY: [f"{hours} h" for hours in range(1, 17)]}
+    return mark1.sweep("tiny", over, 2, overrides=NIGHT, measures="mean_accuracy", jobs=1)
+
+
+def test_no_combination_is_left_out_of_a_figure(wide):
+    curves = [line for axes in wide.figure(kind="time").axes for line in axes.lines if len(line.get_xdata()) > 2]
+    assert len(curves) == 32
+    points = [y for axes in wide.figure().axes for line in axes.lines if line.get_marker() == "o" for y in line._y]
+    assert sorted(points) == pytest.approx(sorted(100 * own["mean_accuracy"].mean for _, own in wide.summaries))
+
+
+@pytest.mark.parametrize("width", [None, "170mm", "120mm", "86mm"])
+def test_a_map_shows_the_intervals_that_it_promises(width):
+    over = {UNITS: [10, 20, 30, 40, 50, 60], "training.pulse": ["1 s", "2 s"]}
+    done = mark1.sweep(MACHINES[0] | {"steps": [{"train": {"trials": 20}}, "test"]}, over, 3, jobs=1)
+    figure = done.figure("accuracy", kind="map", width=width)
+    written = " ".join(text.get_text() for text in drawn_texts(figure))
+    assert all(amount(100 * own["accuracy"].low) in written for _, own in done.summaries) and "…" not in written
+
+
+def test_latex_has_only_what_pdftex_can_set_or_says_that_it_does_not():
+    assert markup.latex(TextTable(["ν ≤ 0.1"], [["Ω"]]), "ΑΒΓ αβγ").isascii()
+    assert "LuaLaTeX" in markup.latex(TextTable(["感知机"], [["1"]]), "")

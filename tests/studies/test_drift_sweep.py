@@ -22,7 +22,10 @@ from tests.studies.test_sweep import read
 
 DECAY, ZONE = "machine.potentiometers.decay_time", "machine.response.dead_zone"
 # The tiny machine's weaker sum is 1. Decay takes that into the dead zone after decay_time × ln(1 / zone).
-NIGHT = {"steps": [{"train": {"until": "perfect"}}, {"wait": "4 h"}]}
+NIGHT = {
+    "steps": [{"train": {"until": "perfect"}}, {"wait": "4 h"}],
+    "machine.potentiometers.speed_spread": "0.01%",  # or else all seeds would give one run
+}
 OVER = {DECAY: ["1 h", "3 h"], ZONE: [0.2, 0.5]}
 MINUTES = 60 * np.array([np.log(5), np.log(2), np.nan, 3 * np.log(2)])  # the third would be 4.8 h
 

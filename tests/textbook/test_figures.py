@@ -82,3 +82,10 @@ def test_the_animation_has_a_frame_for_each_moment(tmp_path, name, overrides, fr
 def test_a_figure_with_nothing_to_show_says_why(mlp):
     with pytest.raises(mark1.InputError, match="compares no sizes"):
         mlp({"gate": "and"}).figure("widths")
+
+
+def test_the_boundary_says_how_far_its_dotted_lines_are_from_the_best_line():
+    points = [[9, 0, "a"], [9, 3, "a"], [12, 0, "b"], [12, 3, "b"]]
+    run = mark1.run({"model": "neuron", "data": {"points": points}, "neuron": {"passes": 9}})
+    (label,) = (text.get_text() for text in run.figure("boundary").legends[0].get_texts() if "best" in text.get_text())
+    assert "1.5" in label and run.summary["margin"] < 0.2

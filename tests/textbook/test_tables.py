@@ -379,3 +379,11 @@ def test_it_is_refused_with_the_cause(read, text, data, said):
     with pytest.raises(InputError) as refusal:
         read(text, **data)
     assert said in str(refusal.value)
+
+
+@pytest.mark.parametrize("header", ["", "1,2,3,4\n", "V1,V2,V3,V4\n", "Column1,Column2,Column3,Column4\n"])
+def test_serial_numbers_are_no_input_under_a_header_that_only_numbers_the_columns(tmp_path, header):
+    rows = [f"{8_000_000 + n * 7919 % 1000},{'PQ'[n % 2]},{n % 2 + n / 50:.2f},{n / 7:.2f}\n" for n in range(30)]
+    (tmp_path / "t.csv").write_text(header + "".join(rows))
+    with pytest.raises(mark1.InputError, match="ignore"):
+        mark1.run({"model": "neuron", "data": {"table": str(tmp_path / "t.csv")}})

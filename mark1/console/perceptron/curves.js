@@ -109,7 +109,7 @@ export const canForget = () =>
 /** The moments, up to a position, at which the accuracy fell below good enough in a wait. */
 export const fallsUpTo = (position) =>
   state.timeline
-    .flatMap(({ fall }, step) => (fall ? [{ position: [step, fall.done], after: fall.after }] : []))
+    .flatMap(({ fall }, step) => (fall ? [{ position: [step, fall.done], when: fall.when }] : []))
     .filter((fall) => compare(fall.position, position) <= 0);
 
 /** Draw the line, and a ring at each fall below it. Gives their key. */
@@ -122,7 +122,7 @@ function drawGoodEnough({ pen, x, y }) {
   const falls = fallsUpTo(frame.position);
   for (const { position } of falls) ring(pen, x(position), level, 0.3 * unit, colour.wrong, 0.12 * unit);
   const last = falls.length > 1 ? `${falls.length} times, last ` : "";
-  const fell = falls.length ? [span("wrong fall", `fell below ${last}after ${falls.at(-1).after}`)] : [];
+  const fell = falls.length ? [span("wrong fall", `fell below ${last}${falls.at(-1).when}`)] : [];
   return [span("wrong good-enough", `good enough: ${percent(layout.goodEnough)}`), ...fell];
 }
 

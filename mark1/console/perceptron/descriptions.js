@@ -60,6 +60,6 @@ function forgetting() {
   const { frame, layout } = state;
   if (!canForget()) return "";
   const falls = fallsUpTo(frame.position).slice(-STEPS);
-  const told = falls.map(({ position, after }) => ` It fell below that ${after} into step ${position[0] + 1}.`);
+  const told = falls.map(({ when }) => ` It fell below that ${when}.`);
   return `Good enough is ${percent(layout.goodEnough)}.${told.join("")}`;
 }

@@ -5,6 +5,7 @@ They use the panel's plain words: the eye and its spots, the dials and their mot
 
 from collections import Counter
 
+from mark1.analysis.summing_up import all_waits
 from mark1.console.perceptron.cursor import Cursor
 from mark1.console.perceptron.hand import HeldCard, rehearses
 from mark1.machine.clock import seconds
@@ -203,8 +204,10 @@ def _outcome(cursor: Cursor, step: int) -> str:
         return f"Rehearsed {counted(len(task.deck.sources), 'card')}: {counts}."
     if task.deck.kind in ("fresh", "held-out"):  # the other kinds depend on a log of what was taught, which runs keep
         result = result.plus(cards=task.deck.kind)
-    verdict = cursor.verdict()
-    return task.sentence(result) + (f" {verdict.reason}" if verdict else "")
+    if verdict := cursor.verdict():
+        return f"{task.sentence(result)} {verdict.reason}"
+    whole_run = all_waits(cursor.timeline.setup, cursor.timeline.results) if cursor.at_end else ""
+    return f"{task.sentence(result)} {whole_run}".rstrip()
 
 
 def _damage(damage: Damage, repaired: bool) -> str:
@@ -250,6 +253,8 @@ def _wait(cursor: Cursor, event: Event, task: WaitTask) -> str:
     change = f"it is still {after} right" if before == after else f"it went from {before} right to {after}"
     if len(cursor.timeline.setup.test_decks) > 1:
         change = f"on {named(cursor.timeline.measured or 'cards')} {change}"
+    if whole_run := all_waits(cursor.timeline.setup, cursor.timeline.results[: cursor.on_panel.place[0] + 1]):
+        return f"{said} {capitalised(change)}. {whole_run}"
     if result.lasted_s is None:
         return f"{said} {capitalised(change)}, and never fell below {line}."
     fall = f"fell below {line} after {span(result.lasted_s)}" if result.lasted_s else f"began below {line}"

@@ -341,8 +341,11 @@ class PerceptronPanel(Panel):
             raise InputError(f"There is no intervention {quoted(name)}.")
         if name in ("train", "test") and not self.setup.library.has_cards:
             raise InputError("This machine has no cards of its own. Teach it by hand.")
-        what, step = INTERVENTIONS[name]
-        self._perform(Step.model_validate(step))
+        what, stated = INTERVENTIONS[name]
+        step = Step.model_validate(stated)
+        if (fault := step.fault) and (total := self.setup.parts.count(fault.part, self.setup.scenario.machine)):
+            step = step if fault.struck(total) else Step.model_validate({"fault": {"kind": fault.kind, "count": 1}})
+        self._perform(step)
         return what
 
     @action

@@ -95,7 +95,7 @@ def steps(timeline: Timeline) -> Data:
                 "instant": not task.has_trials and not task.step.wait,
                 "wait": task.step.wait,
             }
-            | (_times(results[number]) if number < len(results) else {})
+            | (_times(setup, number, results[number]) if number < len(results) else {})
             for number, task in enumerate(setup.tasks)
         ],
         "lessons": [
@@ -110,10 +110,12 @@ def steps(timeline: Timeline) -> Data:
     }
 
 
-def _times(result: StepResult) -> Data:
+def _times(setup: PerceptronSetup, number: int, result: StepResult) -> Data:
     """When a step that has been run ended, and where in a wait the accuracy fell below good enough, if it did."""
-    fall = result.lasted_s and {"done": result.lasted_s / result.length_s, "after": span(result.lasted_s)}
-    return {"ends": result.end_s, "fall": fall or None}
+    if not result.lasted_s:
+        return {"ends": result.end_s, "fall": None}
+    when = f"{span(result.lasted_s)} into {setup.step_name(number)}"
+    return {"ends": result.end_s, "fall": {"done": result.lasted_s / result.length_s, "when": when}}
 
 
 class Frames:

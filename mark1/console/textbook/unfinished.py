@@ -55,7 +55,7 @@ def _with_points(opened: Demonstration, points: tuple[data.Point, ...]) -> Demon
     if any(len(point) != len(earlier.columns) + 1 for point in points):
         raise InputError("the points do not fit the scenario.")
     inputs = np.array([point[:-1] for point in points], float).reshape(-1, len(earlier.columns))
-    classes = in_order({*earlier.classes, *(point[-1] for point in points)})
+    classes = in_order({*earlier.classes, *(point[-1] for point in points)}, opened.scenario.data.signs)
     targets = np.array([classes.index(point[-1]) for point in points], np.int32)
     window = opened.window
     if (abs(window.places(inputs) - 0.5) > 0.5).any():

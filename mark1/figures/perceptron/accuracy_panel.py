@@ -85,7 +85,9 @@ def forgetting(axes: Axes, run: Outcome) -> None:
         return
     level, width = run.record.scenario.probe.good_enough, 0.7 * rcParams["lines.linewidth"]
     axes.axhline(level, color=RED, linestyle=":", linewidth=width, label=f"good enough: {percent(level)}")
-    if falls := {step.start_s + step.lasted_s: step.lasted_s for step in run.steps if step.lasted_s}:
+    if falls := {number: step.lasted_s for number, step in enumerate(run.steps) if step.lasted_s}:
         times = " to ".join(dict.fromkeys([span(min(falls.values())), span(max(falls.values()))]))
-        label = f"below {percent(level)} after {times} of waiting"
-        axes.plot(list(falls), [level] * len(falls), "v", color=RED, zorder=5, label=label)
+        where = run.setup.step_name(*falls) if len(falls) == 1 else f"{len(falls):,} of the waits"
+        label = f"fell below {percent(level)}, {times} into {where}"
+        times_s = [run.steps[number].start_s + lasted for number, lasted in falls.items()]
+        axes.plot(times_s, [level] * len(falls), "v", color=RED, zorder=5, label=label)

@@ -16,11 +16,13 @@ DPI = 64
 MOST_SUMS = 12
 
 
-def machine_png(setup: PerceptronSetup, now: Instant) -> bytes:
-    """The card that is up, the dials and the lamps."""
+def machine_png(setup: PerceptronSetup, now: Instant, trials: int) -> bytes:
+    """The card that is up, the dials and the lamps, after so many trials."""
     with new_figure() as fig:
         fig.set_dpi(DPI)
-        Panel(fig, setup, float(abs(now.weights).max()) or 1, "The machine now").show(now)
+        Panel(fig, setup, float(abs(now.weights).max()) or 1, "The machine now").show(
+            now, f"{counted(trials, 'trial')} so far"
+        )
         for artist in fig.findobj(lambda artist: artist.get_animated()):
             artist.set_animated(False)
     return fig.png()

@@ -18,9 +18,13 @@ def step_number(run: Outcome, step: int | str) -> int:
     """The step's place in the summary. A name means the last step that has it."""
     steps = run.steps
     names = {entry.name: number for number, entry in enumerate(steps)}
-    if step in names:
+    is_number = str(step).isdecimal() and len(str(step)) < 10
+    if isinstance(step, str) and step in names:
+        if is_number and 1 <= int(step) <= len(steps) and names[step] != int(step) - 1:
+            message = f"{quoted(step)} is the name of step {names[step] + 1}, and the number of another."
+            raise InputError(f"{message} Give that step a name with a letter in it.")
         return names[step]
-    if not (str(step).isdecimal() and len(str(step)) < 10):
+    if not is_number:
         raise InputError(f"there is no step {quoted(step)}. {suggest(str(step), names)}")
     if not 1 <= int(step) <= len(steps):
         raise InputError(f"there is no step {step}. They are numbered from 1 to {len(steps)}.")

@@ -70,7 +70,8 @@ class Panel:
             for across, x, y, side in ((0, 1, 1.9, "left"), (0.5, 0, 0.6, "center"), (1, -1, 1.9, "right"))
         )
 
-    def show(self, now: Instant) -> None:
+    def show(self, now: Instant, doing: str = "") -> None:
+        """`doing` stands beside the clock, in place of the step and the trial that are under way."""
         setup, cells = self.setup, self.shape[0] * self.shape[1]
         light = np.zeros(cells, np.uint8) if now.light is None else now.light
         self.picture.set_data(retina.colours(light, light > 0 if now.lit is None else now.lit).reshape(*self.shape, 3))
@@ -92,7 +93,8 @@ class Panel:
         label = f"  ·  {isolated(literal(task.label.replace('by_hand', 'by hand'), 24))}" if task else ""
         trial = f", trial {now.trial + 1:,}" if now.step in setup.trial_tasks and now.light is not None else ""
         pressed = now.directions is not None
-        self.doing.set(text=f"{span(now.time_s)}{label}{trial}{': button held' * pressed}")
+        doing = f"  ·  {doing}" if doing else label + trial
+        self.doing.set(text=f"{span(now.time_s)}{doing}{': button held' * pressed}")
         self.doing.set_fontweight("bold" if pressed else "normal")
         right = now.answer == now.shown
         words = "" if now.answer is None else literal(answer_name(now.answer, setup.classes), 14)

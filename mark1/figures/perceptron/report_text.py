@@ -1,19 +1,18 @@
 """What happened in a run of the Mark I, in sentences made from its numbers."""
 
 from collections import Counter
-from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
 
 from mark1.analysis.accuracy import is_matched
 from mark1.analysis.outcome import Outcome
+from mark1.analysis.summing_up import over_time
 from mark1.analysis.tables import STEP_HEADINGS, STEP_NUMBERS, step_rows
 from mark1.errors import InputError
 from mark1.figures.page import TextTable
 from mark1.figures.report import ReportContent
 from mark1.machine.ledger import cause_name
-from mark1.results.measures import each_memory
 from mark1.scenario.parameters import parameters
 from mark1.wording import amount, counted, joined, percent, span
 
@@ -43,7 +42,7 @@ def report_content(run: Outcome) -> ReportContent:
     paragraphs = [
         _machine(run),
         _steps(run),
-        *_over_time(run),
+        *islice(over_time(run), TOLD_ONE_BY_ONE),
         _faults(run),
         _movement(run),
         _twin(run) if twinned else "",
@@ -93,21 +92,6 @@ def _steps(run: Outcome) -> str:
         text += f" In {len(rounds):,} rounds of the test{which} it scored from {percent(min(scores))} to "
         text += f"{percent(max(scores))}, and in the last it was {last.score()}."
     return text
-
-
-def _over_time(run: Outcome) -> Iterator[str]:
-    """A paragraph on each memory whose accuracy changed."""
-    summary, good_enough = run.record.summary, percent(run.record.scenario.probe.good_enough)
-    for name, _, stated in islice(each_memory(run.steps, summary), TOLD_ONE_BY_ONE):
-        if "mean_accuracy" in stated and not np.isclose(stated["worst_accuracy"], stated["mean_accuracy"]):
-            deck = next(deck for deck, own in run.decks.items() if own == summary["measured_on"])
-            since = f"In “{name}”, between its first training and any reset," if name else "Since its first training"
-            text = (
-                f"{since} it has averaged {percent(stated['mean_accuracy'])} right on {run.cards_scored(deck)}, with "
-                f"{percent(stated['worst_accuracy'])} at worst. It was at least {good_enough} right for "
-                f"{percent(stated['good_share'])} of that time."
-            )
-            yield f"{text} Retraining took {span(stated['retraining_s'])}." if stated["retraining_s"] else text
 
 
 def _faults(run: Outcome) -> str:

@@ -42,7 +42,9 @@ def last(fig: StyledFigure, run: NeuronOutcome) -> None:
     if weights[:2].any():
         key.append(("w·x + b = 0", Line2D([], [], color=INK)))
     if best is not None:
-        key.append(("edges of the best margin", Line2D([], [], color=GREY, linestyle=":")))
+        # γ counts the bias as one more input. In the plane of the points, the same edges are further apart.
+        reach = summary["margin"] / (float(np.linalg.norm(best[:-1])) or np.nan)
+        key.append((f"nearest points to the best line: {reach:.3g} from it", Line2D([], [], color=GREY, linestyle=":")))
     if radius:
         key.append(("radius R", Line2D([], [], color=PINK, lw=0.08 * fig.em)))
     fig.key(key)
@@ -76,6 +78,8 @@ def last(fig: StyledFigure, run: NeuronOutcome) -> None:
         lines.append(("w is zero: there is no line", RED))
     lines += [(f"{round(summary['accuracy'] * len(examples)):,} of {len(examples):,} right", INK), ("", INK)]
     if summary["separable"]:
+        if run.record.scenario.neuron.bias:
+            lines[-1] = ("with the bias as an input:", GREY)
         lines += [(f"R = {summary['radius']:.4g}", INK), (f"best margin γ = {summary['margin']:.4g}", INK)]
         lines += [
             (f"(R/γ)² = {report_text.bound_text(summary['bound'])}", INK),
@@ -207,7 +211,7 @@ def _write(fig: StyledFigure, side: list[Axes], lines: list[tuple[str, str]]) ->
     """In a panel at the side, or as one remark if the figure has no room for that."""
     lines = [(line.replace("= -", "= −"), colour) for line, colour in lines]
     if not side:
-        fig.remark("Result: " + "; ".join(line for line, _ in lines if line))
+        fig.remark("Result: " + "; ".join(line for line, _ in lines if line).replace(":;", ","))
     for axes in side:
         axes.set_axis_off()
         for n, (line, colour) in enumerate(lines):

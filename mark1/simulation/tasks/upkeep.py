@@ -138,7 +138,7 @@ class FaultTask(Task):
         self.totals = self.totals._replace(parts_struck=struck)
 
     def check(self, setup: PerceptronSetup, number: int) -> None:
-        checks.check_repairable(self.fault, self.key)
+        checks.check_effect(self.fault, setup, self.key)
 
     @property
     def default_name(self) -> str:

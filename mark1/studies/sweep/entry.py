@@ -11,7 +11,7 @@ from mark1.reporter import Reporter, silent
 from mark1.results.written import remove_written
 from mark1.scenario.document import ScenarioSource
 from mark1.studies.sweep import files
-from mark1.studies.sweep.choices import PARTS, listed
+from mark1.studies.sweep.choices import listed
 from mark1.studies.sweep.curves import MOST_CURVES
 from mark1.studies.sweep.grid import Grid, checked_grid
 from mark1.studies.sweep.journal import Journal, locked_journal
@@ -25,7 +25,7 @@ from mark1.wording import counted
 def sweep(
     scenario: ScenarioSource | Sequence[ScenarioSource],
     over: Mapping[str, Iterable[Any]] | None = None,
-    seeds: int | Iterable[int] = 10,
+    seeds: int | Iterable[int | str] = 10,
     *,
     overrides: Mapping[str, Any] | None = None,
     measures: Measures = (),
@@ -88,6 +88,7 @@ def run_grid(
             return Sweep(plan, finished)
         with locked_journal(folder, grid) as journal:
             finished |= journal.finished
+            _check_unchanged(grid, journal, jobs, scheduler)
             pending = _still_to_do(grid, journal, keep_runs)
             kept = [journal.run_folder(each, seed) for each in grid.combinations for seed in plan.seeds if keep_runs]
             if pending:
@@ -119,14 +120,22 @@ def _jobs(grid: Grid) -> list[Job]:
     ]
 
 
+def _check_unchanged(grid: Grid, journal: Journal, jobs: int | None, scheduler: str | None) -> None:
+    """Refuse a folder whose runs now come out differently.
+
+    A function can change without its text changing, through a variable that it reads. So one run of each combination
+    is done again.
+    """
+    done = (job for job in _jobs(grid) if job.combination.code and job.key in journal.finished)
+    again = {job.combination.fingerprint: replace(job, with_curve=False) for job in done}
+    with shared_out(perform, list(again.values()), jobs, scheduler) as results:
+        if not all(result.repeats(journal.finished[result.key]) for result in results):
+            raise journal.different("one of its runs now comes out differently, so one of your functions has changed")
+
+
 def _still_to_do(grid: Grid, journal: Journal, keep_runs: bool) -> list[Job]:
-    """The runs that the folder lacks. A folder whose runs now come out differently is refused."""
+    """The runs that the folder lacks."""
     jobs = _jobs(grid)
-    # A function can change without its text changing, through a variable that it reads. So one run of each is redone.
-    done = (job for job in reversed(jobs) if job.combination.code and job.key in journal.finished)
-    again = {tuple(map(job.combination.cells.get, PARTS)): job for job in done}
-    if any(perform(job).measures != journal.finished[job.key].measures for job in again.values()):
-        raise journal.different("one of its runs now comes out differently, so one of your functions has changed")
     if keep_runs:
         jobs = [replace(job, keep=not journal.run_folder(job.combination, job.seed).exists()) for job in jobs]
     return [job for job in jobs if job.keep or job.key not in journal.finished]

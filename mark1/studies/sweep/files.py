@@ -10,6 +10,7 @@ from mark1.errors import InputError, plain
 from mark1.figures.labels import value_text
 from mark1.figures.page import REPORT, Part, write_page
 from mark1.figures.report import scenario_text
+from mark1.figures.studies.sweep.data import TooManyPanels
 from mark1.results.export import write_csv
 from mark1.results.folder import new_file
 from mark1.results.written import record_writing
@@ -41,7 +42,7 @@ def write_tables(done: Sweep, folder: Path) -> None:
 def write_report(done: Sweep, grid: Grid, folder: Path) -> None:
     from mark1.figures.output import save_picture
 
-    plan, shown, pictures = done.plan, done.measures(), []
+    plan, shown, pictures, more = done.plan, done.measures(), [], [MORE]
     drawn = {
         "means": True,
         "time": any(band.mean.min() < band.mean.max() for band in done.bands),
@@ -49,8 +50,11 @@ def write_report(done: Sweep, grid: Grid, folder: Path) -> None:
     }
     with _runs_are_kept(folder):
         for kind in filter(drawn.get, drawn):
-            pictures.append(save_picture(done.figure(kind=kind), folder / FIGURES[kind], replace=True))
-            record_writing(folder / FIGURES[kind])
+            try:
+                pictures.append(save_picture(done.figure(kind=kind), folder / FIGURES[kind], replace=True))
+                record_writing(folder / FIGURES[kind])
+            except TooManyPanels as error:
+                more.append(f"The {kind} figure is left out: {error}")
         # A page keeps a column of numbers on one line, and these are too long for that.
         results, *differences = (replace(table, numbers=()) for table in words.tables(done, shown, ROWS))
         several = len(grid.scenarios) > 1
@@ -59,7 +63,7 @@ def write_report(done: Sweep, grid: Grid, folder: Path) -> None:
             Part(paragraphs=[done.answer]),
             Part("Results", [words.how_to_read(done, shown)], done.warnings(NOTES), table=results),
             *(Part("Differences from the first", table=table) for table in differences),
-            Part(paragraphs=[MORE], pictures=pictures),
+            Part(paragraphs=more, pictures=pictures),
             Part("What was run", [*abouts, *_what_was_run(done)]),
             Part("Run it again", _how_to_repeat(done, grid)),
             *(Part(code=scenario_text(each)) for each in grid.scenarios),
@@ -81,7 +85,7 @@ def _runs_are_kept(folder: Path) -> Iterator[None]:
 def _what_was_run(done: Sweep) -> list[str]:
     plan, data = done.plan, done.data
     text = f"{counted(len(done), 'run')}: {counted(len(plan.combinations), 'combination')} of settings, each on "
-    text += f"the same {len(plan.seeds):,} seeds." if len(plan.seeds) > 1 else f"seed {plan.seeds[0]}."
+    text += f"the same {len(plan.seeds):,} seeds." if len(plan.seeds) > 1 else f"seed {plan.as_typed(plan.seeds[0])}."
     if plan.changes:
         text += f" Every run had {label(plan.changes)}."
     if plan.own_parts:
@@ -98,7 +102,8 @@ def _how_to_repeat(done: Sweep, grid: Grid) -> list[str]:
     options = [f'--over "{key}={",".join(map(str, done.data.values(key)))}"' for key in settings]
     first, count = grid.scenarios[0].seed, len(plan.seeds)
     in_a_row = plan.seeds == list(range(first, first + count))
-    options.append(f"--seeds {count}" if in_a_row else f'--over "seed={",".join(map(str, plan.seeds))}"')
+    seeds = ",".join(str(plan.as_typed(seed)) for seed in plan.seeds)
+    options.append(f"--seeds {count}" if in_a_row else f'--over "seed={seeds}"')
     options += [f'--set "{key}={value}"' for key, value in plan.changes.items()]
     own_measures = grid.combinations[0].code.measures
     options += [f'--measure "{name}"' for name in plan.measures if name not in own_measures]

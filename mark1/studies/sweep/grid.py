@@ -4,13 +4,13 @@ import hashlib
 import itertools
 import json
 import math
-import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any, TypeVar
 
 import numpy as np
+from pydantic import ValidationError
 
 from mark1.api.entry import prepare
 from mark1.errors import InputError, check_known, plain, quoted
@@ -20,6 +20,7 @@ from mark1.reporter import Reporter
 from mark1.results.setup import Setup
 from mark1.scenario.document import ScenarioSource
 from mark1.scenario.perceptron import PerceptronScenario
+from mark1.scenario.reader import explain
 from mark1.scenario.section import Scenario
 from mark1.scenario.values import spelling
 from mark1.scenario.yaml_tree import from_python
@@ -66,7 +67,7 @@ class Grid:
 def checked_grid(
     scenarios: Sequence[ScenarioSource],
     over: Mapping[str, Any],
-    seeds: int | Iterable[int],
+    seeds: int | Iterable[int | str],
     overrides: Mapping[str, Any],
     measures: Sequence[str],
     code: UserCode,
@@ -127,7 +128,8 @@ def checked_grid(
         title=first.scenario.title if not others or "title" in fixed else f"{len(firsts)} scenarios compared",
         labels=key_labels(axes, first.scenario),
         combinations={mark: each.cells for mark, each in checked.items()},
-        seeds=[first.scenario.seed + number for number in range(chosen)] if isinstance(chosen, int) else chosen,
+        seeds=[first.scenario.seed + number for number in range(chosen)] if isinstance(chosen, int) else [*chosen],
+        seed_texts={} if isinstance(chosen, int) else {key: text for key, text in chosen.items() if text},
         good_enough=_common(levels, None),
         deck=_common(decks, ""),
         in_last_test=_common(last_tests, " in the last test"),
@@ -151,13 +153,14 @@ def good_enough_of(scenario: Scenario) -> float | None:
     return scenario.probe.good_enough if isinstance(scenario, PerceptronScenario) else None
 
 
-def _checked_seeds(seeds: int | Iterable[int], combinations: int) -> int | list[int]:
-    """The seeds that were listed, or else how many are wanted."""
-    chosen = None if isinstance(seeds, Integral) else [_seed(seed) for seed in listed("seeds", seeds)]
-    count = len(chosen) if chosen else _seed(seeds)
+def _checked_seeds(seeds: int | Iterable[int | str], combinations: int) -> int | dict[int, str]:
+    """The seeds that were listed, each with its text if it is not a number; or else how many are wanted."""
+    given = [] if isinstance(seeds, Integral) else listed("seeds", seeds)
+    count = int(seeds) if isinstance(seeds, Integral) else len(given)
     if not 1 <= combinations * count <= MOST_RUNS:
         raise InputError(f"a sweep has from 1 to {MOST_RUNS:,} runs, and this would have {combinations * count:,}.")
-    if chosen and len(set(chosen)) < count:
+    chosen = dict(map(_seed, given))
+    if len(chosen) < len(given):
         raise InputError("a seed is given twice, and would count twice in the means. Remove one.")
     return chosen or count
 
@@ -207,10 +210,13 @@ def blamed(error: InputError, cells: Mapping[str, Any]) -> InputError:
     return type(error)(f"{error} (With {label(cells)}.)") if cells else error
 
 
-def _seed(value: object) -> int:
-    if not re.fullmatch(r"\d{1,15}", str(value)):
-        raise InputError(f"seeds: {quoted(value)} is not a whole number of 0 or more.")
-    return int(str(value))
+def _seed(value: object) -> tuple[int, str]:
+    """A seed as a scenario reads it, and its text unless it is plainly that number."""
+    try:
+        number = Scenario.model_validate({"seed": from_python(value)}).seed
+    except ValidationError as failure:
+        raise InputError(f"seeds: {explain(failure).message}") from None
+    return number, "" if str(value).strip() == str(number) else str(value).strip()
 
 
 def _check_keys(keys: Sequence[str]) -> None:

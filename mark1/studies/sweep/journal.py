@@ -32,7 +32,9 @@ class Journal:
         return InputError(f"{plain(str(self.folder))} holds a different sweep: {reason}. Choose a new folder.")
 
     def enter(self, result: Result) -> None:
-        line = json.dumps([*result.key, result.measures, result.notes, result.beyond_mark1, result.curve])
+        line = json.dumps(
+            [*result.key, result.measures, result.notes, result.beyond_mark1, result.curve, result.checksum]
+        )
         with writing(self.folder), self.path.open("a", encoding="ascii") as file:
             file.write(f"\n{line}")  # the break comes first, in case a crash cut the last line short
         if result.run:
@@ -78,7 +80,7 @@ def finished_in(journal: bytes) -> dict[tuple[str, int], Result]:
 def _read(line: bytes) -> Result | None:
     """A line that is cut short or damaged counts as a run not done."""
     try:
-        mark, seed, measures, notes, beyond_mark1, *curve = json.loads(line)
-        return Result((str(mark), int(seed)), dict(measures), list(notes), bool(beyond_mark1), *curve)
+        mark, seed, measures, notes, beyond_mark1, *more = json.loads(line)
+        return Result((str(mark), int(seed)), dict(measures), list(notes), bool(beyond_mark1), *more)
     except (ValueError, TypeError):
         return None

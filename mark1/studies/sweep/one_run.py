@@ -2,8 +2,11 @@
 
 import copy
 import gc
+import math
 from dataclasses import dataclass, replace
 from typing import Any
+
+import numpy as np
 
 from mark1.api import entry
 from mark1.api.run import Run
@@ -33,7 +36,11 @@ class Result:
     notes: list[str]
     beyond_mark1: bool
     curve: RunCurve | None = None
+    checksum: float = 0.0  # of its weights, which tells runs apart that measure the same
     run: Run | None = None  # sent back whole, so that a cluster needs no shared disk to keep it
+
+    def repeats(self, other: "Result") -> bool:
+        return self.measures == other.measures and math.isclose(self.checksum, other.checksum)
 
 
 def perform(job: Job) -> Result:
@@ -48,4 +55,11 @@ def perform(job: Job) -> Result:
         gc.collect()  # or what the run worked with lingers beside the next one's, which doubles the memory
     curve = curve_of(run) if job.with_curve else None
     kept = type(run)(replace(run.record, name=own.name)) if job.keep else None
-    return Result(job.key, measures, run.summary.get("notes", []), bool(run.summary.get("beyond_mark1")), curve, kept)
+    notes, beyond_mark1 = run.summary.get("notes", []), bool(run.summary.get("beyond_mark1"))
+    return Result(job.key, measures, notes, beyond_mark1, curve, _checksum(run), kept)
+
+
+def _checksum(run: Run) -> float:
+    """The total size of a run's weights. Another processor's rounding hardly changes it."""
+    arrays = (array for name, array in run.record.arrays.items() if name.endswith(("weights", "parameters")))
+    return float(sum(np.nan_to_num(abs(array).sum(dtype=float)) for array in arrays))

@@ -1,10 +1,11 @@
 """Each measure of a combination over its seeds, and its difference from another combination on the same seeds."""
 
 import math
+import statistics
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from mark1.results.measures import measure_of
+from mark1.results.measures import TIME_ERROR, measure_of
 from mark1.studies.estimate import (
     Estimate,
     Lifetime,
@@ -15,6 +16,7 @@ from mark1.studies.estimate import (
     proportion,
     proportion_difference,
     time_range,
+    widened,
 )
 from mark1.studies.sweep.one_run import Result
 
@@ -44,6 +46,16 @@ def by_seed(results: Sequence[Result], words: Sequence[tuple[str, str]]) -> dict
     return {name: values for name, values in found.items() if values}
 
 
+def is_one_run(results: Sequence[Result]) -> bool:
+    """Whether several seeds all gave the same run, as they can with a stored machine and fixed cards."""
+    return len(results) > 1 and all(map(results[0].repeats, results[1:]))
+
+
+def first_only(measures: Mapping[str, BySeed]) -> dict[str, BySeed]:
+    """The values of the first seed. Copies of one run are no evidence of how runs vary."""
+    return {name: dict(list(own.items())[:1]) for name, own in measures.items()}
+
+
 def summarised(measures: Mapping[str, BySeed]) -> dict[str, Estimate | Lifetime]:
     """Each measure's mean, or its median if runs can outlast it."""
     found: dict[str, Estimate | Lifetime] = {}
@@ -65,12 +77,15 @@ def contrasted(measures: Mapping[str, BySeed], first: Mapping[str, BySeed]) -> d
         if not (pairs := [(value, first[name][seed]) for seed, value in own.items() if seed in first.get(name, ())]):
             continue
         if isinstance(pairs[0][0], Waited):
-            found[name] = median_difference([(time_range(*one), time_range(*other)) for one, other in pairs])
+            ranges = [(time_range(*one), time_range(*other)) for one, other in pairs]
+            usual = statistics.median(min(one[0], other[0]) for one, other in ranges)
+            found[name] = widened(median_difference(ranges), TIME_ERROR * usual)
         elif _are_truths(own.values()):
             found[name] = proportion_difference([float(one - other) for one, other in pairs])
         else:
             least, most = _possible(name)
-            found[name] = estimate([float(one - other) for one, other in pairs], least - most, most - least)
+            gaps = [float(one - other) for one, other in pairs]
+            found[name] = widened(estimate(gaps, least - most, most - least), measure_of(name).error * any(gaps))
     return found
 
 

@@ -19,6 +19,10 @@ class Plan:
     measures: list[str] = field(default_factory=list)  # those that the user asked to see
     changes: dict[str, Any] = field(default_factory=dict)  # the overrides that every run has
     own_parts: list[str] = field(default_factory=list)  # of "rule" and "law", those from the user's code
+    seed_texts: dict[int, str] = field(default_factory=dict)  # of the seeds that were given as text
+
+    def as_typed(self, seed: int) -> int | str:
+        return self.seed_texts.get(seed, seed)
 
     @property
     def keys(self) -> list[str]:

@@ -19,7 +19,7 @@ from mark1.studies.sweep import words
 from mark1.studies.sweep.curves import band
 from mark1.studies.sweep.grid import label
 from mark1.studies.sweep.one_run import Result
-from mark1.studies.sweep.over_seeds import BySeed, by_seed, contrasted, is_number, summarised
+from mark1.studies.sweep.over_seeds import BySeed, by_seed, contrasted, first_only, is_number, is_one_run, summarised
 from mark1.studies.sweep.plan import Plan
 
 if TYPE_CHECKING:
@@ -51,9 +51,15 @@ class Sweep:
     @cached_property
     def rows(self) -> list[dict[str, Any]]:
         """For each run: the swept keys, `seed`, and the model's main results."""
-        return [
-            cells | {"seed": result.key[1]} | result.measures for cells, results in self._groups for result in results
-        ]
+        return [self._cells(cells, each) | each.measures for cells, results in self._groups for each in results]
+
+    def _cells(self, cells: Mapping[str, Any], result: Result) -> dict[str, Any]:
+        return {**cells, "seed": self.plan.as_typed(result.key[1])}
+
+    @cached_property
+    def one_run(self) -> list[bool]:
+        """For each combination, whether the seed changed nothing."""
+        return [is_one_run(results) for _, results in self._groups]
 
     @cached_property
     def table(self) -> dict[str, list[Any]]:
@@ -70,12 +76,15 @@ class Sweep:
     @cached_property
     def summaries(self) -> list[tuple[dict[str, Any], dict[str, Estimate | Lifetime]]]:
         """For each combination: its values, and each measure over the seeds."""
-        return [(cells, summarised(own)) for (cells, _), own in zip(self._groups, self._by_seed, strict=True)]
+        groups = zip(self._groups, self._by_seed, self.one_run, strict=True)
+        return [(cells, summarised(first_only(own) if one_run else own)) for (cells, _), own, one_run in groups]
 
     @cached_property
     def contrasts(self) -> list[dict[str, Estimate | MedianDifference]]:
         """For each combination, each measure's difference from the first combination, which itself has none."""
-        return [{}, *(contrasted(own, self._by_seed[0]) for own in self._by_seed[1:])]
+        later = zip(self._by_seed[1:], self.one_run[1:], strict=True)
+        compared = (first_only(own) if one_run and self.one_run[0] else own for own, one_run in later)
+        return [{}, *(contrasted(own, self._by_seed[0]) for own in compared)]
 
     @cached_property
     def means(self) -> dict[str, list[Any]]:
@@ -104,13 +113,14 @@ class Sweep:
     def bands(self) -> list[Band]:
         """Each combination's accuracy over time."""
         curves = ((cells, [each.curve for each in results if each.curve]) for cells, results in self._groups)
-        return [band(cells, own) for cells, own in curves if own]
+        groups = zip(curves, self.one_run, strict=True)
+        return [band(cells, own[:1] if one_run else own) for (cells, own), one_run in groups if own]
 
     @property
     def notes(self) -> list[str]:
         """What the runs' own summaries warned of, run by run."""
         return [
-            f"{label(cells | {'seed': result.key[1]})}: {note}"
+            f"{label(self._cells(cells, result))}: {note}"
             for cells, results in self._groups
             for result in results
             for note in result.notes
@@ -223,7 +233,7 @@ class Sweep:
         shown = self._chosen(measures)
         with new_figure(style, self._stamp(), width, title) as fig:
             if kind == "means":
-                means.draw(fig, self.data, shown if measures else shown[: means.MOST_PANELS])
+                means.draw(fig, self.data, shown if measures else shown[: means.MOST_MEASURES])
             elif kind == "time":
                 over_time.draw(fig, self.data, self.bands, log_time)
             else:
@@ -233,7 +243,7 @@ class Sweep:
     def _stamp(self) -> str:
         plan = self.plan
         flags = {"more than the real Mark I had": self.beyond_mark1, "unfinished": len(self) < plan.runs}
-        first, count = plan.seeds[0], len(plan.seeds)
+        first, count = plan.as_typed(plan.seeds[0]), len(plan.seeds)
         seeds = f"seed {first}" if count == 1 else f"{count:,} seeds from {first}"
         own = " and ".join(f"own {part}" for part in plan.own_parts)
         stated = {key: value for key, value in plan.changes.items() if key != "title"}

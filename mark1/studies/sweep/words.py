@@ -10,7 +10,8 @@ from mark1.figures.labels import value_text
 from mark1.figures.page import TextTable
 from mark1.figures.studies.sweep.data import Scale, time_unit
 from mark1.studies.estimate import Estimate, Lifetime, MedianDifference
-from mark1.wording import SECONDS, amount, capitalised, counted, true_minus
+from mark1.studies.sweep.grid import label
+from mark1.wording import SECONDS, amount, capitalised, counted, first_few, true_minus
 
 if TYPE_CHECKING:
     from mark1.studies.sweep.sweep import Sweep
@@ -74,6 +75,8 @@ def _median(
         return centre, "" if high is None else f"{time(high)} or less"
     if high is None:
         return centre, f"{time(low)} or more"
+    if low == high:
+        return centre, ""
     unit = time_unit(abs(least) if least and least == most else max(abs(low), abs(high)))
     return centre, f"{amount(low / SECONDS[unit], signed)} to {time(high, unit)}"
 
@@ -110,7 +113,11 @@ def tables(
 def how_to_read(done: Sweep, measures: Sequence[str]) -> str:
     """A caption for the tables."""
     if len(done.plan.seeds) == 1:
-        return f"Each row is one run, on seed {done.plan.seeds[0]}."
+        return f"Each row is one run, on seed {done.plan.as_typed(done.plan.seeds[0])}."
+    if done.one_run and all(done.one_run):
+        return (
+            f"The seed changes nothing here: all {len(done.plan.seeds):,} gave the same run, so there is no interval."
+        )
     is_time = [any(isinstance(own.get(name), Lifetime) for _, own in done.summaries) for name in measures]
     kinds = " and ".join(dict.fromkeys("medians" if each else "means" for each in is_time))
     counts = {own[name].count for _, own in done.summaries for name in measures if name in own} or {0}
@@ -118,6 +125,8 @@ def how_to_read(done: Sweep, measures: Sequence[str]) -> str:
     text = f"{capitalised(kinds)} over {seeds} seeds, with 95% intervals in brackets."
     if len(done.summaries) > 1:
         text += " Differences are from the first combination, and are taken seed by seed."
+    if alike := [label(cells) for (cells, _), one_run in zip(done.summaries, done.one_run, strict=True) if one_run]:
+        return f"{text} The seed changes nothing with {first_few(alike)}, so there is no interval there."
     return text + (" A median needs six seeds for an interval." if any(is_time) and min(counts) < 6 else "")
 
 
@@ -131,7 +140,9 @@ def answer(done: Sweep) -> str:
     seeds, (_, first) = max(found.count for _, found in rows), rows[0]
     kind = "" if seeds == 1 else "median " if isinstance(first, Lifetime) else "mean "
     what = f"share of {scale.label.words}" if " = " in measure else kind + scale.label.words.removeprefix(kind)
-    start = f"{'On one seed' if seeds == 1 else f'Over {seeds:,} seeds'}, the {what} was"
+    exact = all(done.one_run)
+    over = "On every seed" if exact else "On one seed" if seeds == 1 else f"Over {seeds:,} seeds"
+    start = f"{over}, the {what} was"
 
     def stated(found: Found, signed: bool = False) -> str:
         centre, interval = _parts(found, scale, signed)
@@ -150,7 +161,8 @@ def answer(done: Sweep) -> str:
     clear = sum(map(_is_clear, gaps))
     if len(rows) == 2:
         gap = f", a difference of {stated(gaps[0], True)}" if gaps and stated(gaps[0], True) != "not known" else ""
-        return f"{start} {at(rows[0])} and {at(rows[1])}{gap}{', which may be chance' if gap and not clear else ''}."
+        doubt = ", which may be chance" if gap and not (clear or exact) else ""
+        return f"{start} {at(rows[0])} and {at(rows[1])}{gap}{doubt}."
     lowest, highest = (pick(rows, key=lambda row: _size(row[1])) for pick in (min, max))
     text = f"{start.removesuffix(' was')} ran from {at(lowest)} to {at(highest)}"
     if not any(gap.low is not None or gap.high is not None for gap in gaps):

@@ -1,18 +1,33 @@
 """What a sweep's figures are drawn from, and the words and units of its measures."""
 
+import math
 import re
 import statistics
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from mark1.arrays import Floats
+from mark1.errors import InputError
 from mark1.figures.labels import Label
 from mark1.results.measures import each_memory, each_test, measure_of, the_last_test, waits
 from mark1.wording import SECONDS, capitalised, joined, percent
 
 Row = Mapping[str, Any]
 NAMED = ("scenario", "rule", "law")  # keys whose values are names, which speak for themselves
+MOST_LINES, MOST_PANELS = 14, 48
+
+
+class TooManyPanels(InputError):
+    """A sweep with more combinations than one figure can show. None is ever left out."""
+
+
+def check_panels(count: int) -> None:
+    if count > MOST_PANELS:
+        raise TooManyPanels(
+            f"this figure would need {count:,} panels, past the limit of {MOST_PANELS}. "
+            "Give fewer measures or values, or draw the tables in the sweep's folder with a tool of your own."
+        )
 
 
 @dataclass(frozen=True)
@@ -58,6 +73,22 @@ class SweepData:
 
     def means_of(self, measure: str) -> list[Row]:
         return [row for row in self.means if row["measure"] == measure]
+
+    def split(self, keys: Sequence[str]) -> dict[str, "SweepData"]:
+        """The rows of each combination of some keys, which is named in words."""
+        parts: dict[str, tuple[list[Row], list[Row]]] = {}
+        for side, rows in enumerate((self.runs, self.means)):
+            for row in rows:
+                parts.setdefault(self.describe(row, keys), ([], []))[side].append(row)
+        return {name: replace(self, runs=runs, means=means) for name, (runs, means) in parts.items()}
+
+    def lines_and_panels(self, keys: Sequence[str]) -> tuple[list[str], list[str]]:
+        """Those of some keys whose combinations are few enough to tell apart as lines, and the others."""
+        as_lines: list[str] = []
+        for key in keys:
+            if math.prod(len(self.values(each)) for each in (*as_lines, key)) <= MOST_LINES:
+                as_lines.append(key)
+        return as_lines, [key for key in keys if key not in as_lines]
 
     def describe(self, row: Row, keys: Sequence[str]) -> str:
         """A row's values of some keys, in words."""

@@ -14,27 +14,44 @@ from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 from mark1.errors import InputError
 from mark1.figures.labels import value_text
 from mark1.figures.palette import GREY, PAPER, colour, dashes
-from mark1.figures.studies.sweep.data import Row, Scale, SweepData, centre, is_beyond_wait, is_median
+from mark1.figures.studies.sweep.data import (
+    MOST_LINES,
+    Row,
+    Scale,
+    SweepData,
+    centre,
+    check_panels,
+    is_beyond_wait,
+    is_median,
+)
 from mark1.figures.style import guide_look
 from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.text import literal
 from mark1.scenario.values import duration, rate, ratio
 
-MOST_PANELS, MOST_LINES, MOST_DOTS = 6, 14, 3000
+MOST_MEASURES, MOST_DOTS = 6, 3000
 MARKERS = "osDvPXp"  # so that lines differ in grey too. An upward triangle is kept for a wait that was outlasted
 PANEL_EMS, LETTERS_AN_EM = 16, 1.9  # the least width of a panel; about how many of a tick's letters fill an em
 COUNT_LETTERS, COUNTED_LINES = 8, 4  # the room that `7 of 10` takes above a point, and the most lines that get it
 
 
 def draw(fig: StyledFigure, data: SweepData, measures: Sequence[str]) -> None:
-    """A panel for each measure: the first key along the x axis, and a line for each combination of the others."""
-    if len(measures) > MOST_PANELS:
-        raise InputError(f"a figure shows at most {MOST_PANELS} measures, not {len(measures)}.")
+    """A panel for each measure: the first key along the x axis, and a line for each combination of the others.
+
+    Where those lines would be too many, some keys get a panel for each of their values.
+    """
+    if len(measures) > MOST_MEASURES:
+        raise InputError(f"a figure shows at most {MOST_MEASURES} measures, not {len(measures)}.")
     columns = len(measures) if len(measures) <= 2 else -(-len(measures) // 2)
     letters = int(LETTERS_AN_EM * (fig.ems[0] / min(columns, max(1, fig.ems[0] // PANEL_EMS)) - 4))  # along an x axis
-    layout = _Layout(data, letters)
+    if (layout := _Layout(data, letters)).panelled:
+        columns = 3
+        layout = _Layout(data, int(LETTERS_AN_EM * (fig.ems[0] / min(3, max(1, fig.ems[0] // PANEL_EMS)) - 4)))
+    drawn = [(measure, *part) for measure in measures for part in data.split(layout.panelled).items()]
+    drawn = [(measure, name, part) for measure, name, part in drawn if part.means_of(measure)]
+    check_panels(len(drawn))
     fig.about = data.about(measures)
-    fig.heading(data.title, _subtitle(data, measures) + layout.left_out)
+    fig.heading(data.title, _subtitle(data, measures))
     legend = [
         (name, Line2D([], [], **_look(number, layout.to_scale)))
         for number, name in enumerate(layout.lines.values())
@@ -44,15 +61,15 @@ def draw(fig: StyledFigure, data: SweepData, measures: Sequence[str]) -> None:
         legend.append(("median beyond the wait", Line2D([], [], color=GREY, ls="", marker="^", mfc=PAPER)))
     fig.key(legend, letters=120)
 
-    panels = fig.grid(len(measures), columns, least_width=PANEL_EMS, height=9)
+    panels = fig.grid(len(drawn), columns, least_width=PANEL_EMS, height=9)
     rows, _ = panels[0].get_gridspec().get_geometry()  # type: ignore[union-attr]
     waits = []
-    for axes, measure in zip(panels, measures, strict=True):
+    for axes, (measure, name, part) in zip(panels, drawn, strict=True):
         scale = data.scale(measure)
-        axes.set_title(literal(scale.label, 120), loc="left")
+        axes.set_title(literal(f"{name}: {scale.label}" if name else scale.label, 120), loc="left")
         axes.grid(axis="y")
         axes.yaxis.set_major_locator(MaxNLocator(4 if rows > 1 else 6, steps=[1, 2, 2.5, 5, 10]))
-        ceiling, means = _panel(axes, layout, data, measure, scale), data.means_of(measure)
+        ceiling, means = _panel(axes, layout, part, measure, scale), part.means_of(measure)
         if is_median(means[0]):
             waits.append((axes, means, ceiling))
         layout.label_ticks(axes)
@@ -60,6 +77,12 @@ def draw(fig: StyledFigure, data: SweepData, measures: Sequence[str]) -> None:
         axes.tick_params(labelbottom=lowest)
         if lowest and layout.key:
             axes.set_xlabel(literal(data.axis_label(layout.key) + ", log scale" * layout.logarithmic, 120))
+    for measure in measures:  # the panels of one measure share their scale
+        alike = [axes for axes, each in zip(panels, drawn, strict=True) if each[0] == measure]
+        if len({axes.get_yscale() for axes in alike}) == 1:
+            ends = np.array([axes.get_ylim() for axes in alike])
+            for axes in alike:
+                axes.set_ylim(ends.min(), ends.max())
     for axes, means, ceiling in waits:  # last, since these notes take a share of their panel's final height
         _mark_outlasted(axes, layout, means, ceiling, fig.room(axes)[1])
 
@@ -85,10 +108,8 @@ class _Layout:
         self.key, self.letters = next(fitting, ""), letters
         if not self.key and len(data.means_of(data.means[0]["measure"])) > MOST_LINES:  # too many for a legend too
             self.key = next(iter(data.keys))
-        self._others = [key for key in data.keys if key != self.key]
-        lines = {self._line(row): data.describe(row, self._others) for row in data.means}
-        self.lines = dict(list(lines.items())[:MOST_LINES])
-        self.left_out = f" The first {MOST_LINES} of {len(lines):,} lines." if len(lines) > MOST_LINES else ""
+        self._others, self.panelled = data.lines_and_panels([key for key in data.keys if key != self.key])
+        self.lines = {self._line(row): data.describe(row, self._others) for row in data.means}
 
         values = data.values(self.key) if self.key else [""]
         self.to_scale, self.logarithmic = bool(_places(values)), False

@@ -12,13 +12,12 @@ from matplotlib.ticker import MaxNLocator, NullLocator
 from mark1.errors import InputError
 from mark1.figures.palette import colour, dashes
 from mark1.figures.perceptron.time_axis import DECADES
-from mark1.figures.studies.sweep.data import NAMED, Band, SweepData, time_unit
+from mark1.figures.studies.sweep.data import NAMED, Band, SweepData, check_panels, time_unit
 from mark1.figures.style import guide_look
 from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.text import literal
 from mark1.wording import SECONDS, span
 
-MOST_LINES, MOST_PANELS = 14, 9
 IN_GREY = ("-", (0, (5, 1)), (0, (1, 1)), (0, (4, 1, 1, 1)), (0, (2, 1)))
 
 
@@ -31,27 +30,27 @@ def draw(fig: StyledFigure, data: SweepData, bands: Sequence[Band], log_time: bo
         raise InputError("this sweep has no accuracy over time. That takes a Mark I with test cards.")
     keys = sorted(data.keys, key=lambda key: key not in NAMED)
     apart = len(keys) == 1 and sum(map(_rises_and_falls, bands)) > 1
-    coloured, panelled = ([], keys) if apart else (keys[:1], keys[1:])
-    lines = list(dict.fromkeys(data.describe(band.cells, coloured) for band in bands))[:MOST_LINES]
-    titles = list(dict.fromkeys(data.describe(band.cells, panelled) for band in bands))[:MOST_PANELS]
-    named = {(data.describe(band.cells, panelled), data.describe(band.cells, coloured)): band for band in bands}
-    shown = {(title, line): band for (title, line), band in named.items() if title in titles and line in lines}
-    seeds = min(band.seeds for band in bands)
+    coloured, _ = data.lines_and_panels([] if apart else keys[:1])
+    panelled = [key for key in keys if key not in coloured]
+    lines = list(dict.fromkeys(data.describe(band.cells, coloured) for band in bands))
+    titles = list(dict.fromkeys(data.describe(band.cells, panelled) for band in bands))
+    check_panels(len(titles))
+    shown = {(data.describe(band.cells, panelled), data.describe(band.cells, coloured)): band for band in bands}
+    seeds = max(band.seeds for band in bands)
     what = f"Mean accuracy{data.on_deck} over {seeds:,} seeds, with 95% intervals."
     if seeds == 1:
         what = f"The accuracy{data.on_deck} of single runs."
     if data.means_of("matched_accuracy"):
         what += " Spontaneous learning is scored under the best relabelling."
-    left_out = f" {len(shown)} of {len(bands):,} combinations." if len(shown) < len(bands) else ""
     fig.about = "Accuracy over time, on a fixed sample of test cards"
-    fig.heading(data.title, what + left_out)
+    fig.heading(data.title, what)
     legend = [(line, Line2D([], [], **_look(n, fig))) for n, line in enumerate(lines) if line]
     if data.good_enough:
         legend.append(("good enough", Line2D([], [], **guide_look())))
     fig.key(legend, letters=120)
 
     across = 1 if len(titles) == 1 or (fig.narrow and len(titles) == 3) else 2 if len(titles) in (2, 4) else 3
-    panels = fig.grid(len(titles), across, least_width=14, height=6)
+    panels = fig.grid(len(titles), 4 if len(titles) > 9 else across, least_width=12, height=6)
     rows, across = panels[0].get_gridspec().get_geometry()  # type: ignore[union-attr]
     logarithmic = _changes_early(bands) if log_time is None else log_time
     since_trained = all(band.times[0] > 0 for band in bands)
