@@ -12,9 +12,9 @@ from mark1.api.entry import prepare
 from mark1.api.perceptron import PerceptronRun
 from mark1.api.simulator import Simulator
 from mark1.arrays import Array, Floats
-from mark1.cards.levels import MANY, check_scale, gives_blanks, levels_of
 from mark1.errors import needs_extra
 from mark1.machine.reading import Reading
+from mark1.readers.levels import MANY, check_scale, gives_blanks, levels_of
 from mark1.scenario.values import spelling
 from mark1.simulation.setup import PerceptronSetup
 

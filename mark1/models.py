@@ -10,13 +10,13 @@ MODELS = {
         "terminal": "mark1.cli.perceptron_view",
     },
     "neuron": {
-        "scenario": "mark1.scenario.textbook:NeuronScenario",
-        "run": "mark1.api.textbook:NeuronRun",
+        "scenario": "mark1.textbook.scenario:NeuronScenario",
+        "run": "mark1.textbook.run:NeuronRun",
         "terminal": "mark1.cli.textbook_view",
     },
     "mlp": {
-        "scenario": "mark1.scenario.textbook:NetworkScenario",
-        "run": "mark1.api.textbook:NetworkRun",
+        "scenario": "mark1.textbook.scenario:NetworkScenario",
+        "run": "mark1.textbook.run:NetworkRun",
         "terminal": "mark1.cli.textbook_view",
     },
 }

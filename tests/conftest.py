@@ -46,3 +46,17 @@ def mnist():
     if not (path := os.environ.get("MARK1_MNIST")):
         pytest.skip("needs MNIST: set MARK1_MNIST to the path of an mnist.npz in the Keras layout")
     return Path(path).resolve()
+
+
+@pytest.fixture
+def initials(tmp_path, monkeypatch):
+    """A working folder that holds cards/F and cards/R, with eight different pictures in each."""
+    from tests.readers.drawing import drawn  # only now may NumPy be imported: see OPENBLAS_NUM_THREADS
+
+    monkeypatch.chdir(tmp_path)
+    for figure in "FR":
+        (tmp_path / "cards" / figure).mkdir(parents=True)
+        for number in range(8):
+            picture = drawn(figure, (60, 50), 0.7, 0.1).rotate(4 * number - 14, fillcolor=255)
+            picture.save(tmp_path / "cards" / figure / f"{number}.png")
+    return tmp_path / "cards"

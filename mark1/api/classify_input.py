@@ -11,18 +11,18 @@ from typing import TYPE_CHECKING, Any, get_args
 import numpy as np
 
 from mark1.arrays import Array, Light
-from mark1.cards import dataset, listing
 from mark1.cards.images import centred
-from mark1.cards.levels import check_scale, extremes, usual_light
 from mark1.cards.style import Style
 from mark1.errors import InputError
+from mark1.readers import dataset, listing
+from mark1.readers.levels import check_scale, extremes, usual_light
 from mark1.reporter import Reporter, silent
 from mark1.scenario.cards import Look
 from mark1.scenario.values import word
 from mark1.simulation.setup import PerceptronSetup
 
 if TYPE_CHECKING:
-    from mark1.cards.photos.reading import Card
+    from mark1.readers.photos.reading import Card
 
 
 class ClassifyInput:
@@ -120,7 +120,7 @@ class ClassifyInput:
                 pictures[len(cards)] = card
                 cards.append((card.name, self._style.applied(card.light[None], self.library.camera)[0]))
         if pictures:
-            from mark1.cards.photos.reading import usable
+            from mark1.readers.photos.reading import usable
 
             for place, is_usable in zip(pictures, usable(list(pictures.values())), strict=True):
                 if not is_usable:  # a blank card gets no answer
@@ -130,8 +130,8 @@ class ClassifyInput:
     def _read(self, item: Any, name: str) -> list["Card"]:
         from PIL import Image
 
-        from mark1.cards.photos import reading
-        from mark1.cards.photos.picture import from_image, open_picture
+        from mark1.readers.photos import reading
+        from mark1.readers.photos.picture import from_image, open_picture
 
         if isinstance(item, Path | bytes):
             picture = open_picture(item, name)

@@ -4,12 +4,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from mark1.api.retention_table import read_retention_table
 from mark1.api.run import UserCode
-from mark1.cards import listing
 from mark1.cards.file_cache import FileCache
 from mark1.errors import InputError, blaming, dotted, quoted
 from mark1.machine.custom import name_of
+from mark1.readers import listing
+from mark1.readers.retention_table import read_retention_table
 from mark1.reporter import Reporter
 from mark1.results import storage
 from mark1.results.record import Record

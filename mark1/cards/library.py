@@ -11,8 +11,8 @@ from mark1.cards import hold_out, shapes, typefaces
 from mark1.cards.camera import Camera
 from mark1.cards.deck import PLAIN, CardGroup, Deck, DeckKind
 from mark1.cards.file_cache import FileCache
+from mark1.cards.from_files import Loader
 from mark1.cards.images import Images, digest, from_bitmap, from_outline
-from mark1.cards.loader import Loader
 from mark1.cards.pictures import Pictures, Use
 from mark1.cards.style import Style
 from mark1.errors import InputError, Key, blaming, quoted

@@ -9,8 +9,8 @@ import typer
 from mark1.cli import options
 from mark1.errors import InputError, plain
 from mark1.figures.perceptron import FIGURES
-from mark1.figures.studies.sweep import KINDS
-from mark1.figures.textbook import CATALOGUES
+from mark1.studies.sweep.figures import KINDS
+from mark1.textbook.figures import CATALOGUES
 
 OWN = ("runs", "figure", "out", "force")  # the command's own parameters; the others are passed on to the figure
 

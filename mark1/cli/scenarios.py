@@ -100,7 +100,7 @@ def _write(path: Path, content: bytes, next_step: str) -> None:
 
 
 def _for_pictures(path: Path, pictures: Path) -> str:
-    from mark1.cards import listing
+    from mark1.readers import listing
     from mark1.scenario import starter
 
     typed = pictures.as_posix()

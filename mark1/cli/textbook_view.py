@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from mark1.api.textbook import NetworkRun, NeuronRun, TextbookSetup
 from mark1.cli.terminal import print_notes, print_table, say
-from mark1.figures.textbook import report_text
+from mark1.textbook.figures import report_text
+from mark1.textbook.run import NetworkRun, NeuronRun, TextbookSetup
 from mark1.wording import counted
 
 ROWS, COLUMNS = 8, 6  # of the examples

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from mark1.api.entry import set_up
-from mark1.api.retention_table import read_retention_table
 from mark1.cards.typefaces import BUILT_IN
 from mark1.errors import quoted
+from mark1.readers.retention_table import read_retention_table
 from mark1.results.setup import Setup
 from mark1.scenario.document import Document
 from mark1.scenario.reader import model_of, read

@@ -35,7 +35,7 @@ def picture_media(picture: Picture, folder: Path) -> Media:
     if (name := picture.origin) in DRAWINGS:
         return _from_file(DRAWINGS[name], folder)
     from mark1.figures.output import save
-    from mark1.studies.published.figures import READY
+    from mark1.studies.published.figures.record import READY
 
     check_known("built-in picture", name, [*DRAWINGS, *READY])
     return bitmap_media(folder / f"{stem(name)}.png", lambda path: save(READY[name](title=""), path))
@@ -70,7 +70,7 @@ def _from_file(path: Path, folder: Path) -> Media:
         copy = folder / f"{stem(path.stem, path.read_bytes())}.svg"
         write_once(copy, partial(_copy, path))
         return Media(copy.name, shape)
-    from mark1.cards.photos.picture import opened  # it brings SciPy, which the console's tour need not wait for
+    from mark1.readers.photos.picture import opened  # it brings SciPy, which the console's tour need not wait for
 
     with opened(path, name) as image:
         count = getattr(image, "n_frames", 1) if image.format == "GIF" else 1

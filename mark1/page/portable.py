@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from mark1.api.textbook import TextbookSetup
 from mark1.console.source import NO_SOURCE, Source, comments_in
 from mark1.console.untrusted import files_named
 from mark1.errors import InputError, quoted
@@ -11,6 +10,7 @@ from mark1.scenario.saved import note_line
 from mark1.scenario.yaml_text import yaml_text
 from mark1.simulation.setup import PerceptronSetup
 from mark1.textbook.inline import with_points
+from mark1.textbook.run import TextbookSetup
 
 
 def portable_text(setup: Setup, source: Source = NO_SOURCE) -> str:

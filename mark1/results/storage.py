@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from mark1 import npz
 from mark1.errors import InputError, plain
+from mark1.readers import npz
 from mark1.results.folder import DRAFT
 from mark1.results.record import Record
 from mark1.scenario import limits

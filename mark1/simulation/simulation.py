@@ -21,7 +21,7 @@ from mark1.simulation import budget, events
 from mark1.simulation.batch import TrialBatch
 from mark1.simulation.conditions import Conditions
 from mark1.simulation.events import Event, Instant
-from mark1.simulation.fast_forward import FastForward
+from mark1.simulation.fast.fast_forward import FastForward
 from mark1.simulation.faults import FaultInjector
 from mark1.simulation.logbook import Logbook
 from mark1.simulation.operator import Operator

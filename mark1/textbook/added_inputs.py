@@ -8,10 +8,10 @@ import numpy as np
 
 from mark1.arrays import Floats
 from mark1.errors import blaming
+from mark1.readers.tables.table import check_size
 from mark1.rng import stream
-from mark1.scenario.textbook import Neuron
-from mark1.table_file.table import check_size
 from mark1.textbook.examples import Examples
+from mark1.textbook.scenario import Neuron
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,9 +4,9 @@ from itertools import product
 from typing import Any
 
 from mark1.results.export import columns
-from mark1.scenario import textbook
-from mark1.scenario.data import Generated
 from mark1.textbook import network_training, neuron_training
+from mark1.textbook import scenario as textbook
+from mark1.textbook.data import Generated
 from mark1.textbook.examples import Examples
 from mark1.textbook.margin import measure
 from mark1.textbook.network import Network

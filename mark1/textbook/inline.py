@@ -2,10 +2,10 @@
 
 from typing import Any, TypeVar
 
-from mark1.scenario.data import Data, Point
-from mark1.scenario.textbook import NetworkScenario, Textbook
+from mark1.textbook.data import Data, Point
 from mark1.textbook.examples import Examples, coordinates, in_order
 from mark1.textbook.network_training import method_of
+from mark1.textbook.scenario import NetworkScenario, Textbook
 
 S = TypeVar("S", bound=Textbook)
 

@@ -10,13 +10,13 @@ from numpy.typing import ArrayLike
 from mark1.arrays import Array, Floats
 from mark1.errors import InputError
 from mark1.results.record import Record
-from mark1.scenario.textbook import NetworkScenario
 from mark1.textbook import comparisons
 from mark1.textbook.examples import Examples
 from mark1.textbook.network import Network, connections
 from mark1.textbook.network_training import Trainer, advice_on_rate, shape, trained, with_defaults
 from mark1.textbook.neuron_training import Watch
 from mark1.textbook.outcome import Outcome, baselines, record_of
+from mark1.textbook.scenario import NetworkScenario
 
 
 def run_network(

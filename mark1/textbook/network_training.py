@@ -10,7 +10,8 @@ import numpy as np
 from mark1.arrays import Array, Ints
 from mark1.errors import InputError
 from mark1.rng import stream
-from mark1.scenario import limits, textbook
+from mark1.scenario import limits
+from mark1.textbook import scenario as textbook
 from mark1.textbook.examples import Examples
 from mark1.textbook.network import CHUNK, Network, count_parameters, random_parameters
 from mark1.textbook.neuron_training import Watch

@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 
 from mark1.arrays import Array, Floats
 from mark1.results.record import Record
-from mark1.scenario.textbook import NeuronScenario
 from mark1.textbook import comparisons
 from mark1.textbook.added_inputs import AddedInputs
 from mark1.textbook.examples import Examples
@@ -17,6 +16,7 @@ from mark1.textbook.margin import Geometry, measure
 from mark1.textbook.neuron import answers, signed_rows, sums
 from mark1.textbook.neuron_training import Trainer, Watch
 from mark1.textbook.outcome import Outcome, baselines, by_name, record_of
+from mark1.textbook.scenario import NeuronScenario
 
 
 def run_neuron(

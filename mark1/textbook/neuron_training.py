@@ -11,9 +11,9 @@ from mark1.arrays import Array, Bools, Floats, Ints
 from mark1.errors import InputError, plain, quoted
 from mark1.rng import stream
 from mark1.scenario import limits
-from mark1.scenario.textbook import Neuron
 from mark1.textbook.examples import Examples
 from mark1.textbook.neuron import least_sums, one_pass, signed_rows, sums
+from mark1.textbook.scenario import Neuron
 from mark1.wording import first_few
 
 KEPT_UPDATES, KEPT_VALUES = 100_000, 2_000_000  # later updates are kept only as the totals of each pass

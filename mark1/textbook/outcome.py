@@ -1,6 +1,6 @@
 """What the runs of both textbook models share: the summary's common part, the examples and the predictions.
 
-An outcome is the half of a run that the figures read. `mark1.api.textbook` adds the half that draws and saves.
+An outcome is the half of a run that the figures read. `mark1.textbook.run` adds the half that draws and saves.
 """
 
 from abc import ABC, abstractmethod
@@ -14,8 +14,8 @@ from numpy.typing import ArrayLike
 from mark1.arrays import Array, Floats
 from mark1.errors import InputError, quoted
 from mark1.results.record import Record
-from mark1.scenario.textbook import Textbook
 from mark1.textbook.examples import Examples
+from mark1.textbook.scenario import Textbook
 from mark1.wording import counted
 
 

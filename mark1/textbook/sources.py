@@ -8,12 +8,12 @@ import numpy as np
 
 from mark1.arrays import Array, Floats
 from mark1.errors import InputError, blaming, quoted
+from mark1.readers.tables.table import check_size
 from mark1.rng import stream
 from mark1.scenario import limits
-from mark1.scenario.data import SOURCES, Curve, Generated, Point
-from mark1.scenario.textbook import Textbook
-from mark1.table_file.table import check_size
+from mark1.textbook.data import SOURCES, Curve, Generated, Point
 from mark1.textbook.examples import Examples, coordinates
+from mark1.textbook.scenario import Textbook
 from mark1.textbook.table import table_examples
 
 # Each gate's output, from how many of its n inputs are on.

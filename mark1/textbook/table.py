@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from mark1.errors import InputError, quoted
-from mark1.scenario.data import IN_MEMORY, Columns, Data
+from mark1.readers.tables import Roles, Table, read_table
+from mark1.readers.tables.layout import UnclearHeader
+from mark1.readers.tables.roles import Choices, UnclearTable
+from mark1.readers.tables.table import ArrayTable, check_size
 from mark1.scenario.document import at_home
 from mark1.scenario.values import spelling
-from mark1.table_file import Roles, Table, read_table
-from mark1.table_file.layout import UnclearHeader
-from mark1.table_file.roles import Choices, UnclearTable
-from mark1.table_file.table import ArrayTable, check_size
+from mark1.textbook.data import IN_MEMORY, Columns, Data
 from mark1.textbook.examples import Examples
 
 

@@ -13,7 +13,7 @@ from PIL import Image, ImageDraw, ImageFont
 from mark1 import InputError
 from mark1.api.entry import prepare
 from tests.benchmarks.timing import medians, within
-from tests.cards.drawing import agree, cover, drawn, on_pale_desk, photo, saved, seen, with_thumb
+from tests.readers.drawing import agree, cover, drawn, on_pale_desk, photo, saved, seen, with_thumb
 
 # The reader was tuned on other figures and seeds. Whoever tunes it to these pictures must change both.
 SEED = 1958

@@ -11,10 +11,10 @@ from sklearn.linear_model import Perceptron
 from sklearn.neural_network import MLPClassifier
 
 import mark1
-from mark1.scenario.data import Data, Generated
-from mark1.scenario.textbook import Network, Neuron
 from mark1.textbook import network_training, neuron_training
+from mark1.textbook.data import Data, Generated
 from mark1.textbook.examples import Examples
+from mark1.textbook.scenario import Network, Neuron
 from mark1.textbook.sources import gate, generated
 from mark1.textbook.table import table_examples
 from tests.benchmarks.timing import faster, medians, process, within

@@ -10,8 +10,8 @@ from scipy import ndimage
 
 import mark1
 from mark1 import InputError
-from tests.cards.drawing import overlap
 from tests.cards.showing import light_of, patterns, scenario, setup_of, shown
+from tests.readers.drawing import overlap
 
 FONTS = Path(matplotlib.get_data_path(), "fonts", "ttf")
 HOOK = {"bitmap": ["XX..", "X...", "X...", "X..."]}

@@ -7,8 +7,8 @@ import pytest
 
 import mark1
 from mark1.results.steps import StepResult
-from tests.cards.drawing import drawn
 from tests.cards.showing import scenario
+from tests.readers.drawing import drawn
 
 TRAIN, SMALL = {"train": {"passes": 1}}, {"association": {"units": 32}}
 LETTERS, FOLDER = {"letters": "EX"}, {"folder": "cards"}

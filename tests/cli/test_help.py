@@ -4,8 +4,8 @@ import re
 
 from mark1.cli import COMMANDS
 from mark1.figures.perceptron import FIGURES
-from mark1.figures.textbook import CATALOGUES
 from mark1.scenario import builtin
+from mark1.textbook.figures import CATALOGUES
 from tests.cli.calling import called
 
 

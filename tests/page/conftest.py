@@ -11,8 +11,8 @@ from mark1.page import runtime
 from mark1.page.build import live_page
 from mark1.page.tab import Tab
 from mark1.scenario import builtin
-from tests.cards.drawing import drawn
 from tests.console.conftest import browser, open_panel, serve  # noqa: F401
+from tests.readers.drawing import drawn
 
 
 @pytest.fixture(scope="session")

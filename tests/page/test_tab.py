@@ -34,7 +34,7 @@ def test_the_mark_i_starts_without_the_code_for_tables_and_networks():
     listed = json.dumps([["mine", "Mine", "cards: {letters: AB}" + STEPS, False]])
     start = f"import sys, mark1.page.tab as tab; tab.Tab({listed!r}).update(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", start], text=True).split()
-    assert {"mark1.simulation", "mark1.table_file", "mark1.textbook"} & set(loaded) == {"mark1.simulation"}
+    assert {"mark1.simulation", "mark1.readers.tables", "mark1.textbook"} & set(loaded) == {"mark1.simulation"}
 
 
 def test_a_link_to_a_listed_scenario_names_it_and_the_moment(new_tab):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import mark1
 from mark1.results.storage import FORMAT
-from tests.cards.drawing import drawn
+from tests.readers.drawing import drawn
 
 SCENARIO = {
     "title": "A kept run",

@@ -6,7 +6,7 @@ import pytest
 
 import mark1
 from mark1.results.storage import FORMAT
-from tests.cards.drawing import drawn
+from tests.readers.drawing import drawn
 
 KEPT = Path(__file__).with_name("format_1")
 

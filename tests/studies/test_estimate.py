@@ -7,8 +7,8 @@ import pytest
 from scipy import stats
 
 from mark1.figures.labels import Label
-from mark1.figures.studies.sweep.data import Scale
 from mark1.studies.estimate import lifetime, median_difference, proportion_difference, time_range
+from mark1.studies.sweep.figures.data import Scale
 from mark1.studies.sweep.words import worded
 
 

@@ -12,8 +12,9 @@ from mark1.cli import reproduce as commands
 from mark1.scenario.cards import Look
 from mark1.scenario.machine import Machine
 from mark1.scenario.parameters import parameters
-from mark1.studies.published import claims, figures, fit, search
+from mark1.studies.published import claims, fit, search
 from mark1.studies.published.candidates import UNTUNED, Candidate
+from mark1.studies.published.figures import record
 from mark1.studies.published.search import STORED, ResultTable, SearchSize
 from tests.figures.layout import layout_faults
 
@@ -91,9 +92,9 @@ def test_the_stored_search_is_whole_and_runs_nothing(monkeypatch, tmp_path):
     assert (tmp_path / "again.csv").read_text("utf-8") == STORED.read_text("utf-8")
 
 
-@pytest.mark.parametrize("name", figures.READY)
+@pytest.mark.parametrize("name", record.READY)
 def test_the_figures_that_need_no_run_fit_one_column(name):
-    assert layout_faults(figures.READY[name](style="paper", width="3.4in")) == []
+    assert layout_faults(record.READY[name](style="paper", width="3.4in")) == []
 
 
 def settings(scenario, **overrides):

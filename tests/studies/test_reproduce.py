@@ -10,11 +10,11 @@ from PIL import Image
 
 import mark1
 from mark1.cli.reproduce import reproduce
-from mark1.figures.studies.curves import draw_curves
 from mark1.reporter import silent
 from mark1.scenario import builtin
 from mark1.scenario.document import Document
 from mark1.studies.published import claims, comparisons, kussul, report
+from mark1.studies.published.figures.curves import draw_curves
 from mark1.studies.published.search import stored
 from mark1.studies.published.wirings import Wirings, wirings
 from tests.cli.calling import called

@@ -99,7 +99,7 @@ def test_a_run_of_the_mark_i_loads_none_of_this(tmp_path):
     arguments = [sys.executable, "-v", "-m", "mark1", "run", "e-vs-x", "--no-report"]
     said = subprocess.run(arguments, cwd=tmp_path, capture_output=True, check=True).stderr
     assert b"import 'mark1.simulation.simulation'" in said
-    assert b"import 'mark1.textbook" not in said and b"import 'mark1.scenario.textbook" not in said
+    assert b"import 'mark1.textbook" not in said and b"import 'mark1.textbook.scenario" not in said
 
 
 @pytest.mark.parametrize("model", ["neuron", "mlp"])

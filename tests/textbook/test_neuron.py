@@ -10,8 +10,8 @@ from sklearn import datasets
 from sklearn.linear_model import Perceptron
 
 import mark1
-from mark1.figures.textbook import report_text
 from mark1.textbook import neuron_training
+from mark1.textbook.figures import report_text
 
 tenths = st.integers(-12, 12).map(lambda n: Fraction(n, 10))
 

@@ -1,7 +1,7 @@
 """Letters as outlines: true where there is ink, cropped to the ink, with capitals CAPITAL pixels high.
 
 The built-in typefaces are DejaVu Sans Bold and DejaVu Serif Bold (see LICENSE here). They ship ready drawn, so
-that no platform's font renderer can change a card. `python -m mark1.cards.typefaces` draws them again.
+that no platform's font renderer can change a card. `python -m tests.cards.typefaces` draws them again.
 """
 
 from functools import cache

@@ -13,15 +13,15 @@ from mark1.console.panel import Data
 from mark1.console.textbook import words
 from mark1.console.textbook.window import Window, in_steps
 from mark1.errors import InputError, quoted
-from mark1.scenario import data
 from mark1.scenario.document import at_home
 from mark1.scenario.reader import explain
 from mark1.scenario.section import Section
-from mark1.scenario.textbook import NetworkScenario, NeuronScenario
 from mark1.scenario.yaml_tree import from_python
+from mark1.textbook import data
 from mark1.textbook.examples import Examples
 from mark1.textbook.inline import with_points
 from mark1.textbook.projection import DRAWN, Plane, sample
+from mark1.textbook.scenario import NetworkScenario, NeuronScenario
 from mark1.textbook.sources import examples_of
 
 FEW = 16  # points: they get more room around them, since the boundary often passes outside

@@ -19,13 +19,13 @@ from mark1.console.textbook.demonstration import Demonstration
 from mark1.console.textbook.history import Choice, History
 from mark1.console.textbook.window import Window, in_steps, regions
 from mark1.results.record import Record
-from mark1.scenario.textbook import PASSES, NetworkScenario
 from mark1.textbook.margin import measure
 from mark1.textbook.network import OUTPUTS, Network, class_scores, connections
 from mark1.textbook.network_training import Trainer, check, with_defaults
 from mark1.textbook.neuron import signed_rows
 from mark1.textbook.outcome import ending
 from mark1.textbook.projection import Plane
+from mark1.textbook.scenario import PASSES, NetworkScenario
 from mark1.wording import counted
 
 KEPT_VALUES = 5_000_000  # past this, only every second pass is kept, or every third...

@@ -12,7 +12,7 @@ from mark1.console.textbook.demonstration import FEW, Demonstration
 from mark1.console.textbook.neuron_history import NeuronHistory, settings_of
 from mark1.console.textbook.panel import Along, Number, TextbookPanel, Word
 from mark1.errors import InputError
-from mark1.scenario.textbook import PASSES
+from mark1.textbook.scenario import PASSES
 
 NO_NEXT_MISTAKE = {
     "converged": "The neuron makes no more mistakes in this run.",

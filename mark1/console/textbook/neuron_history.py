@@ -13,14 +13,14 @@ from mark1.console.textbook import words
 from mark1.console.textbook.demonstration import Demonstration
 from mark1.console.textbook.history import Choice, History, thinned
 from mark1.console.textbook.window import in_steps, regions
-from mark1.figures.textbook.report_text import bound_text
 from mark1.results.record import Record
-from mark1.scenario.textbook import PASSES, Neuron, NeuronScenario
 from mark1.textbook.added_inputs import AddedInputs
+from mark1.textbook.figures.report_text import bound_text
 from mark1.textbook.margin import measure
 from mark1.textbook.neuron import answers, signed_rows, sums
 from mark1.textbook.neuron_training import Trainer, check
 from mark1.textbook.outcome import ending
+from mark1.textbook.scenario import PASSES, Neuron, NeuronScenario
 from mark1.wording import counted
 
 PATH = 24  # the latest updates, whose path is drawn

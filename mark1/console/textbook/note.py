@@ -13,8 +13,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from mark1.console.panel import Data
 from mark1.console.textbook.demonstration import Demonstration
 from mark1.console.textbook.history import NOTHING_CHOSEN, Choice
-from mark1.scenario.textbook import PASSES, NetworkScenario
 from mark1.textbook.network_training import longer, with_defaults
+from mark1.textbook.scenario import PASSES, NetworkScenario
 
 LIMIT_KEYS = {"neuron": "updates", "mlp": "passes"}
 Span = Annotated[float, Field(gt=0)]

@@ -41,9 +41,9 @@ def open_table(
 @action
 def add_hidden_layer(session: Any) -> None:
     """Give the neuron's examples to a network, in the same window."""
-    from mark1.api.textbook import TextbookSetup
     from mark1.console.textbook.demonstration import CHANGED
     from mark1.console.textbook.neuron import NeuronPanel
+    from mark1.textbook.run import TextbookSetup
 
     if not isinstance(session.panel, NeuronPanel):
         raise InputError("Only the single neuron can be given a hidden layer.")

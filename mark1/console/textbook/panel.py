@@ -12,7 +12,6 @@ from typing import Annotated, Any, ClassVar, Self
 import numpy as np
 from pydantic import Field
 
-from mark1.api.textbook import TextbookSetup
 from mark1.console.constants import RACING
 from mark1.console.constants import TEXTBOOK_SPEEDS as SPEEDS
 from mark1.console.panel import Data, Panel, Position, action
@@ -23,6 +22,7 @@ from mark1.console.textbook.note import LIMIT_KEYS, Note
 from mark1.errors import InputError, check_known
 from mark1.results.record import check_repeats
 from mark1.results.setup import Setup
+from mark1.textbook.run import TextbookSetup
 
 WORK_S = 0.006  # of training in one frame
 State = tuple[Demonstration, float]  # and the moment that is shown, or headed for

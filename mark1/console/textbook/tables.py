@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from mark1.api.entry import set_up
-from mark1.api.textbook import TextbookSetup
 from mark1.errors import InputError, check_known, plain
 from mark1.scenario import limits
-from mark1.scenario.data import SOURCES
 from mark1.scenario.document import Document, at_home
 from mark1.scenario.values import spelling
 from mark1.scenario.yaml_text import yaml_text
 from mark1.scenario.yaml_tree import from_yaml
+from mark1.textbook.data import SOURCES
 from mark1.textbook.inline import with_points
+from mark1.textbook.run import TextbookSetup
 
 MOST_POINT_VALUES = 100_000  # in a table whose rows are written into its scenario
 

@@ -13,7 +13,7 @@ from mark1.console.panel import Data
 from mark1.console.textbook.demonstration import CHANGED, Demonstration, read_section
 from mark1.console.textbook.window import Window
 from mark1.errors import InputError
-from mark1.scenario import data
+from mark1.textbook import data
 from mark1.textbook.examples import in_order
 from mark1.textbook.inline import points_of
 

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from mark1.api.entry import prepare
-from mark1.cards.dataset import MNIST
 from mark1.errors import InputError, check_known, quoted
+from mark1.readers.dataset import MNIST
 from mark1.reporter import Reporter, silent
 from mark1.scenario.values import hyphenated
 from mark1.studies.published import experiments, kussul, paper_1958, photoperceptron, theorems

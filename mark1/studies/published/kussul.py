@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from mark1.figures.studies.published_curves import CurvePanel, PublishedCurve, PublishedCurves
 from mark1.reporter import Reporter
 from mark1.studies.estimate import estimate
+from mark1.studies.published.figures.published_curves import CurvePanel, PublishedCurve, PublishedCurves
 from mark1.studies.published.row import Finding, Row
 from mark1.studies.published.wirings import wirings
 

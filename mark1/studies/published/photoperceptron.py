@@ -15,13 +15,13 @@ import numpy as np
 
 from mark1.api.entry import prepare
 from mark1.arrays import Floats, Ints, Light
-from mark1.figures.studies.published_curves import CurvePanel, PublishedCurve, PublishedCurves
 from mark1.machine.response import TIE
 from mark1.rng import stream
 from mark1.simulation.setup import PerceptronSetup
 from mark1.simulation.simulation import Simulation
 from mark1.studies.estimate import Estimate, estimate
 from mark1.studies.published.claims import LEARNED, WIRINGS
+from mark1.studies.published.figures.published_curves import CurvePanel, PublishedCurve, PublishedCurves
 from mark1.studies.published.row import Finding, Row
 from mark1.studies.published.wirings import FEW_SAMPLES, wirings
 from mark1.theory.association import pa

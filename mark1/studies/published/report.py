@@ -83,7 +83,7 @@ def write_comparisons(findings: Mapping[str, Finding], folder: Path, **look: Any
     `look` is the figures' style and width.
     """
     from mark1.figures.output import save_picture
-    from mark1.figures.studies.curves import draw_curves
+    from mark1.studies.published.figures.curves import draw_curves
 
     parts = [Part(paragraphs=tally(findings))]
     for name, finding in findings.items():
@@ -106,7 +106,7 @@ def write_fit(search: Search, folder: Path, **look: Any) -> None:
 
 def _fit_parts(search: Search, folder: Path, look: Mapping[str, Any]) -> list[Part]:
     from mark1.figures.output import save_picture
-    from mark1.studies.published.figures import region
+    from mark1.studies.published.figures.record import region
 
     values, *rest = (describe(search) for describe in fit_text.PARTS.values())
     return [replace(values, pictures=[save_picture(region(search, **look), folder / "region.png")]), *rest]

@@ -9,10 +9,10 @@ from mark1.analysis.curve import measured_deck
 from mark1.api.perceptron import PerceptronRun
 from mark1.api.run import Run
 from mark1.arrays import Floats
-from mark1.figures.studies.sweep.data import Band
 from mark1.results.setup import Setup
 from mark1.simulation.setup import PerceptronSetup
 from mark1.studies.estimate import standard_errors
+from mark1.studies.sweep.figures.data import Band
 
 RunCurve = list[list[float]]  # machine seconds, and the accuracy at each
 MOST_CURVES = 2000  # in a sweep: those of its first seeds

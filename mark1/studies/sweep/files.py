@@ -10,12 +10,12 @@ from mark1.errors import InputError, plain
 from mark1.figures.labels import value_text
 from mark1.figures.page import REPORT, Part, write_page
 from mark1.figures.report import scenario_text
-from mark1.figures.studies.sweep.data import TooManyPanels
 from mark1.results.export import write_csv
 from mark1.results.folder import new_file
 from mark1.results.written import record_writing
 from mark1.studies.sweep import words
 from mark1.studies.sweep.choices import PARTS, SCENARIO
+from mark1.studies.sweep.figures.data import TooManyPanels
 from mark1.studies.sweep.grid import Grid, label
 from mark1.studies.sweep.sweep import Sweep
 from mark1.wording import counted, joined

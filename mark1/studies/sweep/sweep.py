@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Any
 
 from mark1.errors import InputError, check_known, quoted, suggest
 from mark1.figures import markup
-from mark1.figures.studies.sweep import KINDS
-from mark1.figures.studies.sweep.data import Band, SweepData, centre
 from mark1.results.export import columns
 from mark1.studies.estimate import Estimate, Lifetime, MedianDifference
 from mark1.studies.sweep import words
 from mark1.studies.sweep.curves import band
+from mark1.studies.sweep.figures import KINDS
+from mark1.studies.sweep.figures.data import Band, SweepData, centre
 from mark1.studies.sweep.grid import label
 from mark1.studies.sweep.one_run import Result
 from mark1.studies.sweep.over_seeds import BySeed, by_seed, contrasted, first_only, is_number, is_one_run, summarised
@@ -222,8 +222,8 @@ class Sweep:
 
         `style`, `width` and `title` are as for a run's figure, and the figure has a `caption` likewise.
         """
-        from mark1.figures.studies.sweep import means, over_time, two_keys
         from mark1.figures.styled_figure import new_figure
+        from mark1.studies.sweep.figures import means, over_time, two_keys
 
         check_known("kind of figure", kind, KINDS)
         if kind == "time" and measures:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from mark1.figures.labels import value_text
 from mark1.figures.page import TextTable
-from mark1.figures.studies.sweep.data import Scale, time_unit
 from mark1.studies.estimate import Estimate, Lifetime, MedianDifference
+from mark1.studies.sweep.figures.data import Scale, time_unit
 from mark1.studies.sweep.grid import label
 from mark1.wording import SECONDS, amount, capitalised, counted, first_few, true_minus
 

@@ -1,0 +1,1 @@
+"""What only makes a run quick. It gives exactly what the operator gives, so a first reading can skip it."""
