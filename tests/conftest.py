@@ -21,6 +21,14 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+SLOW_FIXTURES = {"browser", "window", "fetched"}  # these start a browser, or compile mark1 for one
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if SLOW_FIXTURES & set(item.fixturenames):
+            item.add_marker("slow")
+
 
 @pytest.fixture
 def command(tmp_path):

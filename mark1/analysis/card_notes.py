@@ -9,7 +9,7 @@ from mark1.simulation.setup import PerceptronSetup
 
 def card_notes(setup: PerceptronSetup) -> list[str]:
     """Cards that are cut off, blank, or the same as those of another class."""
-    loader = setup.library.loader
+    from_files = setup.library.from_files
     notes = [note for task in setup.trial_tasks.values() for note in task.deck.notes]
     if (
         NOTHING_HELD_OUT in notes
@@ -26,10 +26,10 @@ def card_notes(setup: PerceptronSetup) -> list[str]:
             note = (
                 f"Some cards of {_names(setup, alike)} look the same on the retina, so no machine can tell them apart."
             )
-            if loader.has_read_pictures:
+            if from_files.has_read_pictures:
                 note += " If they differ only in place or size on the page, write fit: page."
             notes.append(note)
-    return list(dict.fromkeys(notes + loader.notes))
+    return list(dict.fromkeys(notes + from_files.notes))
 
 
 def lookalikes(lit: Array, classes: Ints) -> Ints:

@@ -33,12 +33,12 @@ def twin_setup(setup: PerceptronSetup) -> PerceptronSetup:
 
 def follow(twin: Simulation, place: Place, results: Sequence[StepResult]) -> None:
     """Bring the twin to a place that the real machine has reached. It skips faults, and trains for as many trials."""
-    while (step := twin.progress.step) < place[0]:
+    while (step := twin.place[0]) < place[0]:
         if isinstance(twin.task, TrainTask):
             twin.advance((step, results[step].trials))
         elif not isinstance(twin.task, FaultTask):
             twin.advance((step + 1, 0))
-        if twin.progress.step == step:
+        if twin.place[0] == step:
             twin.end_step()
     twin.advance(place)
 

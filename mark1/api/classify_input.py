@@ -30,7 +30,7 @@ class ClassifyInput:
 
     def __init__(self, setup: PerceptronSetup, ink: str | None = None, fit: str | None = None) -> None:
         self.library, self.retina = setup.library, setup.scenario.machine.retina
-        self.data = self.library.loader.dataset if setup.scenario.cards.dataset else {}
+        self.data = self.library.from_files.dataset if setup.scenario.cards.dataset else {}
         self.data_shape = tuple(self.data["shape"].tolist()) if self.data else None
         self.shapes = [*filter(None, [self.data_shape]), (self.retina.rows, self.retina.columns)]
         self.stated = {key: _choice(key, value) for key, value in (("ink", ink), ("fit", fit)) if value}

@@ -9,6 +9,7 @@ from mark1.cards.file_cache import FileCache
 from mark1.errors import InputError, blaming, dotted, quoted
 from mark1.machine.custom import name_of
 from mark1.readers import listing
+from mark1.readers.card_files import CardFiles
 from mark1.readers.retention_table import read_retention_table
 from mark1.reporter import Reporter
 from mark1.results import storage
@@ -39,7 +40,7 @@ def perceptron_setup(
     else:
         setup = _new_setup(document, like, progress, names, stored)
         try:
-            checks.check_meaning(setup)
+            setup.check_meaning()
         except checks.StrikesNothing as fault:
             if not document.is_from_0_3:  # that release took it, and what it saved still opens
                 raise
@@ -82,7 +83,7 @@ def _new_setup(
         _check_structure(stored.settings, scenario.machine)
     if names:
         scenario = scenario.model_copy(update={"custom": scenario.custom.model_copy(update=names)})
-    files = FileCache(like.library.file_cache.arrays if like else None, progress)
+    files = FileCache(like.library.file_cache.arrays if like else None, CardFiles(scenario, progress))
     return PerceptronSetup.of(document.name, scenario, files, stored)
 
 

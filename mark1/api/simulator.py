@@ -32,7 +32,7 @@ from mark1.scenario.section import Section
 from mark1.scenario.steps import Action, Step
 from mark1.scenario.values import is_empty
 from mark1.scenario.yaml_tree import from_python
-from mark1.simulation import script
+from mark1.simulation import editing, script
 from mark1.simulation.rules import Rule
 from mark1.simulation.setup import PerceptronSetup, StoredMachine
 from mark1.simulation.simulation import END, Listener, Simulation
@@ -152,9 +152,9 @@ class Simulator:
             return result_of(simulation)
         ended._end_actions()
         if not simulation.finished:
-            simulation.follow(script.ended(simulation.setup, simulation.place, simulation.elapsed))
+            simulation.follow(editing.ended(simulation.setup, simulation.place, simulation.bench.elapsed))
         if not simulation.setup.tasks:
-            simulation.follow(script.inserted(simulation.setup, [script.IDLE], (0, 0), 0)[0])
+            simulation.follow(editing.inserted(simulation.setup, [script.IDLE], (0, 0), 0)[0])
         simulation.advance()
         return result_of(simulation)
 
@@ -174,7 +174,7 @@ class Simulator:
 
         simulation, log = self._simulation, self._simulation.log
         assert log
-        trials = sum(step.trials for step in log.results) + (len(log.by_hand) or simulation.progress.trial)
+        trials = sum(step.trials for step in log.results) + (len(log.by_hand) or simulation.place[1])
         return machine_png(simulation.setup, simulation.instant(), trials)
 
     def __repr__(self) -> str:
@@ -194,7 +194,7 @@ class Simulator:
             deck = setup.library.named("", False, simulation.conditions.vary)
             if not len(own := np.flatnonzero(deck.classes == number)):
                 raise InputError(f"the scenario has no card of class {quoted(card)}. Give an array or a picture.")
-            address = setup.address(limits.STEPS), simulation.now + 1
+            address = setup.apparatus.address(limits.STEPS), simulation.now + 1
             return deck.light(stream(setup.seed, "by hand", *address).choice(own, 1), *address), setup.classes[number]
         if isinstance(card, list | tuple) and any(isinstance(each, str) and each in setup.classes for each in card):
             raise InputError("give one class's name at a time.")
@@ -204,7 +204,7 @@ class Simulator:
 
     def _act(self, action: Action) -> Reading:
         simulation = self._simulation
-        check_action(action, simulation.setup, bool(simulation.operator.card))
+        check_action(action, simulation.setup.apparatus, bool(simulation.operator.card))
         self._grow(3 + len(action.press or ()) + len(action.light or ()) // 120)
         with self._uninterrupted():
             if not self._actions:
@@ -213,7 +213,7 @@ class Simulator:
             assert isinstance(task, ByHandTask)
             self._actions.append(action)
             try:
-                return simulation.act(task.act(action, simulation))
+                return simulation.act(task.act(action, simulation.bench))
             finally:
                 if simulation.abandoned:  # its run must still say what was done
                     self._write_actions(simulation.place[0] - 1)
@@ -226,7 +226,7 @@ class Simulator:
 
     def _write_actions(self, number: int) -> None:
         step, self._actions = Step.model_construct(by_hand=tuple(self._actions)), []
-        self._simulation.follow(script.replaced(self._simulation.setup, number, step))
+        self._simulation.follow(editing.replaced(self._simulation.setup, number, step))
 
     def _perform(self, step: Step) -> range:
         if len(self._simulation.setup.tasks) + 2 > limits.STEPS:
@@ -240,7 +240,7 @@ class Simulator:
         """Put a step into the script here, and go to its start. Gives the numbers of its tasks."""
         self._end_actions()
         simulation = self._simulation
-        setup, numbers = script.inserted(simulation.setup, [step], simulation.place, simulation.elapsed)
+        setup, numbers = editing.inserted(simulation.setup, [step], simulation.place, simulation.bench.elapsed)
         simulation.follow(setup)
         simulation.advance((numbers.start, 0))
         return numbers

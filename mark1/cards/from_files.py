@@ -1,29 +1,21 @@
-"""The user's own files: fonts, pictures, folders and data sets, each read once and then kept in the file cache."""
+"""The cards that come from the user's fonts, pictures, folders and data sets, as the file cache has them."""
 
 import unicodedata
 from functools import cached_property
-from itertools import compress
-from pathlib import Path
-
-import numpy as np
 
 from mark1.arrays import Array, Bools
-from mark1.cards import typefaces
 from mark1.cards.file_cache import FileCache
 from mark1.cards.images import Images
 from mark1.cards.pictures import Pictures
-from mark1.errors import InputError, blaming, plain, quoted, suggest
-from mark1.readers import dataset, listing
-from mark1.scenario import limits
+from mark1.errors import blaming, plain, quoted
 from mark1.scenario.cards import ClassSource, Look
 from mark1.scenario.perceptron import PerceptronScenario
 from mark1.wording import first_few, percent
 
 
-class Loader:
+class FileCards:
     def __init__(self, scenario: PerceptronScenario, file_cache: FileCache) -> None:
         self.cards, self.retina, self.file_cache = scenario.cards, scenario.machine.retina, file_cache
-        self.start = Path(scenario.relative_to)
         self.has_read_pictures = False
         self._notes: dict[str, None] = {}
         self._unread: dict[str, None] = {}  # the pictures in which no figure was found
@@ -57,22 +49,8 @@ class Loader:
     def _folder(self) -> dict[str, Array]:
         """What `cards.folder` holds."""
         typed = str(self.cards.folder)
-
-        def read() -> dict[str, Array]:
-            train, test = listing.split(self.start, typed)
-            inner = f"{typed}/{train}" if train else typed
-            found = self._listed(inner, listing.classes(self.start, inner))
-            if train:
-                found["train"] = np.array(train)
-                unused = [name for name in listing.subfolders(self.start, typed) if name not in (train, test)]
-                found["unused"] = np.array(unused, str)
-            if test:
-                found["test"] = np.array(test)
-                found["test_classes"] = np.array(listing.subfolders(self.start, f"{typed}/{test}"))
-            return found
-
         with blaming(("cards", "folder")):
-            found = self.file_cache.get(("folder", typed), read)
+            found = self.file_cache.get(("folder", typed), lambda reader: reader.folder(typed))
         self._note_loose(found["loose"])
         for name in found.get("unused", ()):
             unused = quoted(f"{typed}/{name}")
@@ -81,18 +59,9 @@ class Loader:
 
     def deck_folders(self, typed: str) -> dict[str, str]:
         """Each class's pictures in a deck's `folder`."""
-
-        def read() -> dict[str, Array]:
-            if not (names := listing.subfolders(self.start, typed)):
-                raise InputError(f"{quoted(typed)} has no subfolders. Put each picture in one named after its class.")
-            return self._listed(typed, names)
-
-        found = self.file_cache.get(("deck-folder", typed), read)
+        found = self.file_cache.get(("deck-folder", typed), lambda reader: reader.deck_folder(typed))
         self._note_loose(found["loose"])
         return _class_paths(typed, found["classes"])
-
-    def _listed(self, typed: str, classes: list[str]) -> dict[str, Array]:
-        return {"classes": np.array(classes), "loose": np.array(listing.loose(self.start, typed), str)}
 
     def _note_loose(self, names: Array) -> None:
         if len(names):
@@ -100,13 +69,13 @@ class Loader:
 
     @cached_property
     def dataset(self) -> dict[str, Array]:
-        """The arrays of `dataset.read`."""
+        """The data set's cards and classes, in the Keras layout."""
         cards, retina = self.cards, self.retina
         options = (cards.test_set, cards.transpose) if cards.test_set or cards.transpose else ()
         with blaming(("cards", "dataset")):
             found = self.file_cache.get(
                 ("dataset", cards.dataset, cards.crop, retina.rows, retina.columns, *options),
-                lambda: dataset.read(self.start, cards, retina),
+                lambda reader: reader.dataset(),
             )
         if cut := float(found.get("ink_cut", 0)):
             note = f"crop: {cards.crop} cuts off {percent(cut)} of the ink. Without it, whole pictures are scaled."
@@ -122,37 +91,15 @@ class Loader:
     def pictures(self, typed: str, look: Look, always_fit: bool = False) -> Pictures:
         """The cards of a picture, a folder or a pattern. `always_fit` fits even a picture of the retina's size."""
         what = "pictures", typed, look.ink, look.fit, look.picture_size, self.retina.rows, self.retina.columns
-        found = self.file_cache.get((*what, True) if always_fit else what, lambda: self._read(typed, look, always_fit))
+        found = self.file_cache.get(
+            (*what, True) if always_fit else what,
+            lambda reader: reader.pictures(
+                typed, look, always_fit, self._fingerprinted(), self.file_cache.trained_before
+            ),
+        )
         self.has_read_pictures = True
         self._unread |= dict.fromkeys(f'"{plain(str(name))}"' for name in found.get("unread", ()))
         return Pictures(found["light"], found["marks"], found["files"])
-
-    def _read(self, typed: str, look: Look, always_fit: bool) -> dict[str, Array]:
-        from mark1.readers.photos import copies, reading
-        from mark1.readers.photos.picture import open_picture
-
-        paths = listing.pictures(self.start, typed)
-        cards: list[reading.Card] = []
-        for number, path in enumerate(paths):
-            if 4 * (count := len(cards) + len(paths) - number) * self.retina.cells > limits.MEMORY_BYTES:
-                raise InputError(f"{count:,} pictures would not fit the memory limit of {limits.memory()}.")
-            name = listing.shown(path, self.start)
-            cards += reading.cards(open_picture(path, name), name, self.retina, look, always_fit)
-            self.file_cache.progress(f"reading {typed}", number + 1, len(paths))
-        usable = reading.usable(cards)
-        unread = [card.name for card, is_usable in zip(cards, usable, strict=True) if not is_usable]
-        cards = list(compress(cards, usable))
-        fingerprints = np.array([card.fingerprint for card in cards])
-        digests = np.array([card.digest for card in cards], np.int64)
-        return {
-            "light": np.array([card.light for card in cards]),
-            "marks": copies.shared_digests(
-                digests, fingerprints, self._fingerprinted(), self.file_cache.trained_before
-            ),
-            "fingerprints": fingerprints,
-            "files": np.array([card.name for card in cards]),
-            "unread": np.array(unread, str),
-        }
 
     def _fingerprinted(self) -> list[tuple[Array, Array]]:
         """The digests and fingerprints of the pictures that have been read."""
@@ -162,18 +109,8 @@ class Loader:
 
     def letter(self, letter: str, typeface: str) -> Bools:
         """Its outline in a font file."""
-
-        def draw() -> dict[str, Array]:
-            from mark1.readers.font_file import FontFile
-
-            try:
-                path = listing.file(self.start, typeface)
-            except InputError:
-                hint = suggest(typeface, typefaces.BUILT_IN)
-                raise InputError(f"{quoted(typeface)} is neither a built-in typeface nor a font file. {hint}") from None
-            return {"outline": FontFile(path).outline(letter)}
-
-        return self.file_cache.get(("letter", typeface, letter), draw)["outline"]
+        found = self.file_cache.get(("letter", typeface, letter), lambda reader: reader.letter(letter, typeface))
+        return found["outline"]
 
 
 def _class_paths(folder: str, names: Array) -> dict[str, str]:

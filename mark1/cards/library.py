@@ -11,7 +11,7 @@ from mark1.cards import hold_out, shapes, typefaces
 from mark1.cards.camera import Camera
 from mark1.cards.deck import PLAIN, CardGroup, Deck, DeckKind
 from mark1.cards.file_cache import FileCache
-from mark1.cards.from_files import Loader
+from mark1.cards.from_files import FileCards
 from mark1.cards.images import Images, digest, from_bitmap, from_outline
 from mark1.cards.pictures import Pictures, Use
 from mark1.cards.style import Style
@@ -56,8 +56,8 @@ class Library:
     def __init__(self, scenario: PerceptronScenario, file_cache: FileCache) -> None:
         self.scenario, self.file_cache = scenario, file_cache
         self.camera = Camera(scenario.machine.retina)
-        self.loader = Loader(scenario, file_cache)
-        self.sources = self.loader.sources()
+        self.from_files = FileCards(scenario, file_cache)
+        self.sources = self.from_files.sources()
         self.classes = tuple(self.sources)
         self.has_cards = bool(scenario.cards.dataset) or any(self.sources.values())
         self.codes = tuple(self._code(name) for name in self.classes)
@@ -94,7 +94,7 @@ class Library:
         if pictures or not self.has_cards:
             return Style(self.look(*pictures[:1]))
         if self.scenario.cards.dataset:
-            return Style.like(self.loader.dataset["x_train"], self.look(), of_dataset=True)
+            return Style.like(self.from_files.dataset["x_train"], self.look(), of_dataset=True)
         cards = self.named("", testing=False).typical().reshape(-1, self.camera.retina.rows, self.camera.retina.columns)
         return Style.like(cards, self.look(), of_dataset=False)
 
@@ -143,22 +143,22 @@ class Library:
         """The cards of an `images` or `pixels` source, as a deck shows them."""
         if not source.images:
             return Pictures.from_text(source.pixels or "", self.camera.retina)
-        return self.loader.pictures(source.images, self.look(source, deck) if deck else self.look(source))
+        return self.from_files.pictures(source.images, self.look(source, deck) if deck else self.look(source))
 
     def folder_pictures(self, name: str) -> dict[str, Pictures]:
         """A deck's pictures that no source of `classes` names: its own folder, or else the test part of `cards`."""
         deck, found = self.changes(name), {}
         key: Key = ("decks", name, "folder") if deck.folder else ("cards", "folder")
         with blaming(key):
-            folders = self.loader.deck_folders(deck.folder) if deck.folder else self.loader.test_folders
+            folders = self.from_files.deck_folders(deck.folder) if deck.folder else self.from_files.test_folders
             for label, typed in folders.items():
                 class_number(label, self.classes, key)
                 if deck.folder:
-                    pictures = self.loader.pictures(typed, self.style.look.updated(deck), self.style.of_dataset)
+                    pictures = self.from_files.pictures(typed, self.style.look.updated(deck), self.style.of_dataset)
                     light = self.style.applied(pictures.light, self.camera)
                     found[label] = replace(pictures, light=light, use=Use.WHOLE)
                 elif label not in (deck.classes or ()):
-                    found[label] = replace(self.loader.pictures(typed, self.look(deck)), use=Use.TESTS)
+                    found[label] = replace(self.from_files.pictures(typed, self.look(deck)), use=Use.TESTS)
         return found
 
     def changes(self, deck: str) -> DeckChanges:
@@ -268,10 +268,10 @@ class Library:
 
     def _dataset_groups(self, vary: Vary) -> Iterator[CardGroup]:
         """The data set in its own order."""
-        for part, figures in self.loader.dataset_parts.items():
+        for part, figures in self.from_files.dataset_parts.items():
             yield CardGroup(
                 figures,
-                self.loader.dataset[f"y_{part}"].astype(np.intp),
+                self.from_files.dataset[f"y_{part}"].astype(np.intp),
                 vary,
                 digests=figures.digests if self.scenario.cards.hold_out else None,
                 names=np.arange(len(figures)),
@@ -314,7 +314,7 @@ class Library:
         if not typeface or spelling(typeface) in typefaces.BUILT_IN:
             return _built_in(name, spelling(typeface), size, self.camera.retina)
         if (name, typeface, size) not in self._drawn:
-            outline = self.loader.letter(name, typeface)
+            outline = self.from_files.letter(name, typeface)
             self._drawn[name, typeface, size] = from_outline(outline, size, self.camera.retina)
         return self._drawn[name, typeface, size]
 

@@ -1,7 +1,6 @@
 """The scenarios that a page may open. It picks them by name from a list, and never names a file."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,6 @@ from mark1.api.entry import prepare
 from mark1.console.homework.file import scenario_in
 from mark1.console.panel import Data
 from mark1.console.source import NO_SOURCE, Source
-from mark1.errors import InputError, quoted
 from mark1.reporter import Reporter, silent
 from mark1.results.setup import Setup
 from mark1.results.storage import is_run
@@ -19,13 +17,6 @@ from mark1.scenario.document import Document, find
 
 Loader = Callable[[], tuple[Setup, Source]]
 Entry = tuple[str, Loader]  # a title, and the way to open the scenario
-
-LONGEST_NAME = 40
-# Each A-unit looks at a small patch, which recognises a wobbly line better than wires from all over the retina do.
-BLANK_WIRING = {"window": 4, "excitatory": 7, "inhibitory": 1, "threshold": 1}
-# In a longer code, one of the lamps is too often wrong. Each class then gets an R-unit, and the largest sum wins.
-MOST_CODED = 4
-MOST_DISJOINT = 8  # with more R-units than this, too few A-units would be left for each
 
 
 def built_ins() -> dict[str, Entry]:
@@ -61,22 +52,3 @@ def load(
         return table_setup(Path(name), {**overrides, **({} if seed is None else {"seed": seed})}), NO_SOURCE
     setup = prepare(name, seed, overrides, progress)
     return setup, NO_SOURCE if is_run(Path(name)) else Source(scenario_in(find(name).read_bytes()))
-
-
-def blank(classes: Sequence[str]) -> Setup:
-    """A Mark I that knows the names of some classes, and has no cards of its own."""
-    names = [name.strip() for name in classes]
-    if len(names) < 2 or not all(names):
-        raise InputError("Give two or more names, with commas between them.")
-    for name in names:
-        if names.count(name) > 1:
-            raise InputError(f"{quoted(name)} is there twice. Give each class a name of its own.")
-        if len(name) > LONGEST_NAME:
-            raise InputError(f"{quoted(name)} is too long for a button. Keep to {LONGEST_NAME} letters.")
-    machine: Data = {"association": BLANK_WIRING}
-    scenario: Data = {"title": "Taught by hand", "machine": machine, "cards": {"classes": {name: [] for name in names}}}
-    if len(names) > MOST_CODED:
-        sets = "shared" if len(names) > MOST_DISJOINT else "disjoint"
-        machine["response"] = {"decision": "largest", "source_sets": sets}
-        scenario["training"] = {"handicap": "30%"}
-    return replace(prepare(scenario | {"steps": [{"wait": 0}]}), name="by-hand")

@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import Any
 
-from mark1.console import catalogue
+from mark1.console.blank import blank_machine
 from mark1.console.panel import Data
 from mark1.errors import InputError
 from mark1.scenario.steps import TAUGHT
@@ -52,7 +52,7 @@ def changes(before: Data | None, after: Data) -> list[str]:
 @lru_cache(maxsize=16)
 def _blank(classes: tuple[str, ...]) -> Data | None:
     with suppress(InputError):
-        return catalogue.blank(classes).scenario.resolved() | {"steps": []}
+        return blank_machine(classes).scenario.resolved() | {"steps": []}
     return None
 
 

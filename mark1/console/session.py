@@ -18,6 +18,7 @@ from typing import Annotated, Any
 from pydantic import Field, ValidationError
 
 from mark1.console import catalogue, saving
+from mark1.console.blank import blank_machine
 from mark1.console.catalogue import Entry
 from mark1.console.changes import described
 from mark1.console.constants import HOMEWORK_BYTES
@@ -234,7 +235,7 @@ class Session:
 
     @action
     def open_blank(self, classes: Annotated[list[Name], Field(max_length=limits.CLASSES)]) -> None:
-        self.open(catalogue.blank(classes))
+        self.open(blank_machine(classes))
 
     @action
     def handout(self, kind: Name, whole: bool = False) -> SlowReply:

@@ -10,7 +10,8 @@ from typing import Annotated, Any, TypeVar, get_args
 from pydantic import BeforeValidator
 
 from mark1.api.entry import prepare
-from mark1.console import catalogue, constants
+from mark1.console import constants
+from mark1.console.blank import blank_machine
 from mark1.console.panel import Data, panel_class
 from mark1.console.perceptron.player import Stride
 from mark1.errors import InputError, check_known, quoted
@@ -121,7 +122,7 @@ class Blocks:
             raise InputError("seed: and set: change a scenario. Name it, with a line such as  scenario: e-vs-x")
         if settings.blank:
             classes = [name.strip() for names in settings.blank for name in names.split(",")]
-            self.opened, self.setup = "", catalogue.blank(classes)
+            self.opened, self.setup = "", blank_machine(classes)
             return [{"do": "open_blank", "classes": classes}]
         if isinstance(settings.scenario, dict):
             self.setup = prepare(settings.scenario, overrides={"relative_to": str(self.folder)} | overrides)

@@ -165,10 +165,10 @@ def _table(path: Path) -> dict[str, Array]:
     """A row for each picture: its label, first or last unless a heading says where, and the pixels of a square."""
     from mark1.readers.tables import Roles, read_table
     from mark1.readers.tables.layout import UnclearHeader
-    from mark1.textbook.data import Data
+    from mark1.readers.tables.settings import TableSettings
 
     try:
-        pixels, labels = Roles(read_table(path), Data.model_construct(), pixels=True).read()
+        pixels, labels = Roles(read_table(path), TableSettings(), pixels=True).read()
     except UnclearHeader as error:
         raise InputError(f'{error.message} Give the table a header that calls the classes "label".') from None
     return {"x_train": pixels, "y_train": _as_labels(labels)}

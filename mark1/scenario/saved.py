@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
-from mark1.textbook.data import are_signs
+from mark1.scenario.values import are_signs
 
 NOTE = "# mark1 console: "  # begins the comment that holds what a scenario cannot say
 

@@ -3,7 +3,7 @@
 import math
 import re
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 from functools import lru_cache
 from typing import Annotated, Any, Literal, TypeVar
@@ -17,6 +17,8 @@ from mark1.wording import SECONDS
 T = TypeVar("T")
 
 LARGEST = 1e15
+NEGATIVE = ("-", "−", "–", "no", "n", "false", "f", "negative", "neg", "off")
+POSITIVE = ("+", "yes", "y", "true", "t", "positive", "pos", "on")
 TIME_UNITS = {
     name: seconds
     for seconds, names in {
@@ -46,6 +48,11 @@ NOTHING = _Nothing("none")
 
 def is_empty(value: object) -> bool:
     return isinstance(value, _Nothing) or (isinstance(value, str) and value in ("", "null", "~"))
+
+
+def are_signs(names: Iterable[str]) -> bool:
+    """Whether some classes' names say by themselves which is the positive one."""
+    return all(name.lower() in NEGATIVE + POSITIVE for name in names)
 
 
 def spelling(word: object) -> str:

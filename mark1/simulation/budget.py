@@ -1,19 +1,13 @@
 """Refuse, before anything is allocated, a run that would not fit the stated limits."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from mark1.errors import InputError
 from mark1.machine.clock import seconds
 from mark1.machine.ledger import CAUSES
 from mark1.scenario import limits
 from mark1.scenario.faults import Fault
 from mark1.scenario.perceptron import PerceptronScenario
+from mark1.simulation.apparatus import Apparatus
 from mark1.simulation.batch import BLOCK
-
-if TYPE_CHECKING:
-    from mark1.simulation.setup import PerceptronSetup
 
 SAMPLE_BYTES = 2 * 8 + 12 * 3  # for each potentiometer: its weight and three causes, each as kept and as stacked
 SHAFT_BYTES = 8 * (20 + len(CAUSES))
@@ -58,15 +52,15 @@ def check_memory(scenario: PerceptronScenario, steps: int, r_units: int) -> None
         )
 
 
-def parts_struck(fault: Fault, setup: PerceptronSetup) -> float:
+def parts_struck(fault: Fault, apparatus: Apparatus) -> float:
     """About how many parts the record of one such fault lists."""
-    shafts = len(setup.parts.sets)
+    shafts = len(apparatus.parts.sets)
     each = len(fault.units or ()) or fault.count or (fault.share or 0) * shafts
     return 0 if fault.part == "lamp" else min(each, shafts)
 
 
-def check_length(setup: PerceptronSetup) -> None:
-    trials, longest, parts = setup.tasks[-1].totals if setup.tasks else (0, 0, 0)
+def check_length(apparatus: Apparatus, trials: int, longest: int, parts: float) -> None:
+    """Check the most trials and ticks that the steps can take, and the parts that their faults can strike."""
     if trials > limits.TRIALS:
         raise InputError(f"{trials:,} trials are past the limit of {limits.TRIALS:,}.", ("steps",))
     if (length := seconds(longest)) > limits.MACHINE_TIME:
@@ -74,9 +68,9 @@ def check_length(setup: PerceptronSetup) -> None:
     occurrences, most_parts = 0.0, limits.MEMORY_BYTES // 100
     if parts > most_parts:
         raise InputError(f"their faults strike {parts:,.0f} parts, past the limit of {most_parts:,}.", ("steps",))
-    for place, fault in enumerate(setup.scenario.faults):
+    for place, fault in enumerate(apparatus.scenario.faults):
         times = max(0, length - (fault.at or 0)) / fault.about_every if fault.about_every else 1
-        occurrences, parts = occurrences + times, parts + times * parts_struck(fault, setup)
+        occurrences, parts = occurrences + times, parts + times * parts_struck(fault, apparatus)
         if occurrences > limits.FAULTS or parts > most_parts:
             raise InputError(
                 f"about {occurrences:,.0f} faults could strike in this run, past the limit of {limits.FAULTS:,} faults "

@@ -1,48 +1,41 @@
 """Refusing settings that cannot be used, or that cannot mean what they say. Each kind of step checks itself."""
 
-from __future__ import annotations
-
-from itertools import chain
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
+from itertools import chain, tee
 
 from mark1.errors import InputError, Key, blaming, check_known, quoted
 from mark1.scenario.faults import Fault
 from mark1.scenario.machine import Machine, Response
 from mark1.scenario.vary import check_placements
+from mark1.simulation.apparatus import Apparatus
 from mark1.wording import counted
-
-if TYPE_CHECKING:
-    from mark1.simulation.setup import PerceptronSetup
 
 SHAFTS = ("machine", "potentiometers")
 
 
-def check_meaning(setup: PerceptronSetup) -> None:
-    """Refuse settings that would be ignored, clipped or stretched. A stored run is spared, and repeats as it ran."""
-    scenario, shafts = setup.scenario, setup.scenario.machine.potentiometers
+def check_meaning(apparatus: Apparatus, later: Iterable[Machine]) -> None:
+    """Refuse settings that would be ignored, clipped or stretched. `later` are those under which the steps are done."""
+    scenario, shafts = apparatus.scenario, apparatus.scenario.machine.potentiometers
     check_placements(scenario)
     if not scenario.machine.from_:
         with blaming((*SHAFTS, "start_spread" if shafts.start_spread else "start")):
             reach = shafts.start_spread
             check_between_stops(min(shafts.start) - reach, max(shafts.start) + reach, scenario.machine)
-        if len(setup.classes) < 2:
-            message = f"has only the one class {quoted(setup.classes[0])}, which any machine gets right."
+        if len(apparatus.classes) < 2:
+            message = f"has only the one class {quoted(apparatus.classes[0])}, which any machine gets right."
             raise InputError(f"{message} Give two or more.", ("cards",))
-    check_machine(scenario.machine, setup)
+    check_machine(scenario.machine, later)
     for place, fault in enumerate(scenario.faults):
-        check_effect(fault, setup, ("faults", place))
+        check_effect(fault, apparatus, ("faults", place))
     if scenario.probe.deck:
         check_known("deck", scenario.probe.deck, scenario.decks, ("probe", "deck"))
-    for number, task in enumerate(setup.tasks):
-        task.check(setup, number)
 
 
-def check_machine(machine: Machine, setup: PerceptronSetup, step: Key = ()) -> None:
-    """Check the settings at the start, or those that a `set` step with the key `step` leaves."""
-    shafts = machine.potentiometers
-    for spread, needed in (("decay_spread", "decay_time"), ("retention_spread", "retention")):
-        ever = chain([machine, setup.scenario.machine], (task.conditions.machine for task in setup.tasks))
-        if getattr(shafts, spread) and not any(getattr(each.potentiometers, needed) for each in ever):
+def check_machine(machine: Machine, ever: Iterable[Machine], step: Key = ()) -> None:
+    """Check the settings at the start, or those that a `set` step leaves, among those that the run will `ever` have."""
+    shafts, needs = machine.potentiometers, {"decay_spread": "decay_time", "retention_spread": "retention"}
+    for (spread, needed), others in zip(needs.items(), tee(chain([machine], ever)), strict=True):
+        if getattr(shafts, spread) and not any(getattr(each.potentiometers, needed) for each in others):
             message = f"{spread} has no effect without {needed}. Give that too, or remove it."
             raise InputError(message, step or (*SHAFTS, spread))
     response, usual = machine.response, Response.model_construct()
@@ -54,8 +47,8 @@ def check_machine(machine: Machine, setup: PerceptronSetup, step: Key = ()) -> N
         raise InputError(message, step or ("machine", "response", "delay"))
 
 
-def check_victims(fault: Fault, setup: PerceptronSetup, key: Key) -> None:
-    total = setup.parts.count(fault.part, setup.scenario.machine)
+def check_victims(fault: Fault, apparatus: Apparatus, key: Key) -> None:
+    total = apparatus.parts_for(fault)
     if fault.part != "lamp" and (fault.count or 0) > total:
         raise InputError(f"{fault.count} is more than the {total} parts that it could strike.", (*key, "count"))
     for unit in fault.units or ():
@@ -67,8 +60,8 @@ class StrikesNothing(InputError):
     """A fault whose share is less than half of one part."""
 
 
-def check_effect(fault: Fault, setup: PerceptronSetup, key: Key) -> None:
-    total = setup.parts.count(fault.part, setup.scenario.machine)
+def check_effect(fault: Fault, apparatus: Apparatus, key: Key) -> None:
+    total = apparatus.parts_for(fault)
     if fault.share and fault.part != "lamp" and not fault.struck(total):
         message = f"{100 * fault.share:g}% of {counted(total, fault.part)} is none. Give a larger share, or count: 1."
         raise StrikesNothing(message, (*key, "share"))

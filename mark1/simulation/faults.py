@@ -12,9 +12,9 @@ from mark1.machine.faults import Damage
 from mark1.machine.perceptron import Perceptron
 from mark1.rng import stream
 from mark1.scenario.faults import Fault, TimedFault
+from mark1.simulation.apparatus import Apparatus
 from mark1.simulation.events import Tell, some
 from mark1.simulation.logbook import Logbook
-from mark1.simulation.setup import PerceptronSetup
 from mark1.simulation.state import Snapshot
 from mark1.simulation.timing import FAULT, REPAIR, Alarm, Process
 
@@ -29,18 +29,18 @@ class FaultInjector:
         env: simpy.Environment,
         machine: Perceptron,
         tell: Tell,
-        setup: PerceptronSetup,
+        apparatus: Apparatus,
         start: Snapshot,
         log: Logbook | None,
     ) -> None:
-        self.env, self.machine, self.tell, self.setup, self.log = env, machine, tell, setup, log
+        self.env, self.machine, self.tell, self.apparatus, self.log = env, machine, tell, apparatus, log
         self.changes = start.changes  # faults and repairs so far
         self.broken: dict[int, Damage] = {}  # by their numbers
         self.hazards = list(start.hazards)  # each timed fault's occurrences so far, and the tick of the next
         self._alarms: list[int] = []  # a heap of the ticks at which faults and repairs are due
         for damage in start.damage:
             self._keep_until_repaired(damage)
-        for place, fault in enumerate(setup.scenario.faults):
+        for place, fault in enumerate(apparatus.scenario.faults):
             if place == len(self.hazards):
                 self.hazards.append((0, ticks(fault.at or 0) + (self._gap(place, fault, 0) or 0)))
             self.env.process(self._hazard(place, fault))
@@ -85,7 +85,7 @@ class FaultInjector:
             self._repair(damage)
 
     def _victims(self, fault: Fault, generator: np.random.Generator) -> Ints:
-        total = self.setup.parts.count(fault.part, self.machine.settings)
+        total = self.apparatus.parts_for(fault)
         if fault.units is not None:
             return np.unique(np.array(fault.units, np.intp))
         sound = np.delete(np.arange(total), self.machine.faults.struck(fault.kind))
@@ -124,7 +124,7 @@ class FaultInjector:
         return max(1, ticks(self._chance("fault gap", place, count).exponential(fault.about_every)))
 
     def _chance(self, purpose: str, place: int, count: int) -> np.random.Generator:
-        return stream(self.setup.seed, purpose, self.setup.address(place), count)
+        return stream(self.apparatus.seed, purpose, self.apparatus.address(place), count)
 
 
 def _text(damage: Damage) -> str:

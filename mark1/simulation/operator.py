@@ -33,6 +33,7 @@ class Procedure:
     glance: int
     give_up: int
     training: Training
+    reinforces: bool = True  # or else it only reads the lamps
 
     @classmethod
     def of(cls, conditions: Conditions, training: Training) -> "Procedure":
@@ -50,6 +51,10 @@ class Procedure:
     @property
     def to_reading(self) -> int:
         return self.change_card + self.exposure + self.delay
+
+    @property
+    def corrects_errors(self) -> bool:
+        return self.reinforces and self.training.rule == "error-correction"
 
 
 class Operator:

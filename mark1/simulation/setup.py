@@ -22,10 +22,10 @@ from mark1.machine.reading import Reading
 from mark1.machine.response import assign_codes
 from mark1.results.record import Record
 from mark1.results.setup import Setup
-from mark1.scenario import limits
 from mark1.scenario.machine import Machine
 from mark1.scenario.perceptron import PerceptronScenario
 from mark1.simulation import budget, checks, script
+from mark1.simulation.apparatus import Apparatus
 from mark1.simulation.conditions import Conditions
 from mark1.simulation.events import Instant
 from mark1.simulation.rules import Rule
@@ -97,7 +97,7 @@ class PerceptronSetup(Setup):
     @classmethod
     def again(cls, record: Record[PerceptronScenario]) -> "PerceptronSetup":
         """The setup that a stored run had, from the run alone."""
-        scenario, files = record.scenario, FileCache(record.group("cards"), sealed=True)
+        scenario, files = record.scenario, FileCache(record.group("cards"))
         try:
             library, parts = _cards_and_parts(scenario, files, record.group("wiring"))
             start = _stored_snapshot(record, "first")
@@ -113,12 +113,26 @@ class PerceptronSetup(Setup):
         """This setup with its tasks and its test decks filled in."""
         scenario, test_decks = self.scenario, {}
         for place, fault in enumerate(scenario.faults):
-            checks.check_victims(fault, self, ("faults", place))
-        setup = script.planned(self, 0, list(script.written_out(scenario.steps)))
+            checks.check_victims(fault, self.apparatus, ("faults", place))
+        setup = self.with_tasks(0, list(script.written_out(scenario.steps)))
         for name in ["", *scenario.decks] if self.library.has_cards else scenario.decks:
             with blaming(("decks", name) if name else ("cards",)):
                 test_decks[name] = self.library.named(name, testing=True)
         return replace(setup, test_decks=test_decks)
+
+    def with_tasks(self, kept: int, lines: Sequence[script.Line]) -> "PerceptronSetup":
+        """This setup with its first `kept` tasks, and then those of some lines."""
+        return replace(self, tasks=script.planned(self.apparatus, self.tasks[:kept], lines))
+
+    def check_meaning(self) -> None:
+        """Refuse what would be ignored, or would mislead. A stored run is spared this, and repeats as it ran."""
+        checks.check_meaning(self.apparatus, (task.conditions.machine for task in self.tasks))
+        for number, task in enumerate(self.tasks):
+            task.check(self.apparatus, self.tasks, number)
+
+    @cached_property
+    def apparatus(self) -> Apparatus:
+        return Apparatus(self.scenario, self.library, self.parts, self.start.generation)
 
     def arrays_read(self) -> list[Array]:
         return [*self.library.file_cache.arrays.values(), self.start.weights]
@@ -135,19 +149,10 @@ class PerceptronSetup(Setup):
     def r_units(self) -> int:
         return self.parts.sets.r_units
 
-    def address(self, number: int) -> int:
-        """The key of a step's or a timed fault's random streams. A machine that goes on from a run gets new ones."""
-        return number + self.start.generation * (limits.STEPS + 1)
-
     # The steps
 
-    @cached_property
-    def first_conditions(self) -> Conditions:
-        scenario = self.scenario
-        return Conditions(scenario.machine, scenario.operator, scenario.training, scenario.cards.placing)
-
     def conditions_at(self, steps_begun: int) -> Conditions:
-        return self.tasks[steps_begun - 1].conditions if steps_begun else self.first_conditions
+        return self.tasks[steps_begun - 1].conditions if steps_begun else self.apparatus.first_conditions
 
     @property
     def last_conditions(self) -> Conditions:
@@ -185,7 +190,7 @@ class PerceptronSetup(Setup):
     @property
     def first_instant(self) -> Instant:
         """The machine before its first step."""
-        return Instant(0, 0, 0, self.start.weights, self.first_conditions, self.faults(self.start.damage))
+        return Instant(0, 0, 0, self.start.weights, self.apparatus.first_conditions, self.faults(self.start.damage))
 
     def faults(self, damage: Sequence[Damage]) -> Faults:
         """The faults of a machine that has this damage."""

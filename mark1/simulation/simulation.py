@@ -18,7 +18,7 @@ from mark1.machine.potentiometers import NO_SHAFTS
 from mark1.machine.reading import Reading
 from mark1.results.steps import StepResult
 from mark1.simulation import budget, events
-from mark1.simulation.batch import TrialBatch
+from mark1.simulation.bench import Bench
 from mark1.simulation.conditions import Conditions
 from mark1.simulation.events import Event, Instant
 from mark1.simulation.fast.fast_forward import FastForward
@@ -51,15 +51,15 @@ class Simulation:
         setup.check_parts()
         start = start or setup.start
         self.setup, self.log, self.listener = setup, log, listener
-        self.progress, self.starts, self.last_score = replace(start.progress), list(start.starts), start.last_score
-        self.env = simpy.Environment(start.now)
-        self.machine = Perceptron(self.conditions.machine, setup.parts, start, setup.faults(start.damage), setup.law)
+        self.env, settings = simpy.Environment(start.now), setup.conditions_at(len(start.starts)).machine
+        self.machine = Perceptron(settings, setup.parts, start, setup.faults(start.damage), setup.law)
         self.operator = Operator(self.env, self.machine, self.tell, setup.start.generation)
         if start.card_up:
             self.operator.card, self.operator.gain, self.machine.latched = start.card_up
-        self.faults = FaultInjector(self.env, self.machine, self.tell, setup, start, log)
-        self.fast_forward = FastForward(self.operator, resumed=start is not setup.start)
-        self.batch: TrialBatch | None = None  # of the step that is under way
+        self.faults = FaultInjector(self.env, self.machine, self.tell, setup.apparatus, start, log)
+        fast_forward = FastForward(self.operator, resumed=start is not setup.start)
+        tools = setup.apparatus, self.machine, self.operator, self.faults, fast_forward, setup.rule, log, self.tell
+        self.bench = Bench(*tools, replace(start.progress), list(start.starts), start.last_score)
         self.target = self.place  # at which the operator halts
         self.result: StepResult | None = None  # of the step that ended last
         self.abandoned = False
@@ -85,30 +85,20 @@ class Simulation:
 
     @property
     def place(self) -> Place:
-        return self.progress.step, self.progress.trial
+        return self.bench.progress.step, self.bench.progress.trial
 
     @property
     def task(self) -> Task:
         """The task that is under way, or else the next."""
-        return self.setup.tasks[self.progress.step]
-
-    @property
-    def begun(self) -> bool:
-        """Whether a step is under way."""
-        return len(self.starts) > self.progress.step
-
-    @property
-    def elapsed(self) -> int:
-        """The ticks since the step that is under way began."""
-        return self.now - self.starts[-1] if self.begun else 0
+        return self.setup.tasks[self.bench.progress.step]
 
     @property
     def conditions(self) -> Conditions:
-        return self.setup.conditions_at(len(self.starts))
+        return self.setup.conditions_at(len(self.bench.starts))
 
     @property
     def finished(self) -> bool:
-        return self.abandoned or self.progress.step >= len(self.setup.tasks)
+        return self.abandoned or self.bench.progress.step >= len(self.setup.tasks)
 
     @property
     def halted(self) -> bool:
@@ -163,7 +153,7 @@ class Simulation:
 
     def follow(self, setup: PerceptronSetup) -> None:
         """While the operator is halted, change to another script that is the same up to here."""
-        self.setup, self.batch = setup, None
+        self.setup, self.bench.apparatus, self.bench.batch = setup, setup.apparatus, None
 
     def abandon(self, now: int | None = None) -> None:
         """End the run here, or at an earlier tick of this trial or wait, keeping what the current step has done."""
@@ -171,10 +161,10 @@ class Simulation:
             return
         self.abandoned = True
         if now is not None:
-            self.env = simpy.Environment(now)
+            self.env = self.operator.env = simpy.Environment(now)
         if self.machine.directions is not None:
             self.machine.release(self.now)
-        if self.begun:
+        if self.bench.begun:
             self.end_step()
 
     def _run(self, stop: Callable[[], bool] | None = None) -> None:
@@ -184,7 +174,7 @@ class Simulation:
                 self.env.step()
                 if stop and stop():
                     self.target = self.place
-                    if not self.halted and self.begun and not self.task.has_trials:
+                    if not self.halted and self.bench.begun and not self.task.has_trials:
                         self.abandon()
         except BaseException as error:
             law_failed = self.setup.law and isinstance(error, PartError)
@@ -195,22 +185,27 @@ class Simulation:
         """The operator's process."""
         while self.place < self.target and not self.finished:
             self._begin_step()
-            yield from self.task.perform(self)
-            if self.task.is_over(self):
+            yield from self.task.perform(self.bench, self._trials_at_once())
+            if self.task.is_over(self.bench):
                 self.end_step()
-        if self.begun:
-            self.task.write_up(self)
+        if self.bench.begun:
+            self.task.write_up(self.bench)
         self._working = False
 
+    def _trials_at_once(self) -> int:
+        if self.listener:
+            return 0
+        return self.target[1] - self.place[1] if self.target[0] == self.place[0] else sys.maxsize
+
     def _begin_step(self) -> None:
-        if self.begun:
+        if self.bench.begun:
             return
         if self.log:
             self.log.checkpoints.append(self._snapshot(starts=(), ledger={}))
-        self.starts.append(self.now)
+        self.bench.starts.append(self.now)
         if self.listener:
-            self.tell("step", f"{self.progress.step + 1}: {plain(self.task.label)}")
-        if self.log and (sampling := self.task.sampling(self)):
+            self.tell("step", f"{self.bench.progress.step + 1}: {plain(self.task.label)}")
+        if self.log and (sampling := self.task.sampling(self.bench)):
             most = budget.samples_of_step(self.setup.scenario, len(self.setup.tasks), self.setup.r_units, self.place[0])
             self.log.samples.schedule = Schedule.of(self.now, most, *sampling)
             self._start_probe()
@@ -220,10 +215,10 @@ class Simulation:
         task = self.task
         if self.setup.law:  # if it fails at this tick, that must be while the step can still be broken off
             self.machine.shafts.position(self.now)
-        task.write_up(self)
-        times = {"start_s": seconds(self.starts[-1]), "end_s": seconds(self.now)}
-        self.result = StepResult(kind=task.kind, name=task.name, **times, **task.sum_up(self))
-        self.progress, self.batch = Progress(self.progress.step + 1), None
+        task.write_up(self.bench)
+        times = {"start_s": seconds(self.bench.starts[-1]), "end_s": seconds(self.now)}
+        self.result = StepResult(kind=task.kind, name=task.name, **times, **task.sum_up(self.bench))
+        self.bench.progress, self.bench.batch = Progress(self.bench.progress.step + 1), None
         if self.log:
             self.log.end_step(self.result)
             self.log.samples.end_step(self._sample())
@@ -269,7 +264,7 @@ class Simulation:
 
     def snapshot(self) -> Snapshot:
         assert self.halted
-        return self._snapshot(starts=tuple(self.starts))
+        return self._snapshot(starts=tuple(self.bench.starts))
 
     def fork(self) -> "Simulation":
         """An independent copy, with all that has been recorded so far."""
@@ -280,7 +275,7 @@ class Simulation:
     def replay(self, step: int) -> "Simulation":
         """Another simulation, which is on its way through a step that this one has recorded."""
         assert self.log
-        again = Simulation(self.setup, replace(self.log.checkpoints[step], starts=tuple(self.starts[:step])))
+        again = Simulation(self.setup, replace(self.log.checkpoints[step], starts=tuple(self.bench.starts[:step])))
         again.head_for((step + 1, 0))
         return again
 
@@ -293,12 +288,12 @@ class Simulation:
         snapshot = Snapshot(
             **vars(self.machine.shafts.state()),
             now=self.now,
-            progress=replace(self.progress),
+            progress=replace(self.bench.progress),
             damage=tuple(self.faults.broken.values()),
             changes=self.faults.changes,
             hazards=tuple(self.faults.hazards),
             generation=self.setup.start.generation,
-            last_score=self.last_score,
+            last_score=self.bench.last_score,
             card_up=(card.copy(), gain, self.machine.latched) if card and gain is not None else None,
         )
         return replace(snapshot, **changes)

@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
@@ -12,6 +11,7 @@ from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, mo
 
 from mark1.arrays import Array
 from mark1.errors import InputError, quoted
+from mark1.readers.tables.settings import TableSettings
 from mark1.scenario.section import Section, setting
 from mark1.scenario.values import (
     Number,
@@ -23,14 +23,11 @@ from mark1.scenario.values import (
     Whole,
     accepts,
     number,
-    one_of,
     path,
     word,
 )
 
 GATES = ("and", "or", "xor", "nand", "nor", "xnor", "majority")
-NEGATIVE = ("-", "−", "–", "no", "n", "false", "f", "negative", "neg", "off")
-POSITIVE = ("+", "yes", "y", "true", "t", "positive", "pos", "on")
 GATE_INPUTS = 12
 # Each source of examples, with the keys that belong to it alone.
 SOURCES = {
@@ -38,17 +35,7 @@ SOURCES = {
     "points": ("names",),
     "generated": (),
     "curve": (),
-    "table": (
-        "label_column",
-        "value_column",
-        "columns",
-        "ignore",
-        "only",
-        "skip_incomplete",
-        "header",
-        "decimal",
-        "sheet",
-    ),
+    "table": tuple(TableSettings.model_fields),
 }
 IN_MEMORY = "(a table in memory"  # how a stored scenario's name for one begins
 Point = tuple[Any, ...]  # its coordinates, then its class
@@ -166,14 +153,7 @@ class Curve(Section):
         return {"shape": given} if isinstance(given, str) else given
 
 
-def are_signs(names: Iterable[str]) -> bool:
-    """Whether some classes' names say by themselves which is the positive one."""
-    return all(name.lower() in NEGATIVE + POSITIVE for name in names)
-
-
-class Data(Section):
-    """The examples: one of `gate`, `points`, `generated`, `curve` and `table`."""
-
+class Sources(Section):
     gate: Annotated[str, BeforeValidator(_gate), accepts("string", "integer")] | None = setting(
         None, f'A logic gate on 0/1 inputs: {", ".join(GATES)}, or a truth table such as `"0110"`.'
     )
@@ -185,15 +165,11 @@ class Data(Section):
     generated: Generated | None = setting(None, "Random points with a chosen margin.")
     curve: Curve | None = setting(None, "A curve for a network to fit.")
     table: TableSource | None = setting(None, "A CSV file or a workbook with a row for each example; or a DataFrame.")
-    label_column: Text | None = setting(None, "The column that holds the classes, or a range with one for each.")
-    value_column: Text | None = setting(None, "In place of classes, a column of numbers for a network to fit.")
-    columns: Several[Text] | None = setting(None, "The inputs, as names or ranges such as `2-5`.", min_length=1)
-    ignore: Several[Text] | None = setting(None, "The columns that are not inputs.", min_length=1)
-    only: Several[Text] | None = setting(None, "Keep just the rows of these classes.", min_length=1)
-    skip_incomplete: Switch | None = setting(None, "Leave out the rows in which a value is missing.")
-    header: Whole | None = setting(None, "The line of column names, or 0 for none, where that is unclear.", ge=0)
-    decimal: Annotated[str, one_of("point", "comma")] | None = setting(None, "The decimal mark, where that is unclear.")
-    sheet: Text | None = setting(None, "The workbook's sheet, if several hold tables.")
+
+
+class Data(TableSettings, Sources):
+    """The examples: one of `gate`, `points`, `generated`, `curve` and `table`."""
+
     signs: Switch = setting(True, "Take `+`, yes and true as the positive class, and not the later in the alphabet.")
     hold_out: OrNone[Share] = setting(None, "Keep this much of each class out of training, to test on.", "share", lt=1)
 

@@ -10,7 +10,7 @@ from mark1.arrays import Array, Bools, Floats
 from mark1.errors import InputError
 from mark1.results.record import Record, grouped
 from mark1.rng import stream
-from mark1.textbook.data import POSITIVE, are_signs
+from mark1.scenario.values import POSITIVE, are_signs
 
 
 @dataclass(frozen=True, eq=False)

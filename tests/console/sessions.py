@@ -4,7 +4,8 @@ import yaml
 
 import mark1
 from mark1.api.entry import prepare
-from mark1.console import catalogue, saving
+from mark1.console import saving
+from mark1.console.blank import blank_machine
 from mark1.console.session import Session
 from tests.console import drawings
 
@@ -40,7 +41,7 @@ def saved_run(session, whole=False):
 
 def taught(names, each, chance, how="rehearse"):
     """A blank machine that has been taught so many drawings of each class, one class after another."""
-    session = Session(catalogue.blank(names))
+    session = Session(blank_machine(names))
     for number, name in enumerate(names):
         for _ in range(each):
             do(session, "draw", cells=drawings.cells(name, chance))

@@ -6,7 +6,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 import mark1
-from mark1.console.catalogue import BLANK_WIRING
+from mark1.console.blank import BLANK_WIRING
 from mark1.console.replay import write_replay
 from tests.console import drawings
 from tests.console.panel import CUT_OFF

@@ -5,7 +5,7 @@ import _thread
 import pytest
 
 import mark1
-from mark1.simulation import checks
+from mark1.simulation.setup import PerceptronSetup
 from tests.cli.calling import called, default_ctrl_c
 
 SHAFTS = "machine.potentiometers"
@@ -31,7 +31,7 @@ def test_it_is_refused_but_a_run_stored_with_it_opens_and_repeats(tmp_path, monk
     with pytest.raises(mark1.InputError, match=message):
         mark1.run("tiny", overrides=overrides)
     with monkeypatch.context() as as_before:
-        as_before.setattr(checks, "check_meaning", lambda *_: None)
+        as_before.setattr(PerceptronSetup, "check_meaning", lambda *_: None)
         path = mark1.run("tiny", overrides=overrides).save(tmp_path / "run", report=False)
     assert mark1.run(path).summary["same_as_original"]
 

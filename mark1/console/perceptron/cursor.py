@@ -143,7 +143,7 @@ class Cursor:
             self.go(self.moment)
         elif self.task.has_trials or self.now == self.beat.began:
             self.finish()
-        return self.simulation.place, self.simulation.elapsed
+        return self.simulation.place, self.simulation.bench.elapsed
 
     # Moving
 
@@ -207,7 +207,7 @@ class Cursor:
     def _open(self, place: Place, spare: Simulation | None) -> None:
         end = self.timeline.after(place)
         self.simulation = simulation = self.timeline.real_at(place, spare)
-        self.beat, self._earlier = Beat(place, simulation.now, simulation.progress.right), None
+        self.beat, self._earlier = Beat(place, simulation.now, simulation.bench.progress.right), None
         simulation.listener = self._hear
         simulation.head_for(end)
 

@@ -11,7 +11,7 @@ from mark1.console.perceptron.timeline import Timeline
 from mark1.machine.clock import ticks
 from mark1.results.record import check_repeats
 from mark1.results.steps import step_results
-from mark1.simulation import script
+from mark1.simulation import editing
 from mark1.simulation.setup import PerceptronSetup
 from mark1.simulation.state import Place
 
@@ -63,8 +63,8 @@ def _as_far_as_it_went(setup: PerceptronSetup) -> PerceptronSetup:
         return setup
     last = steps[-1]
     if last.trials or last.kind == "wait":
-        return script.ended(setup, (len(steps) - 1, last.trials), ticks(last.length_s))
-    return script.ended(setup, (len(steps), 0), 0)
+        return editing.ended(setup, (len(steps) - 1, last.trials), ticks(last.length_s))
+    return editing.ended(setup, (len(steps), 0), 0)
 
 
 def _filmed_trials(timeline: Timeline) -> list[Place]:

@@ -9,7 +9,7 @@ from mark1.arrays import Bools, Light
 from mark1.cards.library import NO_CLASS
 from mark1.errors import InputError
 from mark1.scenario.steps import TAUGHT, Show, Step
-from mark1.simulation import script
+from mark1.simulation import editing, script
 from mark1.simulation.setup import PerceptronSetup
 from mark1.simulation.tasks.task import Task
 from mark1.simulation.tasks.trials import ShowTask, TrainTask
@@ -95,8 +95,8 @@ def without_lesson(setup: PerceptronSetup, lesson: int) -> PerceptronSetup:
     first_left = min(lessons(setup).keys() - gone, default=len(setup.tasks))
     gone |= {number for number in hand_actions(setup) if number < first_left and rehearses(setup.tasks[number])}
     for number in sorted(gone, reverse=True):
-        setup = script.spliced(setup, number, number + 1, [])
-    return setup if setup.tasks else script.spliced(setup, 0, 0, [script.Line(script.IDLE, ())])
+        setup = editing.spliced(setup, number, number + 1, [])
+    return setup if setup.tasks else editing.spliced(setup, 0, 0, [script.Line(script.IDLE, ())])
 
 
 def through_camera(cells: Light, ink: Ink, setup: PerceptronSetup) -> HeldCard:

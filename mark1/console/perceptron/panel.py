@@ -26,7 +26,7 @@ from mark1.results.setup import Setup
 from mark1.scenario import limits
 from mark1.scenario.faults import KINDS
 from mark1.scenario.steps import Step
-from mark1.simulation import script
+from mark1.simulation import editing, script
 from mark1.simulation.events import Instant
 from mark1.simulation.setup import PerceptronSetup
 
@@ -99,7 +99,7 @@ class PerceptronPanel(Panel):
         saved = _as_saved(setup, note)
         by_hand = set(saved.by_hand)
         lines = [script.Line(task.step, task.key, number in by_hand) for number, task in enumerate(setup.tasks)]
-        panel = cls(State(script.planned(setup, 0, lines) if by_hand else setup))
+        panel = cls(State(setup.with_tasks(0, lines) if by_hand else setup))
         panel.with_twin = saved.twin
         step, done = saved.at
         if saved.event:
@@ -313,7 +313,7 @@ class PerceptronPanel(Panel):
             return
         pulse = max(SHORTEST_HOLD_S, math.floor(100 * seconds(cursor.now - hold.pressed)) / 100)
         moment = cursor.moment
-        self._amend(script.replaced(self.setup, hold.step, _forced(hold.card, hold.teach, pulse)))
+        self._amend(editing.replaced(self.setup, hold.step, _forced(hold.card, hold.teach, pulse)))
         cursor.go(moment)
         self.player.perform((hold.step + 1, 0))
 
@@ -369,7 +369,7 @@ class PerceptronPanel(Panel):
             setup.name, scenario.model_copy(update={"seed": setup.seed + 1}), setup.library.file_cache
         )
         lines = [script.Line(task.step, task.key, task.added) for task in setup.tasks]
-        self._load(replace(script.planned(rewired, 0, lines), edited=setup.edited), self.player.speed)
+        self._load(replace(rewired.with_tasks(0, lines), edited=setup.edited), self.player.speed)
         self.player.catch_up((0, 0) if setup.library.has_cards or not hand.hand_actions(setup) else END)
         self.say(f"This is a new wiring, with seed {self.setup.seed}. Undo brings back the old one.")
         return "the new wiring"
@@ -398,8 +398,8 @@ class PerceptronPanel(Panel):
         if (1 + sum(task.kind == "show" for task in added)) * card_bytes + len(added) * STEP_BYTES > limits.FILE_BYTES:
             raise InputError("One more hand action would not fit a scenario file. Save this one, and start another.")
         if place == (0, 0) and [task.step for task in setup.tasks] == [script.IDLE]:  # a blank machine's only step
-            setup = script.ended(setup, place, 0)
-        setup, numbers = script.inserted(setup, steps, place, elapsed)
+            setup = editing.ended(setup, place, 0)
+        setup, numbers = editing.inserted(setup, steps, place, elapsed)
         self._amend(setup)
         self.cursor.go(Moment((numbers.start, 0)))
         self.cursor.next_event()
@@ -445,7 +445,7 @@ class PerceptronPanel(Panel):
         self.player.pause()
         place, elapsed = self.cursor.pause_for_hand()
         at_an_end = not elapsed and place in ((0, 0), (len(self.setup.tasks), 0))
-        return self.setup if at_an_end else script.ended(self.setup, place, elapsed)
+        return self.setup if at_an_end else editing.ended(self.setup, place, elapsed)
 
     # What is shown
 

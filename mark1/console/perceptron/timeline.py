@@ -19,7 +19,7 @@ from mark1.console.perceptron.hand import rehearses
 from mark1.machine.clock import ticks
 from mark1.results.steps import StepResult
 from mark1.scenario.steps import TAUGHT
-from mark1.simulation import script
+from mark1.simulation import editing
 from mark1.simulation.batch import BLOCK
 from mark1.simulation.events import Instant
 from mark1.simulation.setup import PerceptronSetup
@@ -88,7 +88,7 @@ class Timeline:
 
     def amend(self, setup: PerceptronSetup) -> None:
         """Change to a setup that was made from the present one, or the other way round, and run what differs again."""
-        place, self.setup = script.first_difference(self.setup, setup), setup
+        place, self.setup = editing.first_difference(self.setup, setup), setup
         self._start_at(place)
 
     def _start_at(self, place: Place) -> None:
@@ -172,7 +172,7 @@ class Timeline:
         (step, trial), task = real.place, real.task
         due = self._next_sample(step) if task.has_trials else 1
         if isinstance(task, WaitTask):
-            measures = self._run_wait(step, max(0, task.end(real) - real.now))
+            measures = self._run_wait(step, task.left(real.bench))
         else:
             self._run_trials(self._within(step, min(due, trial + SLICE)))
         if real.result and real.place[0] > step:

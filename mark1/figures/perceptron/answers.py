@@ -61,7 +61,7 @@ def shown_light(run: Outcome, step: int, rows: Ints) -> Light:
         own = blocks == block
         first = int((rows - slots)[own][0])
         cards = trials["card"][first : rows[own].max() + 1].astype(np.intp)
-        light[own] = deck.light(cards, run.setup.address(step), block)[slots[own]]
+        light[own] = deck.light(cards, run.setup.apparatus.address(step), block)[slots[own]]
     return light
 
 

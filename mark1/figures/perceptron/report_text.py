@@ -37,7 +37,9 @@ def report_content(run: Outcome) -> ReportContent:
         "mistakes": bool(tests) and tests[-1].accuracy < 1 and tests[-1].matched_accuracy is None,
         "cards": bool(run.setup.test_decks),
     }
-    if run.setup.library.loader.has_read_pictures:  # no score means much until the reader has seen how they were read
+    if (
+        run.setup.library.from_files.has_read_pictures
+    ):  # no score means much until the reader has seen how they were read
         shown = {"cards": True} | shown
     paragraphs = [
         _machine(run),

@@ -14,9 +14,9 @@ from mark1.errors import InputError, check_known
 from mark1.readers.tables.kinds import Kinds
 from mark1.readers.tables.layout import UnclearHeader
 from mark1.readers.tables.naming import called, named, typed
+from mark1.readers.tables.settings import TableSettings
 from mark1.readers.tables.table import LABEL_NAMES, BadCell, Table, class_key, is_missing, is_number
 from mark1.scenario.values import spelling
-from mark1.textbook.data import Data
 from mark1.wording import counted
 
 Target = list[int]  # the column of classes or of values; or a column for each class, with a 1 in that class's rows
@@ -42,7 +42,7 @@ class UnclearTable(InputError):
 class Roles:
     """A table as `data` says to read it. With `pixels`, each row is a label and a square picture."""
 
-    def __init__(self, table: Table, data: Data, pixels: bool = False) -> None:
+    def __init__(self, table: Table, data: TableSettings, pixels: bool = False) -> None:
         self.data, self.pixels = data, pixels
         self.notes: list[str] = []  # on each thing that was decided
         self.ignored, self.listed = named(table, data.ignore, "ignore"), named(table, data.columns, "columns")

@@ -4,10 +4,8 @@ The loop plays training with a fixed pulse, on shafts that stand still, decay or
 Elsewhere, only cards that need no correction are played here, as a matrix product. The rest are left to the operator.
 """
 
-from __future__ import annotations
-
 import time
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,15 +20,18 @@ from mark1.simulation import rules
 from mark1.simulation.batch import BLOCK, TrialBatch
 from mark1.simulation.fast.activity_cache import ActivityCache
 from mark1.simulation.fast.loop import LOOP, Drift, Rack, Teaching, Window
-from mark1.simulation.operator import Operator
+from mark1.simulation.operator import Operator, Procedure
 from mark1.simulation.state import Progress
-
-if TYPE_CHECKING:
-    from mark1.simulation.tasks.trials import TrialsTask
 
 AT_ONCE = 2**17  # numbers that the processor's cache can hold
 NO_NOISE = np.zeros((0, 0))
 NO_DRIFT = Drift(np.zeros(0), np.zeros(0), np.zeros((0, 0)), np.zeros((0, 4, 0)))
+
+
+class Played(NamedTuple):
+    trials: int
+    ticks: int
+    mistakes: Ints  # the numbers of the trials that were read wrongly
 
 
 class FastForward:
@@ -39,42 +40,42 @@ class FastForward:
         self._activity = ActivityCache(self.machine, resumed)
         self._table_of: object = None
 
-    def play(self, task: TrialsTask, batch: TrialBatch, progress: Progress, last: int, end: float) -> int:
+    def play(self, procedure: Procedure, batch: TrialBatch, progress: Progress, last: int, end: float) -> Played | None:
         """Play trials up to number `last` that are over before tick `end`, and before any other process's next event.
 
-        Gives the ticks that they took, or 0 if the next trial is for the operator.
+        Gives None if the next trial is for the operator.
         """
-        procedure, first = task.procedure, progress.trial - batch.start
+        first = progress.trial - batch.start
         ticks = int(min(self.operator.env.peek(), end, 2**62)) - 1 - self.operator.now
         mechanics = self.machine.shafts.mechanics
-        in_loop = task.reinforces and procedure.pulse and not (mechanics.law or mechanics.settings.write_noise)
+        in_loop = procedure.reinforces and procedure.pulse and not (mechanics.law or mechanics.settings.write_noise)
         last_pulse = (procedure.pulse or 0) if in_loop else 0
         stop = min(last - batch.start, first + (ticks - last_pulse) // procedure.to_reading)
-        if stop <= first or (task.reinforces and not in_loop and not task.corrects_errors):
-            return 0
-        repeats = task.deck.finite and task.length > len(task.deck)
-        cards = self._activity.of(batch, first, procedure.exposure, repeats)
+        if stop <= first or (procedure.reinforces and not in_loop and not procedure.corrects_errors):
+            return None
+        cards = self._activity.of(batch, first, procedure.exposure, batch.repeats)
         # Sums beyond the next mistake are wasted, and so is the overhead of working out too few.
-        ahead = min(self._at_once(cards), 8 + progress.streak if task.reinforces else BLOCK)
+        ahead = min(self._at_once(cards), 8 + progress.streak if procedure.reinforces else BLOCK)
         if in_loop:
-            stop = self._loop(task, batch, cards, range(first, stop), ticks, ahead if task.corrects_errors else 1)
+            stop = self._loop(
+                procedure, batch, cards, range(first, stop), ticks, ahead if procedure.corrects_errors else 1
+            )
         else:
-            stop = self._read_ahead(task, batch, cards, first, min(stop, first + ahead))
+            stop = self._read_ahead(procedure, batch, cards, first, min(stop, first + ahead))
         if stop == first:
-            return 0
-        latest = self._mistakes(task, batch, first, stop)[-(task.mistakes_kept or 1) :]
-        task.count_trials(progress, stop - first, [batch.start + slot for slot in latest.tolist()])
+            return None
         batch.active[first:stop] = cards.counts[first:stop]
-        if progress.trial == last:  # otherwise another card follows at once
+        if batch.start + stop == last:  # otherwise another card follows at once
             self.operator.card, self.machine.latched = batch.card(stop - 1), active_units(cards, stop - 1)
             self.operator.gain = self.machine.photocells.steady_gain(procedure.exposure)
-        return (stop - first) * procedure.to_reading + int(batch.held[first:stop].sum())
+        ticks = (stop - first) * procedure.to_reading + int(batch.held[first:stop].sum())
+        return Played(stop - first, ticks, batch.start + self._mistakes(procedure, batch, first, stop))
 
-    def _read_ahead(self, task: TrialsTask, batch: TrialBatch, cards: Activity, first: int, stop: int) -> int:
+    def _read_ahead(self, procedure: Procedure, batch: TrialBatch, cards: Activity, first: int, stop: int) -> int:
         """Read cards until one needs a correction. Gives its slot, or the one after the last that was read."""
         machine = self.machine
         if machine.shafts.moving:
-            times = self.operator.now + task.procedure.to_reading * np.arange(1, stop - first + 1, dtype=np.int64)
+            times = self.operator.now + procedure.to_reading * np.arange(1, stop - first + 1, dtype=np.int64)
             weights = machine.wipers(machine.shafts.positions(times))
             batch.sums[first:stop] = own_sums(machine.sets.layout, cards.rows(first, stop), weights)
         else:
@@ -82,11 +83,13 @@ class FastForward:
         noise = None if batch.noise is None else batch.noise[first:stop]
         if machine.r_units.mean or noise is not None:
             batch.sums[first:stop] = machine.compared(batch.sums[first:stop], cards.rows(first, stop), noise)
-        return int(next(iter(self._mistakes(task, batch, first, stop)), stop))
+        return int(next(iter(self._mistakes(procedure, batch, first, stop)), stop))
 
-    def _loop(self, task: TrialsTask, batch: TrialBatch, cards: Activity, slots: range, ticks: int, ahead: int) -> int:
+    def _loop(
+        self, procedure: Procedure, batch: TrialBatch, cards: Activity, slots: range, ticks: int, ahead: int
+    ) -> int:
         """Have the loop play cards, and hand the result to the rack. Gives the slot after the last that it played."""
-        machine, shafts, procedure, began = self.machine, self.machine.shafts, task.procedure, time.perf_counter()
+        machine, shafts, began = self.machine, self.machine.shafts, time.perf_counter()
         assert procedure.pulse
         first, stop = slots.start, slots.stop
         training, drift, table = procedure.training, NO_DRIFT, self._table()
@@ -118,7 +121,7 @@ class FastForward:
             shafts.skip_to(int(ends[-1]))
             self._table_of = shafts.intervals, gain
         if stop - first >= 32:  # enough to judge by
-            LOOP.expect((time.perf_counter() - began) / (stop - first) * (task.fewest - batch.start - stop))
+            LOOP.expect((time.perf_counter() - began) / (stop - first) * (batch.fewest - batch.start - stop))
         return stop
 
     def _drift(self, to_reading: int, pulse: int, trials: int) -> Drift:
@@ -137,11 +140,11 @@ class FastForward:
         intervals = drift.intervals[: len(ends)].reshape(len(lengths), 2, -1)
         shafts.ledger.add(ledger.drift_and_stops(shafts.mechanics, intervals[:, 0], intervals[:, 1], lengths))
 
-    def _mistakes(self, task: TrialsTask, batch: TrialBatch, first: int, stop: int) -> Ints:
+    def _mistakes(self, procedure: Procedure, batch: TrialBatch, first: int, stop: int) -> Ints:
         """The slots of the cards that were read wrongly. A test has none to correct."""
-        if not task.reinforces:
+        if not procedure.reinforces:
             return np.zeros(0, np.intp)
-        decision = self.machine.r_units.decision(task.procedure.training.handicap)
+        decision = self.machine.r_units.decision(procedure.training.handicap)
         mistaken = wrong(batch.sums[first:stop], batch.wanted[first:stop], decision)
         return first + np.flatnonzero(mistaken.any(axis=1))
 

@@ -6,17 +6,15 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from mark1.errors import Key
 from mark1.results.steps import StepResult
 from mark1.scenario.steps import Step
+from mark1.simulation.apparatus import Apparatus
+from mark1.simulation.bench import Bench
 from mark1.simulation.conditions import Conditions
 from mark1.simulation.timing import Process
-
-if TYPE_CHECKING:
-    from mark1.simulation.setup import PerceptronSetup
-    from mark1.simulation.simulation import Simulation
 
 Sampling = tuple[int, int, int]  # the fewest and the most ticks that a step takes, and the fewest between two samples
 
@@ -39,15 +37,16 @@ class Task:
     kind: ClassVar[str]  # its key in a step
     has_trials = False  # whether the operator can halt inside it, and so a hand action can go there
     length = 1  # the most trials that it has, or 1
+    may_be_skipped = False
     shortest = 0  # the fewest ticks that it takes
 
-    def __init__(
-        self, step: Step, key: Key, setup: PerceptronSetup, before: Sequence[Task], added: bool = False
-    ) -> None:
+    def __init__(self, step: Step, key: Key, apparatus: Apparatus, before: Sequence[Task], added: bool = False) -> None:
         self.step, self.key, self.added = step, key, added
-        self.conditions: Conditions = before[-1].conditions if before else setup.first_conditions  # from its start on
+        self.conditions: Conditions = (
+            before[-1].conditions if before else apparatus.first_conditions
+        )  # from its start on
         self.totals: Totals = before[-1].totals if before else Totals()
-        self.prepare(setup, before)
+        self.prepare(apparatus, before)
 
     @property
     def name(self) -> str:
@@ -73,27 +72,30 @@ class Task:
 
     # Checking
 
-    def prepare(self, setup: PerceptronSetup, before: Sequence[Task]) -> None:
+    def prepare(self, apparatus: Apparatus, before: Sequence[Task]) -> None:
         """Refuse what cannot be done, and work out what performing needs, with the `conditions` that result."""
 
-    def check(self, setup: PerceptronSetup, number: int) -> None:
+    def check(self, apparatus: Apparatus, tasks: Sequence[Task], number: int) -> None:
         """Refuse what would be ignored, or would mislead. A stored run is spared this, and repeats as it ran."""
 
     # Performing
 
-    def perform(self, simulation: Simulation) -> Process:
-        """Do the step, or its next trials. This is a SimPy process. A step that takes no time defines `do` instead."""
-        self.do(simulation)
+    def perform(self, bench: Bench, at_once: int) -> Process:
+        """Do the step, or its next trials. This is a SimPy process. A step that takes no time defines `do` instead.
+
+        Up to `at_once` trials may be played together. With 0, the next one must be played event by event.
+        """
+        self.do(bench)
         yield from ()
 
-    def do(self, simulation: Simulation) -> None:
+    def do(self, bench: Bench) -> None:
         raise NotImplementedError
 
-    def is_over(self, simulation: Simulation) -> bool:
+    def is_over(self, bench: Bench) -> bool:
         """Whether `perform` has done all of it."""
         return True
 
-    def sampling(self, simulation: Simulation) -> Sampling | None:
+    def sampling(self, bench: Bench) -> Sampling | None:
         """How the probe should sample the weights inside the step, if they can change there."""
         return None
 
@@ -110,10 +112,10 @@ class Task:
 
     # Summing up
 
-    def write_up(self, simulation: Simulation) -> None:
+    def write_up(self, bench: Bench) -> None:
         """Bring the tallies and the logbook up to date, when the operator halts or the step ends."""
 
-    def sum_up(self, simulation: Simulation) -> dict[str, Any]:
+    def sum_up(self, bench: Bench) -> dict[str, Any]:
         """When the step ends: what its `StepResult` states besides its kind, name and times."""
         return {}
 

@@ -1,13 +1,11 @@
 """The steps that show a deck's cards, one trial after another: `train`, `test` and `show`."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -18,7 +16,9 @@ from mark1.machine.response import UNDECIDED, wrong
 from mark1.results.steps import StepResult
 from mark1.scenario.steps import TAUGHT, Show, Showing, Step, Test, Train, Training, Until
 from mark1.simulation import rules
+from mark1.simulation.apparatus import Apparatus
 from mark1.simulation.batch import BLOCK, TrialBatch
+from mark1.simulation.bench import Bench
 from mark1.simulation.conditions import HandCard
 from mark1.simulation.events import answer_name
 from mark1.simulation.logbook import Trials
@@ -28,10 +28,6 @@ from mark1.simulation.state import Progress
 from mark1.simulation.tasks.task import Sampling, Task
 from mark1.simulation.timing import Process
 from mark1.wording import counted, isolated, percent, span
-
-if TYPE_CHECKING:
-    from mark1.simulation.setup import PerceptronSetup
-    from mark1.simulation.simulation import Simulation
 
 CLOSEST_SAMPLES = ticks(0.25)
 FRESH_TRIALS, FRESH_TRIALS_A_CLASS = 200, 20  # the least in a test of freshly placed cards
@@ -76,7 +72,7 @@ class TrialsTask(Task):
 
     def plan_trials(self, most: int, fewest: int, cut_after: int | None = None) -> None:
         """Work out how long the step can take. `cut_after` is ignored, or the probe's times would move."""
-        procedure = self.procedure
+        procedure = self.procedure = replace(self.procedure, reinforces=self.reinforces)
         always = (procedure.pulse or 0) if self.reinforces and not self.corrects_errors else 0
         slowest = procedure.to_reading + ((procedure.pulse or procedure.give_up) if self.reinforces else 0)
         self.shortest, self.longest = fewest * (procedure.to_reading + always), most * slowest
@@ -93,45 +89,44 @@ class TrialsTask(Task):
 
     @property
     def corrects_errors(self) -> bool:
-        return self.reinforces and self.procedure.training.rule == "error-correction"
+        return self.procedure.corrects_errors
 
-    def check(self, setup: PerceptronSetup, number: int) -> None:
+    def check(self, apparatus: Apparatus, tasks: Sequence[Task], number: int) -> None:
         training = self.procedure.training
         if self.reinforces and training.handicap and not self.conditions.machine.response.has_winner:
             own = "handicap" in getattr(self.step, self.kind).model_fields_set
             message = "has no effect where each R-unit decides alone. Remove it, or write decision: largest."
             raise InputError(message, (*self.key, "handicap") if own else ("training", "handicap"))
 
-    def left(self, simulation: Simulation) -> int:
+    def left(self, bench: Bench) -> int:
         """The trials that remain, if none of them is a mistake."""
-        return self.length - simulation.progress.trial
+        return self.length - bench.progress.trial
 
-    def is_over(self, simulation: Simulation) -> bool:
-        return self.left(simulation) <= 0
+    def is_over(self, bench: Bench) -> bool:
+        return self.left(bench) <= 0
 
-    def perform(self, simulation: Simulation) -> Process:
+    def perform(self, bench: Bench, at_once: int) -> Process:
         """Play as many trials as fast-forward can, or else have the operator play one."""
-        progress, left = simulation.progress, self.left(simulation)
+        progress, left = bench.progress, self.left(bench)
         if left <= 0:
             return
-        batch = self._batch(simulation)
-        step, trial = simulation.target
-        last = min(batch.stop, progress.trial + left, trial if step == progress.step else batch.stop)
-        own_code = simulation.setup.law or (simulation.setup.rule and self.corrects_errors)
-        if not (simulation.listener or own_code):
-            end = simulation.starts[-1] + self.time_limit if self.time_limit else math.inf
-            if taken := simulation.fast_forward.play(self, batch, progress, last, end):
-                yield simulation.operator.pause(taken)
+        batch = self._batch(bench)
+        if at_once and not (bench.machine.law or (bench.rule and self.corrects_errors)):
+            last = min(batch.stop, progress.trial + min(left, at_once))
+            end = bench.starts[-1] + self.time_limit if self.time_limit else math.inf
+            if played := bench.fast_forward.play(self.procedure, batch, progress, last, end):
+                self.count_trials(progress, played.trials, played.mistakes[-(self.mistakes_kept or 1) :].tolist())
+                yield bench.operator.pause(played.ticks)
                 return
-        yield from self._trial(simulation, batch)
+        yield from self._trial(bench, batch)
 
-    def _trial(self, simulation: Simulation, batch: TrialBatch) -> Process:
-        progress, procedure, began = simulation.progress, self.procedure, simulation.now
+    def _trial(self, bench: Bench, batch: TrialBatch) -> Process:
+        progress, procedure, began = bench.progress, self.procedure, bench.now
         slot = progress.trial - batch.start
-        rule = rules.chosen(procedure.training, simulation.setup.rule) if self.reinforces else None
-        reading = yield from simulation.operator.trial(batch.card(slot), batch.wanted[slot], rule, procedure)
+        rule = rules.chosen(procedure.training, bench.rule) if self.reinforces else None
+        reading = yield from bench.operator.trial(batch.card(slot), batch.wanted[slot], rule, procedure)
         batch.sums[slot], batch.active[slot] = reading.sums, np.count_nonzero(reading.firing)
-        batch.held[slot] = simulation.now - began - procedure.to_reading
+        batch.held[slot] = bench.now - began - procedure.to_reading
         decision = reading.r_units.decision(procedure.training.handicap)
         mistaken = rule and np.count_nonzero(wrong(reading.sums, batch.wanted[slot], decision))
         self.count_trials(progress, 1, [progress.trial] if mistaken else [])
@@ -143,24 +138,25 @@ class TrialsTask(Task):
         if mistakes and self.mistakes_kept:
             progress.mistakes = (*progress.mistakes, *mistakes)[-self.mistakes_kept :]
 
-    def _batch(self, simulation: Simulation) -> TrialBatch:
+    def _batch(self, bench: Bench) -> TrialBatch:
         """The batch that the next trial is in."""
-        trial, batch = simulation.progress.trial, simulation.batch
+        trial, batch = bench.progress.trial, bench.batch
         if not batch or trial == batch.stop:
-            self.write_up(simulation)
-            start, address = trial - trial % BLOCK, simulation.setup.address(simulation.progress.step)
-            trials, signs = range(start, min(start + BLOCK, self.length)), simulation.machine.r_units.signs
-            noisy = bool(simulation.machine.read_noise)
-            batch = simulation.batch = TrialBatch(self.deck, address, trials, self.shuffled, self.lies, signs, noisy)
-        batch.unwritten = batch.unwritten or (trial - batch.start, simulation.now)
+            self.write_up(bench)
+            start, address = trial - trial % BLOCK, bench.address
+            trials, signs = range(start, min(start + BLOCK, self.length)), bench.machine.r_units.signs
+            noisy = bool(bench.machine.read_noise)
+            batch = bench.batch = TrialBatch(self.deck, address, trials, self.shuffled, self.lies, signs, noisy)
+            batch.repeats, batch.fewest = self.deck.finite and self.length > len(self.deck), self.fewest
+        batch.unwritten = batch.unwritten or (trial - batch.start, bench.now)
         return batch
 
-    def sampling(self, simulation: Simulation) -> Sampling | None:
-        can_change = self.reinforces or simulation.machine.shafts.moving or simulation.faults.may_act
-        return (self.shortest, self.longest, CLOSEST_SAMPLES) if can_change and self.left(simulation) else None
+    def sampling(self, bench: Bench) -> Sampling | None:
+        can_change = self.reinforces or bench.machine.shafts.moving or bench.faults.may_act
+        return (self.shortest, self.longest, CLOSEST_SAMPLES) if can_change and self.left(bench) else None
 
-    def write_up(self, simulation: Simulation) -> None:
-        batch, progress, machine = simulation.batch, simulation.progress, simulation.machine
+    def write_up(self, bench: Bench) -> None:
+        batch, progress, machine = bench.batch, bench.progress, bench.machine
         if not batch or not batch.unwritten:
             return
         (first, began), batch.unwritten = batch.unwritten, None
@@ -178,7 +174,7 @@ class TrialsTask(Task):
         if self.step.test and self.conditions.spontaneous:
             lamps = lamp_counts(classes, machine.r_units.lamps(batch.sums[part]))
             progress.lamps = dict(Counter(progress.lamps) + lamps)
-        if log := simulation.log:
+        if log := bench.log:
             times, cards = began + (self.procedure.to_reading + held).cumsum() - held, batch.cards[part]
             trials = Trials(times, cards, classes, batch.told[part], answers, active, held > 0, held)
             log.enter(batch.start + first, trials)
@@ -186,20 +182,20 @@ class TrialsTask(Task):
             if self.step.test:
                 log.answers.update(zip(classes.tolist(), answers.tolist(), strict=True))
 
-    def sum_up(self, simulation: Simulation) -> dict[str, Any]:
-        progress, log = simulation.progress, simulation.log
+    def sum_up(self, bench: Bench) -> dict[str, Any]:
+        progress, log = bench.progress, bench.log
         if not progress.trial:
             return {}
         if self.reinforces and log and log.showings is not None:
             log.taught.add(self.deck, log.showings)
         shares = {
-            "active_share": progress.active / progress.trial / simulation.setup.scenario.machine.units,
+            "active_share": progress.active / progress.trial / bench.apparatus.scenario.machine.units,
             "silent_share": progress.silent / progress.trial,
         }
         corrections = {"corrections": progress.corrections} if self.reinforces else {}
-        return {"trials": progress.trial} | shares | self.findings(simulation) | corrections
+        return {"trials": progress.trial} | shares | self.findings(bench) | corrections
 
-    def findings(self, simulation: Simulation) -> dict[str, Any]:
+    def findings(self, bench: Bench) -> dict[str, Any]:
         """What the result of this kind of step adds, once it has had a trial."""
         raise NotImplementedError
 
@@ -210,10 +206,10 @@ class TrialsTask(Task):
 class ShowTask(TrialsTask):
     kind = "show"
 
-    def prepare(self, setup: PerceptronSetup, before: Sequence[Task]) -> None:
+    def prepare(self, apparatus: Apparatus, before: Sequence[Task]) -> None:
         assert self.step.show
         self.settings: Show = self.step.show
-        self.deck = setup.library.one_card(self.settings, self.key)
+        self.deck = apparatus.library.one_card(self.settings, self.key)
         self.procedure = checked_procedure(self, self.conditions.training.updated(self.settings))
         self.reinforces = self.settings.teach is not None
         self.plan_trials(1, 1)
@@ -228,8 +224,8 @@ class ShowTask(TrialsTask):
     def default_name(self) -> str:
         return self.settings.name or self.kind
 
-    def findings(self, simulation: Simulation) -> dict[str, Any]:
-        return {"answer": answer_name(simulation.progress.answer, simulation.setup.classes)}
+    def findings(self, bench: Bench) -> dict[str, Any]:
+        return {"answer": answer_name(bench.progress.answer, bench.apparatus.classes)}
 
     def brief(self, result: StepResult) -> str:
         return f"answered {result.answer}" + ("; button held" if result.corrections else "")
@@ -245,19 +241,19 @@ class DeckTask(TrialsTask):
     settings: Showing
     rehearses = False  # whether its deck is `taught`: the cards that `show` steps have taught so far
 
-    def find_deck(self, setup: PerceptronSetup, before: Sequence[Task]) -> None:
+    def find_deck(self, apparatus: Apparatus, before: Sequence[Task]) -> None:
         name, key = self.settings.deck, (*self.key, "deck")
-        self.rehearses = name == TAUGHT and TAUGHT not in setup.scenario.decks
+        self.rehearses = name == TAUGHT and TAUGHT not in apparatus.scenario.decks
         with blaming(self.key):
             if self.rehearses:
                 cards = tuple(task.deck for task in before if isinstance(task, ShowTask) and task.reinforces)
                 if not cards:
                     raise InputError("no card has been taught yet. Put a show step with teach first.", key)
-                self.deck = setup.library.joined(cards, self.settings.vary)
+                self.deck = apparatus.library.joined(cards, self.settings.vary)
             else:
                 if name:
-                    check_known("deck", name, setup.scenario.decks, key)
-                self.deck = setup.library.named(name, not self.reinforces, self.conditions.vary, self.settings.vary)
+                    check_known("deck", name, apparatus.scenario.decks, key)
+                self.deck = apparatus.library.named(name, not self.reinforces, self.conditions.vary, self.settings.vary)
 
     def stated_limits(self) -> list[tuple[int, str]]:
         """Each number of trials at which the settings end the step, with the word for that ending."""
@@ -279,8 +275,8 @@ class DeckTask(TrialsTask):
         first = stated | {"cut_after": trials}
         return Step.model_validate(whole | {self.kind: first}), Step.model_validate(whole | {self.kind: rest})
 
-    def findings(self, simulation: Simulation) -> dict[str, Any]:
-        return {"deck": self.settings.deck, "passes": simulation.progress.trial / len(self.deck)}
+    def findings(self, bench: Bench) -> dict[str, Any]:
+        return {"deck": self.settings.deck, "passes": bench.progress.trial / len(self.deck)}
 
     def quoted_name(self) -> str:
         return "" if self.name == self.kind else f" “{isolated(self.name)}”"
@@ -290,24 +286,24 @@ class TestTask(DeckTask):
     kind = noun = "test"
     shuffled = True
 
-    def prepare(self, setup: PerceptronSetup, before: Sequence[Task]) -> None:
+    def prepare(self, apparatus: Apparatus, before: Sequence[Task]) -> None:
         assert self.step.test
         self.settings: Test = self.step.test
         self.procedure = Procedure.of(self.conditions, self.conditions.training)
-        self.find_deck(setup, before)
+        self.find_deck(apparatus, before)
         least = 1 if self.deck.finite else max(FRESH_TRIALS, FRESH_TRIALS_A_CLASS * len(set(self.deck.classes)))
         most, _ = min(self.stated_limits(), default=(len(self.deck) * math.ceil(least / len(self.deck)), ""))
         self.plan_trials(most, most, self.settings.cut_after)
         self.conditions = replace(self.conditions, tested=True)
 
-    def findings(self, simulation: Simulation) -> dict[str, Any]:
-        progress, deck, log = simulation.progress, self.deck, simulation.log
-        found = super().findings(simulation)
-        found["accuracy"] = simulation.last_score = progress.right / progress.trial
+    def findings(self, bench: Bench) -> dict[str, Any]:
+        progress, deck, log = bench.progress, self.deck, bench.log
+        found = super().findings(bench)
+        found["accuracy"] = bench.last_score = progress.right / progress.trial
         found["undecided"] = progress.undecided / progress.trial
         found["count"] = min(progress.trial, len(deck)) if deck.finite else progress.trial
         if self.conditions.spontaneous:
-            found["matched_accuracy"] = simulation.last_score = matched_accuracy(progress.lamps)
+            found["matched_accuracy"] = bench.last_score = matched_accuracy(progress.lamps)
         if log and log.showings is not None:
             kept_for_tests = deck.kind == "held-out" or bool(self.settings.deck)
             found["cards"], found["taught"] = log.taught.judge(deck, log.showings, kept_for_tests)
@@ -326,7 +322,7 @@ class TrainTask(DeckTask):
     kind, noun = "train", "training"
     reinforces = True
 
-    def prepare(self, setup: PerceptronSetup, before: Sequence[Task]) -> None:
+    def prepare(self, apparatus: Apparatus, before: Sequence[Task]) -> None:
         assert self.step.train
         self.settings: Train = self.step.train
         self.procedure = checked_procedure(self, training := self.conditions.training.updated(self.settings))
@@ -334,8 +330,9 @@ class TrainTask(DeckTask):
         self.time_limit = ticks(self.settings.for_) if self.settings.for_ else None
         self.goal: Until | None = self.settings.until
         self.if_below: float | None = self.settings.if_below
-        self.find_deck(setup, before)
-        if self.if_below is not None and not self.conditions.tested:
+        self.may_be_skipped = self.if_below is not None
+        self.find_deck(apparatus, before)
+        if self.may_be_skipped and not self.conditions.tested:
             raise InputError("needs a score to look at. Put a test step before it.", (*self.key, "if_below"))
         if self.goal and self.goal.kind == "perfect" and not self.deck.finite:
             raise InputError(
@@ -357,17 +354,17 @@ class TrainTask(DeckTask):
             first_deck = self.settings.deck
         self.conditions = replace(self.conditions, first_deck=first_deck, spontaneous=training.rule == "spontaneous")
 
-    def skips(self, simulation: Simulation) -> bool:
-        score = simulation.last_score
+    def skips(self, bench: Bench) -> bool:
+        score = bench.last_score
         return self.if_below is not None and score is not None and score >= self.if_below
 
-    def left(self, simulation: Simulation) -> int:
-        if self.skips(simulation):
+    def left(self, bench: Bench) -> int:
+        if self.skips(bench):
             return 0
-        left = super().left(simulation)
+        left = super().left(bench)
         if self.time_limit:
-            left = min(left, -((simulation.elapsed - self.time_limit) // self.procedure.to_reading))
-        return min(left, self._to_goal(simulation.progress)) if self.goal else left
+            left = min(left, -((bench.elapsed - self.time_limit) // self.procedure.to_reading))
+        return min(left, self._to_goal(bench.progress)) if self.goal else left
 
     def _to_goal(self, progress: Progress) -> int:
         """The trials with no mistake that would reach the goal."""
@@ -387,20 +384,20 @@ class TrainTask(DeckTask):
         twin.goal = twin.time_limit = twin.if_below = None
         return twin
 
-    def sum_up(self, simulation: Simulation) -> dict[str, Any]:
-        return {"skipped": True} if self.skips(simulation) else super().sum_up(simulation)
+    def sum_up(self, bench: Bench) -> dict[str, Any]:
+        return {"skipped": True} if self.skips(bench) else super().sum_up(bench)
 
-    def findings(self, simulation: Simulation) -> dict[str, Any]:
-        progress = simulation.progress
-        if self.left(simulation) > 0:
+    def findings(self, bench: Bench) -> dict[str, Any]:
+        progress = bench.progress
+        if self.left(bench) > 0:
             ending = "interrupted"
         elif self.goal and self._to_goal(progress) <= 0:
             ending = self.goal.kind
         else:
             ending = self._ending if progress.trial >= self.length else "time"
-        rule = (self.corrects_errors and simulation.setup.scenario.custom.rule) or self.procedure.training.rule
+        rule = (self.corrects_errors and bench.apparatus.scenario.custom.rule) or self.procedure.training.rule
         found = {"rule": rule, "running_accuracy": progress.right / progress.trial, "ended_by": ending}
-        return super().findings(simulation) | found
+        return super().findings(bench) | found
 
     def brief(self, result: StepResult) -> str:
         if result.skipped:

@@ -1,10 +1,9 @@
 """The steps that show no card: `wait`, `set`, `fault`, `repair`, `reset` and `weights`."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from itertools import chain
+from typing import Any
 
 import numpy as np
 
@@ -19,13 +18,11 @@ from mark1.scenario.steps import Step
 from mark1.scenario.vary import check_placements
 from mark1.scenario.yaml_tree import as_typed
 from mark1.simulation import budget, checks
+from mark1.simulation.apparatus import Apparatus
+from mark1.simulation.bench import Bench
 from mark1.simulation.tasks.task import Sampling, Task
 from mark1.simulation.timing import Process
 from mark1.wording import counted, joined, percent, span
-
-if TYPE_CHECKING:
-    from mark1.simulation.setup import PerceptronSetup
-    from mark1.simulation.simulation import Simulation
 
 
 class WaitTask(Task):
@@ -33,9 +30,9 @@ class WaitTask(Task):
 
     kind = noun = "wait"
 
-    def prepare(self, setup: PerceptronSetup, before: Sequence[Task]) -> None:
+    def prepare(self, apparatus: Apparatus, before: Sequence[Task]) -> None:
         self.ticks, self.back = ticks(self.step.wait or 0), self.step.steps_back
-        self.good_enough = setup.scenario.probe.good_enough
+        self.good_enough = apparatus.scenario.probe.good_enough
         if self.back > len(before):
             message = f"the scenario has only {counted(len(before), 'step')} before it."
             raise InputError(message, (*self.key[:-1], "steps_back"))
@@ -43,25 +40,28 @@ class WaitTask(Task):
         counted_from = before[-self.back - 1].totals.ticks if self.back < len(before) else 0
         self.totals = self.totals._replace(ticks=max(self.totals.ticks, counted_from + self.ticks))
 
-    def check(self, setup: PerceptronSetup, number: int) -> None:
+    def check(self, apparatus: Apparatus, tasks: Sequence[Task], number: int) -> None:
         if self.key[-1] == "every":  # the round must be able to end before the next is due
-            tasks = setup.tasks[number - self.back : number]
-            least = sum(task.shortest for task in tasks if getattr(task, "if_below", None) is None)
+            least = sum(task.shortest for task in tasks[number - self.back : number] if not task.may_be_skipped)
             if least > self.ticks:
                 lengths = f"{span(seconds(self.ticks))} is shorter than one round, which takes at least"
                 raise InputError(f"{lengths} {span(seconds(least))}. Lengthen it, or shorten the steps.", self.key)
 
-    def end(self, simulation: Simulation) -> int:
+    def end(self, bench: Bench) -> int:
         """The tick at which it is due to end, once the steps before it have been performed."""
-        began = simulation.starts[-1] if simulation.begun else simulation.now
-        return (simulation.starts[simulation.progress.step - self.back] if self.back else began) + self.ticks
+        began = bench.starts[-1] if bench.begun else bench.now
+        return (bench.starts[bench.progress.step - self.back] if self.back else began) + self.ticks
 
-    def perform(self, simulation: Simulation) -> Process:
-        yield simulation.operator.pause(max(0, self.end(simulation) - simulation.now))
+    def left(self, bench: Bench) -> int:
+        """The ticks that remain."""
+        return max(0, self.end(bench) - bench.now)
 
-    def sampling(self, simulation: Simulation) -> Sampling | None:
-        length = max(0, self.end(simulation) - simulation.now)
-        return (length, length, 1) if simulation.machine.shafts.moving or simulation.faults.may_act else None
+    def perform(self, bench: Bench, at_once: int) -> Process:
+        yield bench.operator.pause(self.left(bench))
+
+    def sampling(self, bench: Bench) -> Sampling | None:
+        length = self.left(bench)
+        return (length, length, 1) if bench.machine.shafts.moving or bench.faults.may_act else None
 
     def split(self, trials: int, elapsed: int) -> tuple[Step, Step]:
         first = Step.model_validate(
@@ -70,8 +70,8 @@ class WaitTask(Task):
         rest = {"steps_back": self.back + 1} if self.back else {"wait": seconds(self.ticks - elapsed)}
         return first, self.step.model_copy(update=rest)
 
-    def sum_up(self, simulation: Simulation) -> dict[str, Any]:
-        late = simulation.starts[-1] - self.end(simulation)
+    def sum_up(self, bench: Bench) -> dict[str, Any]:
+        late = bench.starts[-1] - self.end(bench)
         return {"late_s": seconds(late)} if late > 0 else {}
 
     def brief(self, result: StepResult) -> str:
@@ -96,24 +96,25 @@ class WaitTask(Task):
 class SetTask(Task):
     kind = "set"
 
-    def prepare(self, setup: PerceptronSetup, before: Sequence[Task]) -> None:
+    def prepare(self, apparatus: Apparatus, before: Sequence[Task]) -> None:
         self.changes = self.step.set or {}
         self._placings = {}  # `cards.vary` just after each key
         for name, value in self.changes.items():
             self.conditions = self.conditions.with_setting(name, value, (*self.key, name))
             self._placings[name] = self.conditions.vary
 
-    def check(self, setup: PerceptronSetup, number: int) -> None:
+    def check(self, apparatus: Apparatus, tasks: Sequence[Task], number: int) -> None:
         for name, vary in self._placings.items():
             try:
                 check_placements(vary)
             except InputError as error:
                 raise InputError(error.message, (*self.key, name)) from None
-        checks.check_machine(self.conditions.machine, setup, self.key)
+        ever = chain([apparatus.scenario.machine], (task.conditions.machine for task in tasks))
+        checks.check_machine(self.conditions.machine, ever, self.key)
 
-    def do(self, simulation: Simulation) -> None:
-        simulation.machine.adjust(simulation.now, self.conditions.machine)
-        simulation.tell("set", self.sentence(StepResult()))
+    def do(self, bench: Bench) -> None:
+        bench.machine.adjust(bench.now, self.conditions.machine)
+        bench.tell("set", self.sentence(StepResult()))
 
     def sentence(self, result: StepResult) -> str:
         parts = [_change_in_words(name, value) for name, value in self.changes.items()]
@@ -130,23 +131,22 @@ def _change_in_words(name: str, value: Any) -> str:
 class FaultTask(Task):
     kind = "fault"
 
-    def prepare(self, setup: PerceptronSetup, before: Sequence[Task]) -> None:
+    def prepare(self, apparatus: Apparatus, before: Sequence[Task]) -> None:
         assert self.step.fault
         self.fault: Fault = self.step.fault
-        checks.check_victims(self.fault, setup, self.key)
-        struck = self.totals.parts_struck + budget.parts_struck(self.fault, setup)
+        checks.check_victims(self.fault, apparatus, self.key)
+        struck = self.totals.parts_struck + budget.parts_struck(self.fault, apparatus)
         self.totals = self.totals._replace(parts_struck=struck)
 
-    def check(self, setup: PerceptronSetup, number: int) -> None:
-        checks.check_effect(self.fault, setup, self.key)
+    def check(self, apparatus: Apparatus, tasks: Sequence[Task], number: int) -> None:
+        checks.check_effect(self.fault, apparatus, self.key)
 
     @property
     def default_name(self) -> str:
         return self.fault.kind
 
-    def do(self, simulation: Simulation) -> None:
-        setup = simulation.setup
-        simulation.faults.strike(self.fault, stream(setup.seed, "fault", setup.address(simulation.progress.step)))
+    def do(self, bench: Bench) -> None:
+        bench.faults.strike(self.fault, stream(bench.apparatus.seed, "fault", bench.address))
 
     def sentence(self, result: StepResult) -> str:
         return f"A fault ({self.fault.kind.replace('-', ' ')}) was put in."
@@ -155,8 +155,8 @@ class FaultTask(Task):
 class RepairTask(Task):
     kind = "repair"
 
-    def do(self, simulation: Simulation) -> None:
-        simulation.faults.repair(self.step.repair or "")
+    def do(self, bench: Bench) -> None:
+        bench.faults.repair(self.step.repair or "")
 
     def sentence(self, result: StepResult) -> str:
         return "All faults were repaired." if self.step.repair == "all" else f"Any {self.step.repair} was repaired."
@@ -165,22 +165,23 @@ class RepairTask(Task):
 class WeightsTask(Task):
     kind = "weights"
 
-    def prepare(self, setup: PerceptronSetup, before: Sequence[Task]) -> None:
+    def prepare(self, apparatus: Apparatus, before: Sequence[Task]) -> None:
         self.positions: Floats = np.array(self.step.weights)
-        if len(self.positions) != (shafts := len(setup.parts.sets)):
+        if len(self.positions) != (shafts := len(apparatus.parts.sets)):
             raise InputError(f"gives {counted(len(self.positions), 'weight')}. Give {shafts:,}.", self.key)
         with blaming(self.key):
             checks.check_between_stops(self.positions.min(), self.positions.max(), self.conditions.machine)
 
-    def do(self, simulation: Simulation) -> None:
-        before = simulation.weights
-        simulation.machine.shafts.move(simulation.now, self.positions, "reset")
-        simulation.progress.moved = int(np.count_nonzero(simulation.weights != before))
-        simulation.last_score = None  # which was that of other weights
-        simulation.tell("reset", self.sentence(StepResult()))
+    def do(self, bench: Bench) -> None:
+        shafts = bench.machine.shafts
+        before = shafts.position(bench.now)
+        shafts.move(bench.now, self.positions, "reset")
+        bench.progress.moved = int(np.count_nonzero(shafts.position(bench.now) != before))
+        bench.last_score = None  # which was that of other weights
+        bench.tell("reset", self.sentence(StepResult()))
 
-    def sum_up(self, simulation: Simulation) -> dict[str, Any]:
-        return {"moved": simulation.progress.moved}
+    def sum_up(self, bench: Bench) -> dict[str, Any]:
+        return {"moved": bench.progress.moved}
 
     def sentence(self, result: StepResult) -> str:
         return "Every free shaft was turned to a given position."
@@ -189,14 +190,14 @@ class WeightsTask(Task):
 class ResetTask(WeightsTask):
     kind = "reset"
 
-    def prepare(self, setup: PerceptronSetup, before: Sequence[Task]) -> None:
-        self.positions = setup.parts.start(self.conditions.machine.potentiometers)
+    def prepare(self, apparatus: Apparatus, before: Sequence[Task]) -> None:
+        self.positions = apparatus.parts.start(self.conditions.machine.potentiometers)
         self.conditions = replace(self.conditions, spontaneous=False)
 
-    def do(self, simulation: Simulation) -> None:
-        super().do(simulation)
-        if simulation.log:
-            simulation.log.taught = Taught()
+    def do(self, bench: Bench) -> None:
+        super().do(bench)
+        if bench.log:
+            bench.log.taught = Taught()
 
     def sentence(self, result: StepResult) -> str:
         return "Every free shaft was turned back to its start, so the memory is gone."

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mark1.reporter import Reporter
 from mark1.studies.estimate import estimate
-from mark1.studies.published.figures.published_curves import CurvePanel, PublishedCurve, PublishedCurves
+from mark1.studies.published.curves import CurvePanel, PublishedCurve, PublishedCurves
 from mark1.studies.published.row import Finding, Row
 from mark1.studies.published.wirings import wirings
 

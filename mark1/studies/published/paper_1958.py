@@ -15,7 +15,7 @@ from mark1.machine.plugboard import plug
 from mark1.rng import stream
 from mark1.scenario.machine import Machine
 from mark1.studies.estimate import Estimate, estimate
-from mark1.studies.published.figures.published_curves import CurvePanel, PublishedCurve, PublishedCurves
+from mark1.studies.published.curves import CurvePanel, PublishedCurve, PublishedCurves
 from mark1.studies.published.row import Finding, Row
 from mark1.theory.association import pa, pc_equal_areas
 from mark1.theory.learning_law import FIGURE_11

@@ -21,7 +21,7 @@ from mark1.simulation.setup import PerceptronSetup
 from mark1.simulation.simulation import Simulation
 from mark1.studies.estimate import Estimate, estimate
 from mark1.studies.published.claims import LEARNED, WIRINGS
-from mark1.studies.published.figures.published_curves import CurvePanel, PublishedCurve, PublishedCurves
+from mark1.studies.published.curves import CurvePanel, PublishedCurve, PublishedCurves
 from mark1.studies.published.row import Finding, Row
 from mark1.studies.published.wirings import FEW_SAMPLES, wirings
 from mark1.theory.association import pa

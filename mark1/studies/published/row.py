@@ -5,7 +5,7 @@ from typing import Literal
 
 from mark1.scenario.section import Standing
 from mark1.studies.estimate import Estimate
-from mark1.studies.published.figures.published_curves import PublishedCurves
+from mark1.studies.published.curves import PublishedCurves
 from mark1.wording import percent
 
 Unit = Literal["share", "probability", "difference", "errors"]

@@ -1,20 +1,15 @@
 """A sweep's results in words: each estimate, the tables, and the answer in one sentence."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from mark1.figures.labels import value_text
 from mark1.figures.page import TextTable
 from mark1.studies.estimate import Estimate, Lifetime, MedianDifference
 from mark1.studies.sweep.figures.data import Scale, time_unit
+from mark1.studies.sweep.findings import Findings
 from mark1.studies.sweep.grid import label
 from mark1.wording import SECONDS, amount, capitalised, counted, first_few, true_minus
-
-if TYPE_CHECKING:
-    from mark1.studies.sweep.sweep import Sweep
 
 Found = Estimate | Lifetime | MedianDifference
 DIFFERENCE = "difference from the first"
@@ -82,7 +77,7 @@ def _median(
 
 
 def tables(
-    done: Sweep, measures: Sequence[str], most_rows: int | None = None, *, as_typed: bool = False
+    done: Findings, measures: Sequence[str], most_rows: int | None = None, *, as_typed: bool = False
 ) -> list[TextTable]:
     """The measures, and their differences from the first combination. With one measure, both fit in one table.
 
@@ -110,7 +105,7 @@ def tables(
     return [table(names, levels), table([f"difference in {name}" for name in names], gaps, first_row=1)]
 
 
-def how_to_read(done: Sweep, measures: Sequence[str]) -> str:
+def how_to_read(done: Findings, measures: Sequence[str]) -> str:
     """A caption for the tables."""
     if len(done.plan.seeds) == 1:
         return f"Each row is one run, on seed {done.plan.as_typed(done.plan.seeds[0])}."
@@ -130,7 +125,7 @@ def how_to_read(done: Sweep, measures: Sequence[str]) -> str:
     return text + (" A median needs six seeds for an interval." if any(is_time) and min(counts) < 6 else "")
 
 
-def answer(done: Sweep) -> str:
+def answer(done: Findings) -> str:
     """What the sweep found of its first measure."""
     if not (measure := next(iter(done.measures()), None)):
         return "No run had a measure to compare."

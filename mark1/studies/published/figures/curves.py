@@ -9,7 +9,7 @@ from matplotlib.lines import Line2D
 from mark1.figures.fitting import kept_apart
 from mark1.figures.palette import GREY, colour, dashes
 from mark1.figures.styled_figure import StyledFigure, new_figure
-from mark1.studies.published.figures.published_curves import CurvePanel, PublishedCurves
+from mark1.studies.published.curves import CurvePanel, PublishedCurves
 
 
 def draw_curves(published: PublishedCurves, **look: Any) -> StyledFigure:
