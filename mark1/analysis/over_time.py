@@ -4,6 +4,7 @@ They are taken from one curve for each memory. Inside a wait, it has the points 
 step it has the probe's samples, and a point on both sides of every fault and repair.
 """
 
+import math
 from bisect import bisect_right
 from typing import Any
 
@@ -67,18 +68,20 @@ class OverTime:
     def _end_of_first_training(self, numbers: range) -> int:
         """The step after all the teaching that comes before the first wait or fault.
 
-        Only a test or a goal that is reached parts one training from the next. So a timed fault in mid-training has
-        the same effect whether or not that training is cut in two.
+        A timed fault in mid-training has the same effect whether or not that training is cut in two. So it ends the
+        first training only after a goal has been reached, or before a training that follows a test.
         """
-        changes, end, parted = self._record.arrays["samples/changes"][self._ends], numbers.start + 1, None
+        starts, end = [*self._simulation.bench.starts, self._simulation.now], numbers.start + 1
+        first_fault = next((tick for tick in self._changes if tick > starts[numbers.start]), math.inf)
+        tested = reached_goal = False
         for number in numbers:
             step = self.steps[number]
-            if step.kind in ("wait", "fault"):
+            struck = (tested and first_fault <= starts[number]) or (reached_goal and first_fault <= starts[number + 1])
+            if struck or step.kind in ("wait", "fault"):
                 break
-            if parted and changes[number + 1] > changes[numbers.start]:
-                return parted
-            end = number + 1 if teaches(step) else end
-            parted = end if step.is_test or step.reached_goal else parted
+            if teaches(step):
+                end, tested, reached_goal = number + 1, False, step.reached_goal
+            tested |= step.is_test
         return end
 
     def _points(self, numbers: range) -> Points:

@@ -6,6 +6,7 @@ import pytest
 import mark1
 from mark1.analysis.over_time import _measures
 from mark1.analysis.summing_up import all_waits
+from mark1.wording import span
 from tests.cli.calling import called
 from tests.console.sessions import do, frame, opened, settle
 
@@ -50,6 +51,13 @@ def test_a_timed_fault_in_a_training_counts_alike_whether_or_not_that_is_cut():
         assert (summary["worst_accuracy"], summary["retraining_s"]) == (1, 0)
 
 
+@pytest.mark.parametrize(("at", "retrains"), [(0, False), ("5 min", False), ("5 s", True)])
+def test_a_test_parts_two_trainings_only_if_a_fault_has_come_since_the_first_began(at, retrains):
+    faults = {"faults": [{"kind": "stuck-motor", "count": 1, "at": at}]}
+    summary = mark1.run(LETTERS | faults | {"steps": [train(4), "test", train(200), {"wait": "1 s"}]}).summary
+    assert bool(summary["retraining_s"]) == retrains
+
+
 def test_one_wait_does_not_differ_from_the_same_wait_in_thirty_parts():
     cards = {"letters": "HKNR", "size": 14, "vary": {"shift": 1, "noise": "3%"}}
     machine = {"machine": {"potentiometers": {"creep_spread": "0.1 per day"}}, "cards": cards}
@@ -66,10 +74,10 @@ def test_the_command_and_the_panel_sum_up_all_the_waits(tmp_path):
     run = mark1.run(LETTERS | {"steps": steps})
     assert [step.lasted_s is None for step in run.steps if step.kind == "wait"] == [True, False, True]
     said = all_waits(run.setup, run.steps)
-    assert "1 of the 3" in said and "2nd wait" in said
+    assert "1 of the 3" in said and "2nd wait" in said and span(60 + run.steps[2].lasted_s) in said
     run.save(tmp_path / "run", report=False)
     assert said in " ".join(called(tmp_path, "run", "run", "--no-report").stdout.split())
     session = opened(run.scenario)
-    for step in (5, 6):  # the end of the last wait, and of the run
+    for step, words in {3: span(run.steps[2].lasted_s), 5: "1 of the 3", 6: said}.items():  # ends of waits, and the end
         do(session, "seek", step=step, done=0)
-        assert said in frame(settle(session))["sentence"]
+        assert words in frame(settle(session))["sentence"]

@@ -233,3 +233,19 @@ def test_a_map_shows_the_intervals_that_it_promises(width):
 def test_latex_has_only_what_pdftex_can_set_or_says_that_it_does_not():
     assert markup.latex(TextTable(["ν ≤ 0.1"], [["Ω"]]), "ΑΒΓ αβγ").isascii()
     assert "LuaLaTeX" in markup.latex(TextTable(["感知机"], [["1"]]), "")
+
+
+@pytest.mark.parametrize("kind", ["means", "time"])
+def test_the_figures_of_five_keys_can_be_read(kind):
+    over = {ZONE: [0.1, 0.2], "training.rule": ["forced", "error-correction"], "training.system": ["alpha", "gamma"]}
+    over |= {"training.pulse": ["1 s", "2 s", "3 s"], DECAY: ["1 h", "8 h"]}
+    changes = {"steps": [{"train": {"trials": 4}}, {"wait": "4 h"}]}
+    figure = mark1.sweep("tiny", over, 1, overrides=changes, jobs=1).figure(kind=kind)
+    titles = [axes.get_title("left") for axes in figure.axes]
+    assert layout_faults(figure) == [] and len(set(titles)) == len(titles)
+    assert min(figure.room(axes)[1] for axes in figure.axes) > 5
+
+
+def test_a_range_of_seeds_is_not_taken_for_a_text():
+    with pytest.raises(mark1.InputError, match="--seeds"):
+        mark1.sweep("tiny", {"seed": ["1-5"]})

@@ -253,9 +253,10 @@ def _wait(cursor: Cursor, event: Event, task: WaitTask) -> str:
     change = f"it is still {after} right" if before == after else f"it went from {before} right to {after}"
     if len(cursor.timeline.setup.test_decks) > 1:
         change = f"on {named(cursor.timeline.measured or 'cards')} {change}"
-    if whole_run := all_waits(cursor.timeline.setup, cursor.timeline.results[: cursor.on_panel.place[0] + 1]):
-        return f"{said} {capitalised(change)}. {whole_run}"
-    if result.lasted_s is None:
-        return f"{said} {capitalised(change)}, and never fell below {line}."
+    so_far = cursor.timeline.results[: cursor.on_panel.place[0] + 1]
+    if whole_run := all_waits(cursor.timeline.setup, so_far, with_first_fall=False):
+        line = percent(task.good_enough)
     fall = f"fell below {line} after {span(result.lasted_s)}" if result.lasted_s else f"began below {line}"
-    return f"{said} {capitalised(change)}, and {fall}."
+    if result.lasted_s is None:
+        return f"{said} {capitalised(change)}" + (f". {whole_run}" if whole_run else f", and never fell below {line}.")
+    return f"{said} {capitalised(change)}, and {fall}. {whole_run}".rstrip()

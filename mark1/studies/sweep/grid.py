@@ -4,6 +4,7 @@ import hashlib
 import itertools
 import json
 import math
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral
@@ -161,7 +162,11 @@ def _checked_seeds(seeds: int | Iterable[int | str], combinations: int) -> int |
         raise InputError(f"a sweep has from 1 to {MOST_RUNS:,} runs, and this would have {combinations * count:,}.")
     chosen = dict(map(_seed, given))
     if len(chosen) < len(given):
-        raise InputError("a seed is given twice, and would count twice in the means. Remove one.")
+        numbers = [_seed(each)[0] for each in given]
+        twice = next(each for place, each in enumerate(given) if numbers[place] in numbers[:place])
+        raise InputError(f"the seed {quoted(twice)} is given twice, and would count twice in the means. Remove one.")
+    if len(given) == 1 and re.fullmatch(r"\d+\s*(-|\.\.+|:)\s*\d+", str(given[0])):
+        raise InputError(f"{quoted(given[0])} would be one seed of text. List the seeds, or give a count as --seeds.")
     return chosen or count
 
 

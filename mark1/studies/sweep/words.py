@@ -115,7 +115,8 @@ def how_to_read(done: Findings, measures: Sequence[str]) -> str:
         )
     is_time = [any(isinstance(own.get(name), Lifetime) for _, own in done.summaries) for name in measures]
     kinds = " and ".join(dict.fromkeys("medians" if each else "means" for each in is_time))
-    counts = {own[name].count for _, own in done.summaries for name in measures if name in own} or {0}
+    varied = [own for (_, own), one_run in zip(done.summaries, done.one_run, strict=True) if not one_run]
+    counts = {own[name].count for own in varied for name in measures if name in own} or {0}
     seeds = " to ".join(f"{count:,}" for count in sorted({min(counts), max(counts)}))  # some runs may lack a value
     text = f"{capitalised(kinds)} over {seeds} seeds, with 95% intervals in brackets."
     if len(done.summaries) > 1:

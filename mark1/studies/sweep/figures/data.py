@@ -9,7 +9,7 @@ from typing import Any
 
 from mark1.arrays import Floats
 from mark1.errors import InputError
-from mark1.figures.labels import Label
+from mark1.figures.labels import Label, value_text
 from mark1.results.measures import each_memory, each_test, measure_of, the_last_test, waits
 from mark1.wording import SECONDS, capitalised, joined, percent
 
@@ -79,7 +79,7 @@ class SweepData:
         parts: dict[str, tuple[list[Row], list[Row]]] = {}
         for side, rows in enumerate((self.runs, self.means)):
             for row in rows:
-                parts.setdefault(self.describe(row, keys), ([], []))[side].append(row)
+                parts.setdefault(self.caption(row, keys), ([], []))[side].append(row)
         return {name: replace(self, runs=runs, means=means) for name, (runs, means) in parts.items()}
 
     def lines_and_panels(self, keys: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -89,6 +89,15 @@ class SweepData:
             if math.prod(len(self.values(each)) for each in (*as_lines, key)) <= MOST_LINES:
                 as_lines.append(key)
         return as_lines, [key for key in keys if key not in as_lines]
+
+    def caption(self, row: Row, keys: Sequence[str]) -> str:
+        """The name of a line or a panel. Of more than two keys it has only the values, and `order` names the keys."""
+        return self.describe(row, keys) if len(keys) <= 2 else " · ".join(value_text(row[key]) for key in keys)
+
+    def order(self, lines: Sequence[str], panels: Sequence[str]) -> list[str]:
+        """Sentences that say how to read such names."""
+        long = {what: keys for what, keys in (("line", lines), ("panel", panels)) if len(keys) > 2}
+        return [f"Each {what}: {' · '.join(map(self.axis_label, keys))}." for what, keys in long.items()]
 
     def describe(self, row: Row, keys: Sequence[str]) -> str:
         """A row's values of some keys, in words."""

@@ -13,7 +13,7 @@ from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
 from mark1.errors import InputError
 from mark1.figures.labels import value_text
-from mark1.figures.palette import GREY, PAPER, colour, dashes
+from mark1.figures.palette import GREY, PAPER, SERIES, colour, dashes
 from mark1.figures.style import guide_look
 from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.text import literal
@@ -60,8 +60,11 @@ def draw(fig: StyledFigure, data: SweepData, measures: Sequence[str]) -> None:
     if any(is_beyond_wait(row) for row in data.means if row["measure"] in measures):
         legend.append(("median beyond the wait", Line2D([], [], color=GREY, ls="", marker="^", mfc=PAPER)))
     fig.key(legend, letters=120)
+    for words in data.order(layout.others, layout.panelled):
+        fig.remark(words)
 
     panels = fig.grid(len(drawn), columns, least_width=PANEL_EMS, height=9)
+    fig.grows |= bool(layout.panelled)
     rows, _ = panels[0].get_gridspec().get_geometry()  # type: ignore[union-attr]
     waits = []
     for axes, (measure, name, part) in zip(panels, drawn, strict=True):
@@ -108,8 +111,8 @@ class _Layout:
         self.key, self.letters = next(fitting, ""), letters
         if not self.key and len(data.means_of(data.means[0]["measure"])) > MOST_LINES:  # too many for a legend too
             self.key = next(iter(data.keys))
-        self._others, self.panelled = data.lines_and_panels([key for key in data.keys if key != self.key])
-        self.lines = {self._line(row): data.describe(row, self._others) for row in data.means}
+        self.others, self.panelled = data.lines_and_panels([key for key in data.keys if key != self.key])
+        self.lines = {self._line(row): data.caption(row, self.others) for row in data.means}
 
         values = data.values(self.key) if self.key else [""]
         self.to_scale, self.logarithmic = bool(_places(values)), False
@@ -128,7 +131,7 @@ class _Layout:
             self.apart = 1 / count
 
     def _line(self, row: Row) -> tuple[Any, ...]:
-        return tuple(row[key] for key in self._others)
+        return tuple(row[key] for key in self.others)
 
     def on_line(self, rows: Sequence[Row], number: int) -> tuple[list[Row], Any]:
         """A line's rows from left to right, and their places. Lines stand a little apart, so that intervals show."""
@@ -270,7 +273,8 @@ def _keep_to_the_possible(axes: Axes, values: Any, scale: Scale) -> None:
 
 
 def _look(line: int, joined: bool = True) -> dict[str, Any]:
-    return {"color": colour(line), "ls": dashes(line) if joined else "", "marker": MARKERS[line % len(MARKERS)]}
+    marker = MARKERS[(line + line // len(SERIES)) % len(MARKERS)]  # another when the colours start again
+    return {"color": colour(line), "ls": dashes(line) if joined else "", "marker": marker}
 
 
 def _evenness(places: Any) -> float:

@@ -32,10 +32,10 @@ def draw(fig: StyledFigure, data: SweepData, bands: Sequence[Band], log_time: bo
     apart = len(keys) == 1 and sum(map(_rises_and_falls, bands)) > 1
     coloured, _ = data.lines_and_panels([] if apart else keys[:1])
     panelled = [key for key in keys if key not in coloured]
-    lines = list(dict.fromkeys(data.describe(band.cells, coloured) for band in bands))
-    titles = list(dict.fromkeys(data.describe(band.cells, panelled) for band in bands))
+    lines = list(dict.fromkeys(data.caption(band.cells, coloured) for band in bands))
+    titles = list(dict.fromkeys(data.caption(band.cells, panelled) for band in bands))
     check_panels(len(titles))
-    shown = {(data.describe(band.cells, panelled), data.describe(band.cells, coloured)): band for band in bands}
+    shown = {(data.caption(band.cells, panelled), data.caption(band.cells, coloured)): band for band in bands}
     seeds = max(band.seeds for band in bands)
     what = f"Mean accuracy{data.on_deck} over {seeds:,} seeds, with 95% intervals."
     if seeds == 1:
@@ -48,6 +48,8 @@ def draw(fig: StyledFigure, data: SweepData, bands: Sequence[Band], log_time: bo
     if data.good_enough:
         legend.append(("good enough", Line2D([], [], **guide_look())))
     fig.key(legend, letters=120)
+    for words in data.order(coloured, panelled):
+        fig.remark(words)
 
     across = 1 if len(titles) == 1 or (fig.narrow and len(titles) == 3) else 2 if len(titles) in (2, 4) else 3
     panels = fig.grid(len(titles), 4 if len(titles) > 9 else across, least_width=12, height=6)
