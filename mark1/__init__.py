@@ -1,4 +1,7 @@
-"""A simulator of Rosenblatt's Mark I Perceptron (1960). docs/python.md describes this interface."""
+"""A simulator of Rosenblatt's Mark I Perceptron (1960). docs/python.md describes this interface.
+
+The machine itself is in `machine/` and `simulation/`. docs/architecture.md shows how the other packages lie around it.
+"""
 
 import importlib
 from typing import TYPE_CHECKING, Any

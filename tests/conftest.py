@@ -21,12 +21,13 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-SLOW_FIXTURES = {"browser", "window", "fetched"}  # these start a browser, or compile mark1 for one
+SLOW_FIXTURES = {"browser", "window", "fetched", "command"}  # each starts another program
+SLOW_TESTS = ("tests/docs/", "tests/studies/test_reproduce.py", "tests/studies/test_fit.py")
 
 
 def pytest_collection_modifyitems(items):
     for item in items:
-        if SLOW_FIXTURES & set(item.fixturenames):
+        if SLOW_FIXTURES & set(item.fixturenames) or item.nodeid.startswith(SLOW_TESTS):
             item.add_marker("slow")
 
 
