@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -26,7 +27,8 @@ def record_of(simulation: Simulation, stop: Callable[[], bool] = lambda: False) 
     arrays |= grouped("wiring", setup.parts.arrays()) | grouped("cards", setup.library.file_cache.arrays)
     arrays["confusion"] = np.array(log.confusion, np.int64).reshape(-1, 4)
     details: dict[str, Any] = {}
-    for which, snapshot in (("first", setup.start), ("last", simulation.snapshot())):
+    last = replace(simulation.snapshot(), **vars(simulation.machine.shafts.state_at(simulation.now)))
+    for which, snapshot in (("first", setup.start), ("last", last)):
         details[which], state = snapshot.pack()
         arrays |= grouped(which, state)
     details["faults"] = _fault_log(log)

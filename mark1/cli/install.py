@@ -15,7 +15,6 @@ from mark1.errors import InputError, check_known
 EXTRAS = {
     "page": "the console as one HTML file",
     "powerpoint": "lectures as PowerPoint files",
-    "fast": "faster training, by Numba",
     "heic": "HEIC photographs",
     "sklearn": "the scikit-learn classifier",
     "cluster": "sweeps on a Dask cluster",

@@ -21,7 +21,6 @@ from starlette.routing import Route, WebSocketRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from mark1.compiled import never_stall
 from mark1.console.autosave import Autosave
 from mark1.console.guide.data import Guide
 from mark1.console.html import page_html
@@ -109,7 +108,7 @@ class Broadcaster:
 
     def __init__(self, session: Session, autosave: Autosave) -> None:
         self.session, self.autosave = session, autosave
-        self._thread = ThreadPoolExecutor(1, initializer=never_stall)
+        self._thread = ThreadPoolExecutor(1)
         self._saver = ThreadPoolExecutor(1)  # for the files that take long to make
         self._stale: set[asyncio.Event] = set()  # one for each page
         self._asked = asyncio.Event()

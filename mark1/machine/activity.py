@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mark1.arrays import Array, Bools, Floats, Ints
-from mark1.compiled import compilable, in_numba
 
 HAS_SCIPY = sys.platform != "emscripten"  # a browser has none
 NO_LIST = np.zeros(0, np.int32)
@@ -57,34 +56,19 @@ class Activity(NamedTuple):
             listed = self.listed.take(np.arange(len(moved)) + moved)
         return Activity.of_lists(listed, counts, self.table.shape[1])
 
+    def units(self, card: int) -> Ints:
+        """Those that fire for one card."""
+        if len(self.starts):
+            return self.listed[self.starts[card] : self.starts[card + 1]].astype(np.intp)
+        units: Ints = self.table[card].nonzero()[0]
+        return units
 
-@compilable
-def active_units(activity: Activity, card: int) -> Ints:
-    if len(activity.starts):
-        return activity.listed[activity.starts[card] : activity.starts[card + 1]].astype(np.intp)
-    return _nonzero(activity.table[card])
-
-
-@compilable
-def card_sums(activity: Activity, first: int, stop: int, weights: Floats) -> Floats:
-    """The sums of some cards, as cards × R-units. `weights` is A-units × R-units."""
-    if len(activity.starts):
-        return _sparse_product(activity.listed, activity.starts[first : stop + 1], weights)
-    sums: Floats = activity.table[first:stop].astype(np.float64).dot(weights)
-    return sums
-
-
-def _nonzero(row: Bools) -> Ints:
-    return row.nonzero()[0]
-
-
-@in_numba(_nonzero)
-def _nonzero_without_branches(row: Bools) -> Ints:
-    found, count = np.empty(len(row), np.intp), 0
-    for place in range(len(row)):
-        found[count] = place
-        count += row[place]
-    return found[:count]
+    def sums(self, first: int, stop: int, weights: Floats) -> Floats:
+        """The sums of some cards, as cards × R-units. `weights` is A-units × R-units."""
+        if len(self.starts):
+            return _sparse_product(self.listed, self.starts[first : stop + 1], weights)
+        sums: Floats = self.table[first:stop].astype(np.float64).dot(weights)
+        return sums
 
 
 def _sparse_product(listed: Array, starts: Array, weights: Floats) -> Floats:
@@ -94,16 +78,6 @@ def _sparse_product(listed: Array, starts: Array, weights: Floats) -> Floats:
     cards.data = _ones(len(cards.indices).bit_length())[: len(cards.indices)]
     sums: Floats = cards @ weights
     cards.indices = NO_LIST  # or the cache would keep a whole deck's lists
-    return sums
-
-
-@in_numba(_sparse_product)
-def _sparse_product_in_loops(listed: Array, starts: Array, weights: Floats) -> Floats:
-    sums = np.zeros((len(starts) - 1, weights.shape[1]))
-    for card in range(len(sums)):
-        for unit in listed[starts[card] : starts[card + 1]]:
-            for r_unit in range(weights.shape[1]):
-                sums[card, r_unit] += weights[unit, r_unit]
     return sums
 
 

@@ -1,20 +1,22 @@
 """The devices, wired together: light → S-units → plugboard → A-units → potentiometers → R-units."""
 
 import zlib
+from collections.abc import Callable
+from functools import cached_property, lru_cache
 
 import numpy as np
 
-from mark1.arrays import Array, Bools, Floats, Light
+from mark1.arrays import Array, Bools, Floats, Ints, Light
+from mark1.machine import fading
 from mark1.machine.association import AssociationUnits
 from mark1.machine.faults import SOUND, Damage, Faults
 from mark1.machine.laws import Law
-from mark1.machine.mechanics import Mechanics
+from mark1.machine.mechanics import Mechanics, Motors
 from mark1.machine.parts import Parts
 from mark1.machine.photocells import Photocells
-from mark1.machine.potentiometers import NO_SHAFTS, Potentiometers, RackState, wipers, with_read_noise
+from mark1.machine.potentiometers import NO_SHAFTS, RackState, wipers
 from mark1.machine.reading import Reading
 from mark1.machine.response import ResponseUnits, means, one_response
-from mark1.machine.source_sets import SYSTEMS, motors_to_run
 from mark1.rng import stream
 from mark1.scenario.machine import Machine
 
@@ -31,7 +33,7 @@ class Perceptron:
         if settings.projection and parts.projection:
             first = AssociationUnits(settings.projection, parts.projection)
         self.a_units = AssociationUnits(settings.association, parts.plugboard, parts.sets.always_on, faults, first)
-        self.shafts = Potentiometers(self._mechanics(), rack)
+        self.shafts = fading.rack(self._mechanics(), rack)
         self.r_units = ResponseUnits(settings.response, dict(zip(parts.classes, parts.codes, strict=True)))
         self.latched = NO_SHAFTS  # the A-units that fired for the card that is up
         self.directions: Floats | None = None  # for each R-unit, while the button is held
@@ -72,41 +74,69 @@ class Perceptron:
 
     def read_latched(self, lit: Bools, now: int, noise: Floats | None) -> Reading:
         """Read the card that is up again. Its A-units stay as they were when it was first read."""
+        return self._respond(lit, self.latched_firing(), now, noise)
+
+    def latched_firing(self) -> Bools:
         firing = np.zeros(self.sets.a_units, bool)
         firing[self.latched] = True
-        return self._respond(lit, firing, now, noise)
+        return firing
 
     def _respond(self, lit: Bools, firing: Bools, now: int, noise: Floats | None) -> Reading:
-        retina = self.settings.retina
-        sums = self.compared(self.sets.sums(firing, self.wipers(self.shafts.position(now))), firing, noise)
+        retina, sums = self.settings.retina, self.sums(firing, now, noise)
         return Reading(lit.reshape(*lit.shape[:-1], retina.rows, retina.columns), firing, sums, self.r_units)
+
+    def sums(self, firing: Bools, now: int, noise: Floats | None) -> Floats:
+        """What the R-units compare, if these A-units fire."""
+        return self.compared(self.sets.sums(firing, self.wipers(self.shafts.position(now))), firing, noise)
 
     def compared(self, sums: Floats, firing: Array, noise: Floats | None = None) -> Floats:
         """What the R-units compare: their sums with any read noise, or under `decision: mean`, their means."""
         if noise is None and not self.r_units.mean:
             return sums
-        counts = firing.dot(self.sets.layout.members)
-        if noise is not None:
-            sums = with_read_noise(sums, counts, noise * self.read_noise)
+        counts = firing.dot(self.sets.members)
+        if noise is not None:  # n wipers' normal errors add up to √n times one, so one draw will do
+            sums = sums + np.sqrt(counts) * (noise * self.read_noise)
         return means(sums, counts) if self.r_units.mean else sums
 
     def wipers(self, position: Floats) -> Floats:
         """The weights that the R-units read from shafts in these positions."""
         return wipers(position, self.settings.response.gain)
 
-    def press(self, now: int, directions: Floats, system: str) -> None:
-        """Run the motors of the latched A-units: for each R-unit up (+1), down (−1) or not at all."""
-        if self.settings.response.feedback:
-            directions = one_response(directions)
-        self.directions, self._system = directions, system
-        shafts, drive = motors_to_run(self.sets.layout, SYSTEMS[system], self.latched, directions)
-        running = drive.nonzero()[0]
-        self.shafts.drive(now, shafts[running], drive[running])
+    def press(self, now: int, directions: Floats, system: str, errors: Floats | None = None) -> None:
+        """Run the motors of the latched A-units: for each R-unit up (+1), down (−1) or not at all.
+
+        Under write noise, `errors` has the share by which each motor runs fast in this pulse.
+        """
+        self.directions, self._system = self._felt(directions), system
+        self.shafts.drive(now, *self.sets.motors_to_run(system, self.latched, self.directions), errors)
+
+    def pulse(self, now: int, ticks: int, directions: Floats, system: str, errors: Floats | None) -> Ints:
+        """Press, and release so many ticks later, with no event in between. Gives the shafts that were driven."""
+        directions = self._felt(directions)
+        if system == "alpha" and errors is None and not self.sets.shared:  # A-unit n has shaft n
+            motors = self._every_motor(self.shafts.mechanics, directions.tobytes()).only(self.latched)
+        else:
+            motors = self.shafts.mechanics.running(*self.sets.motors_to_run(system, self.latched, directions), errors)
+        self.shafts.pulse(now, ticks, motors)
+        return motors.shafts
+
+    @cached_property
+    def _every_motor(self) -> Callable[[Mechanics, bytes], Motors]:
+        """The motors if every A-unit fired, under the alpha system. The same directions come again and again."""
+        r_unit = self.sets.r_unit
+
+        @lru_cache(maxsize=2**19 // len(r_unit))
+        def every_motor(mechanics: Mechanics, directions: bytes) -> Motors:
+            return mechanics.running(np.arange(len(r_unit)), np.frombuffer(directions)[r_unit], None)
+
+        return every_motor
+
+    def _felt(self, directions: Floats) -> Floats:
+        return one_response(directions) if self.r_units.feedback else directions
 
     def release(self, now: int) -> None:
         self.directions = None
         self.shafts.drive(now)
-        self.shafts.write_errors = None
 
     def adjust(self, now: int, settings: Machine) -> None:
         """Change settings that are not structural."""
@@ -114,7 +144,7 @@ class Perceptron:
         self.photocells.settings, self.r_units.settings = settings.retina, settings.response
         self.a_units.adjust(settings.association)
         if settings.potentiometers != before.potentiometers:
-            self.shafts.refit(now, self._mechanics())
+            self._refit(now)
 
     def harm(self, now: int, damage: Damage, repaired: bool = False) -> None:
         """Give the machine a fault that lasts, or take it away."""
@@ -125,12 +155,21 @@ class Perceptron:
             case "photocell":
                 self.photocells.faulty = self.faults.levels("photocell")
             case "motor":
-                self.shafts.refit(now, self._mechanics())
+                self._refit(now)
             case "A-unit":
                 units, levels = self.a_units.faulty = self.faults.levels("A-unit")
                 self.latched = np.setdiff1d(self.latched, units[levels == 0])
                 if self.directions is not None:  # the motor of a unit that dies in mid-pulse stops
-                    self.press(now, self.directions, self._system)
+                    self.press(now, self.directions, self._system, self.shafts.errors)
+
+    def _refit(self, now: int) -> None:
+        """Give the rack its new parts. Running motors go on, and stops that have closed in push shafts back."""
+        old, mechanics = self.shafts, self._mechanics()
+        old.settle(now)
+        if (before := old.state().weights).min() < mechanics.low or before.max() > mechanics.high:
+            old.move(now, mechanics.held(before), "stops")
+        self.shafts = fading.rack(mechanics, fading.refitted(old.state(), old.mechanics, mechanics))
+        self.shafts.drive(now, *old.driven, old.errors)
 
     def _mechanics(self) -> Mechanics:
         parts = self.parts

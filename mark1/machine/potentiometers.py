@@ -7,17 +7,16 @@ Not modelled: noise that lasts from one reading to the next, or that grows with 
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from functools import lru_cache, partial
+from typing import Self
 
 import numpy as np
 
-from mark1.arrays import Floats, Ints
-from mark1.compiled import compilable
-from mark1.machine.ages import Ages
+from mark1.arrays import Array, Bools, Floats, Ints
 from mark1.machine.clock import TICKS_A_SECOND
-from mark1.machine.laws import Seconds, Shafts, drift_velocity, reach
-from mark1.machine.ledger import Counters, Ledger
-from mark1.machine.mechanics import Mechanics, Motors, held, travel, ways
+from mark1.machine.laws import Seconds, drift_velocity, reach
+from mark1.machine.ledger import Ledger
+from mark1.machine.mechanics import Mechanics, Motors
 
 RESOLUTION = 2.0**-26
 ROUNDER = np.array(1.5 * 2**52 * RESOLUTION)  # floats near this are RESOLUTION apart, so adding it rounds
@@ -25,35 +24,11 @@ NO_SHAFTS: Ints = np.zeros(0, np.intp)
 NO_DRIVE: Floats = np.zeros(0)
 
 
-@compilable
 def wipers(position: Floats, gain: float) -> Floats:
     """Positions as the R-units read them: to a binary fraction, so that sums are exact in any order."""
-    reading: Floats = (position if gain == 1 else position * gain) + ROUNDER - ROUNDER
+    reading: Floats = (position if gain == 1 else position * gain) + ROUNDER
+    reading -= ROUNDER
     return reading
-
-
-@compilable
-def with_read_noise(sums: Floats, counts: Floats, noise: Floats) -> Floats:
-    """Add noise to sums that each have `counts` wipers. n normal errors add up to √n times one, so one draw will do."""
-    noisy: Floats = sums + np.sqrt(counts) * noise
-    return noisy
-
-
-@compilable
-def run_motors(shafts: Ints, drive: Floats, seconds: Any, motors: Motors, counters: Counters) -> Floats:
-    """Count a run of some motors, and give their speeds."""
-    way = ways(shafts, drive)
-    counters.asked[way] += drive * seconds
-    return drive * motors.speeds[way]
-
-
-@compilable
-def turn(position: Floats, shafts: Ints, movement: Floats, motors: Motors, counters: Counters) -> Floats:
-    """Turn some shafts that do not drift, in place, as far as the stops allow. Gives their new positions."""
-    unstopped = movement + position[shafts]
-    position[shafts] = stopped = held(unstopped, motors)
-    counters.stops[shafts] += stopped - unstopped
-    return stopped
 
 
 @dataclass(frozen=True)
@@ -63,135 +38,168 @@ class RackState:
     weights: Floats
     anchor: int = 0
     ledger: Mapping[str, Floats] = field(default_factory=dict)
-    ages: Ages | None = None  # only under a law that needs them
+    history: Mapping[str, Array] = field(default_factory=dict)  # what fading shafts need besides: see `fading.py`
 
 
 class Potentiometers:
-    """Positions are worked out from the anchor: the last moment at which a motor was switched or a part changed."""
+    """Shafts that only their motors move. `Drifting`, below, and the racks in `fading.py` also move by themselves.
+
+    Positions are worked out from the anchor: the last moment at which a motor was switched or a part changed.
+    """
 
     def __init__(self, mechanics: Mechanics, state: RackState) -> None:
-        self.mechanics = mechanics
-        self.anchor, self.at_anchor = state.anchor, state.weights.copy()
-        self.ledger = Ledger(state.ledger, len(state.weights))
-        self.ages = state.ages
-        self.write_errors: Floats | None = None  # the share by which each motor runs fast in the present pulse
-        self.intervals = 0  # begun so far. Until it changes, shafts that are not `moving` stay where they are
-        self._start(NO_SHAFTS, NO_DRIVE)
+        self.mechanics, self.anchor, self.at_anchor = mechanics, state.anchor, state.weights.copy()
+        self.ledger = Ledger(state.ledger, mechanics)
+        self.changes = 0  # until this changes, shafts that are not `moving` stay where they are
+        self.errors: Floats | None = None  # of the pulse that is under way
+        self._start(None)
 
-    def state(self) -> RackState:
-        return RackState(self.at_anchor.copy(), self.anchor, self.ledger.totals(self.mechanics), self.ages)
+    @property
+    def moving(self) -> bool:
+        return self.mechanics.drifts or self._motors is not None
 
-    def position(self, now: int) -> Floats:
-        """Every shaft at a time since the anchor."""
-        if self.mechanics.law:
-            return self._ask_law(now)[0].copy()
-        return self._after((now - self.anchor) / TICKS_A_SECOND) if self.moving else self.at_anchor.copy()
-
-    def positions(self, times: Ints) -> Floats:
-        """Every shaft at several times, as times × shafts. A user's law is never asked for this."""
-        seconds = ((times - self.anchor) / TICKS_A_SECOND)[:, None]
-        return self._under_law(seconds)[0] if self.mechanics.law else self._after(seconds)
-
-    def causes(self, now: int) -> dict[str, Floats]:
-        """The ledger up to this moment."""
-        totals = self.ledger.totals(self.mechanics)
-        if not self.moving or now == self.anchor:
-            return totals
-        so_far = Ledger(totals, len(self.at_anchor))
-        self._end_interval(now, self.at_anchor.copy(), so_far)
-        return so_far.totals(self.mechanics)
+    @property
+    def driven(self) -> tuple[Ints, Floats]:
+        """The shafts whose motors are running, and each one's drive."""
+        return (self._motors.shafts, self._motors.drive) if self._motors else (NO_SHAFTS, NO_DRIVE)
 
     @property
     def known_until(self) -> int:
-        """The latest time that the law has answered for."""
-        return self._answer[0] if self.mechanics.law else self.anchor
+        """The latest time for which the positions are sure to be known, if a user's law has failed."""
+        return self.anchor
 
-    def drive(self, now: int, shafts: Ints = NO_SHAFTS, drive: Floats = NO_DRIVE) -> None:
-        """Run these motors from now on, and no others."""
-        self._settle(now)
-        self._start(shafts, drive)
+    # Looking, which changes nothing
 
-    def skip_to(self, anchor: int) -> None:
-        """Move the anchor to the end of the loop's last pulse. The loop has updated `at_anchor` and the ledger."""
-        self.anchor = anchor
-        self._start(NO_SHAFTS, NO_DRIVE)
+    def position(self, now: int) -> Floats:
+        """Every shaft at a time since the anchor."""
+        if not self.moving:
+            return self.at_anchor.copy()
+        return self.mechanics.held(self.speed() * ((now - self.anchor) / TICKS_A_SECOND) + self.at_anchor)
 
-    def refit(self, now: int, mechanics: Mechanics) -> None:
-        """Change the parts. Motors that are running go on."""
-        self._settle(now)
-        self.ledger.totals(self.mechanics)
-        self.ages = self.ages and self.ages.refitted(self.mechanics, mechanics)
-        self.mechanics = mechanics
-        self.move(now, self.at_anchor, "stops")
+    def positions(self, times: range, needed: Bools) -> Floats:
+        """Shafts that drift, at several times, as times × shafts. Only those that are `needed` must be right."""
+        raise NotImplementedError
 
-    def move(self, now: int, target: Floats, cause: str) -> None:
-        """Put the shafts that are not stuck somewhere else at once, as far as the stops allow."""
-        self._settle(now)
-        before, target = self.at_anchor, np.where(self.mechanics.free, target, self.at_anchor)
+    def speed(self) -> Floats:
+        """How fast each shaft's motor is turning it."""
+        speed = np.zeros(len(self.at_anchor))
+        if self._motors:
+            speed[self._motors.shafts] = self._motors.speed
+        return speed
+
+    def state(self) -> RackState:
+        return RackState(self.at_anchor.copy(), self.anchor, self.ledger.totals())
+
+    def state_at(self, now: int) -> RackState:
+        """The state that the rack would have if its anchor were moved to now."""
+        other = self._copy()
+        other.settle(now)
+        return other.state()
+
+    def causes(self, now: int) -> Mapping[str, Floats]:
+        """The ledger up to this moment."""
+        return self.state_at(now).ledger if self.moving else self.ledger.totals()
+
+    def _copy(self) -> Self:
+        other = type(self)(self.mechanics, self.state())
+        other._start(self._motors)
+        return other
+
+    # Changes
+
+    def drive(self, now: int, shafts: Ints = NO_SHAFTS, drive: Floats = NO_DRIVE, errors: Floats | None = None) -> None:
+        """Run these motors from now on, and no others. `errors` has every motor's write noise in this pulse."""
+        self.errors = errors
+        self._switch(now, self.mechanics.running(shafts, drive, errors) if len(shafts) else None)
+
+    def pulse(self, now: int, ticks: int, motors: Motors) -> None:
+        """Run some motors for so many ticks, in which nothing else happens."""
+        if self.mechanics.drifts:
+            self._switch(now, motors)
+            self._switch(now + ticks, None)
+        else:
+            self._turn(motors, ticks / TICKS_A_SECOND)
+            self.anchor = now + ticks
+
+    def _switch(self, now: int, motors: Motors | None) -> None:
+        self.settle(now)
+        self._start(motors)
+
+    def move(self, now: int, target: Floats, cause: str, afresh: bool = False) -> None:
+        """Put the shafts that are not stuck somewhere else at once, as far as the stops allow.
+
+        With `afresh`, nothing is left of what they held.
+        """
+        self.settle(now)
+        before = self.state().weights
+        target = np.where(self.mechanics.free, target, before)
         self.ledger.add({cause: target - before})
-        self.at_anchor = held(target, self.mechanics.motors)
+        self.at_anchor = self.mechanics.held(target)
         self.ledger.add({"stops": self.at_anchor - target})
-        if self.ages and cause != "faults":  # a jolt adds to what a shaft remembers, and does not write it afresh
-            self.ages = self.ages.restarted(self.at_anchor != before, self.at_anchor)
-        self._start(*self.driven)
+        self.changes += 1
+        self._moved(before, cause == "faults", afresh)
+        self._start(self._motors)
 
-    def _start(self, shafts: Ints, drive: Floats) -> None:
-        """Begin an interval at the anchor."""
-        parts = self.mechanics
-        self.driven, self.moving = (shafts, drive), parts.drifts or len(shafts) > 0
-        self.intervals += 1
-        self.ages = (self.ages or Ages.new(self.at_anchor)) if parts.law else None
-        self._answer: tuple[int, Floats, dict[str, Floats]] = self.anchor, self.at_anchor, {}
-        if self.moving:
-            self._velocity = parts.speed(shafts, drive)
-            if self.write_errors is not None:
-                self._velocity *= 1 + self.write_errors
-        if parts.decay:
-            self._velocity = drift_velocity(self.at_anchor, parts.decay.creep + self._velocity, parts.decay.leak)
-
-    def _settle(self, now: int) -> None:
-        """End the interval, and move the anchor to now."""
-        if self.moving and now > self.anchor:
-            self.at_anchor = self._end_interval(now, self.at_anchor, self.ledger)
-            if self.ages:
-                self.ages = self.ages.older(now - self.anchor).restarted(self._velocity != 0, self.at_anchor)
+    def settle(self, now: int) -> None:
+        """Move the anchor to now. `_start` must follow before the rack is read."""
+        if now > self.anchor and (self._motors or self.mechanics.drifts):
+            self._advance(now, (now - self.anchor) / TICKS_A_SECOND)
         self.anchor = now
 
-    def _end_interval(self, now: int, position: Floats, ledger: Ledger) -> Floats:
-        """Enter the time since the anchor in a ledger. Gives the positions now, for which it may change `position`."""
-        parts, seconds, (shafts, drive) = self.mechanics, (now - self.anchor) / TICKS_A_SECOND, self.driven
-        if parts.law:
-            position, causes = self._ask_law(now)
-            ledger.add(causes)
-        elif parts.decay:
-            ledger.add_drift(position.copy(), self._velocity, seconds, parts)
-            position = self._after(seconds)
-        if len(shafts):
-            speed = run_motors(shafts, drive, seconds, parts.motors, ledger.counters)
-            if self.write_errors is not None:
-                ledger.add({"write_noise": parts.speed(shafts, drive) * self.write_errors * seconds})
-                speed = speed * (1 + self.write_errors[shafts])
-            if not parts.drifts:
-                turn(position, shafts, speed * seconds, parts.motors, ledger.counters)
-        return position
+    def _start(self, motors: Motors | None) -> None:
+        """Begin an interval at the anchor."""
+        self._motors = motors
 
-    def _after(self, seconds: Seconds) -> Floats:
-        return travel(self.at_anchor, self._velocity, reach(seconds, self.mechanics.decay_time), self.mechanics.motors)
+    def _advance(self, now: int, seconds: float) -> None:
+        """End the interval: move the shafts, and tell the ledger."""
+        assert self._motors
+        self._turn(self._motors, seconds)
 
-    def _ask_law(self, now: int) -> tuple[Floats, dict[str, Floats]]:
-        """Positions and causes at one time. The last answer is kept, so that a run can end there if the law fails."""
-        if now == self.anchor:
-            return self.at_anchor, {}
-        if now != self._answer[0]:
-            self._answer = now, *self._under_law((now - self.anchor) / TICKS_A_SECOND)
-        return self._answer[1:]
+    def _turn(self, motors: Motors, seconds: float) -> None:
+        unstopped = self.at_anchor[motors.shafts] + (motors.speed if seconds == 1 else motors.speed * seconds)
+        self.at_anchor[motors.shafts] = self.mechanics.held(unstopped)
+        self.ledger.note_run(motors, seconds, unstopped)
+        self.changes += 1
 
-    def _under_law(self, seconds: Seconds) -> tuple[Floats, dict[str, Floats]]:
-        parts, ages = self.mechanics, self.ages
-        assert parts.law and ages
-        idle_s, decaying_s = ages.idle / TICKS_A_SECOND, ages.decaying / TICKS_A_SECOND
-        shafts = Shafts(self.at_anchor, self._velocity, idle_s, ages.when_driven, decaying_s, parts.normal)
-        causes = {cause: movement * parts.free for cause, movement in parts.law(shafts, seconds).items()}
-        unstopped = sum(causes.values(), self.at_anchor + self._velocity * seconds)
-        position = held(unstopped, parts.motors)
-        return position, causes | {"stops": position - unstopped}
+    def _moved(self, before: Floats, jolted: bool, afresh: bool) -> None:
+        """The shafts have been put at `at_anchor`."""
+
+
+class Drifting(Potentiometers):
+    """Shafts that decay and creep. None turns back within an interval, so a stop just cuts its travel short."""
+
+    def __init__(self, mechanics: Mechanics, state: RackState) -> None:
+        assert mechanics.decay
+        self._creep, self._leak = mechanics.decay.creep, mechanics.decay.leak
+        self._reach = lru_cache(32)(partial(_reach, mechanics.decay.decay_time))  # the same times come again and again
+        super().__init__(mechanics, state)
+
+    def position(self, now: int) -> Floats:
+        return self._after(now - self.anchor)
+
+    def positions(self, times: range, needed: Bools) -> Floats:
+        return self._after(range(times.start - self.anchor, times.stop - self.anchor, times.step))
+
+    def _after(self, ticks: int | range) -> Floats:
+        unstopped = self._velocity * self._reach(ticks)
+        unstopped += self.at_anchor
+        return self.mechanics.held(unstopped)
+
+    def _start(self, motors: Motors | None) -> None:
+        super()._start(motors)
+        push = self._creep
+        if motors:
+            push = push.copy()
+            push[motors.shafts] += motors.speed
+        self._velocity = drift_velocity(self.at_anchor, push, self._leak)
+
+    def _advance(self, now: int, seconds: float) -> None:
+        self.ledger.note_drift(self.at_anchor, self._velocity, seconds)
+        if self._motors:
+            self.ledger.note_run(self._motors, seconds)
+        self.at_anchor = self._after(now - self.anchor)
+
+
+def _reach(decay_time: Seconds | None, ticks: int | range) -> Floats:
+    times = np.array(ticks, np.int64)[..., None] if isinstance(ticks, range) else np.array(ticks, np.int64)
+    return np.asarray(reach(times / TICKS_A_SECOND, decay_time))

@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 
 from mark1.arrays import Bools, Floats, Ints
-from mark1.compiled import compilable
 from mark1.errors import InputError, quoted
 from mark1.scenario.machine import Response
 
@@ -45,7 +44,7 @@ class ResponseUnits:
 
     def __init__(self, settings: Response, codes: Mapping[str, str]) -> None:
         self.settings, self.classes = settings, tuple(codes)
-        self.largest, self.mean = settings.has_winner, settings.decision == "mean"
+        self.largest, self.mean, self.feedback = settings.has_winner, settings.decision == "mean", settings.feedback
         self.signs: Floats = np.array([[1.0 if digit == "1" else -1.0 for digit in code] for code in codes.values()])
 
     @property
@@ -83,14 +82,12 @@ class Decision(NamedTuple):
     feedback: bool
 
 
-@compilable
 def signs(sums: Floats, edge: float) -> Floats:
     """The lamps of R-units that decide alone."""
     lamps: Floats = np.sign(sums) * (np.abs(sums) > edge) + 0.0  # adding 0 turns −0 into 0
     return lamps
 
 
-@compilable
 def wrong(sums: Floats, wanted: Floats, decision: Decision) -> Bools:
     """The R-units that stand in the way of the wanted answer, for one card or a row for each."""
     if not decision.largest:
@@ -99,14 +96,12 @@ def wrong(sums: Floats, wanted: Floats, decision: Decision) -> Bools:
     return (sums >= own - decision.handicap * np.abs(own) - TIE) & (wanted < 0)
 
 
-@compilable
 def means(sums: Floats, counts: Floats) -> Floats:
     """Each source set's mean weight, given how many of its units fire. With none, it is 0."""
     found: Floats = sums / np.maximum(counts, 1.0)
     return found
 
 
-@compilable
 def one_response(directions: Floats) -> Floats:
     """What feedback leaves of the operator's drives. Only one response can be on, and it silences the other sets.
 

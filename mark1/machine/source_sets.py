@@ -3,15 +3,9 @@
 Documented: many A-units fed each R-unit. Inferred: each A-unit had one potentiometer, and so served one R-unit.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
 from mark1.arrays import Array, Bools, Floats, Ints
-from mark1.compiled import compilable
-
-ALPHA, BETA, GAMMA = range(3)
-SYSTEMS = {"alpha": ALPHA, "beta": BETA, "gamma": GAMMA}
 
 
 class SourceSets:
@@ -28,9 +22,10 @@ class SourceSets:
         else:
             self.a_unit = np.arange(self.a_units)
             self.r_unit = np.concatenate([np.arange(wired) * r_units // wired, np.arange(self.always_on)])
-        slots, sizes = self.a_unit * r_units + self.r_unit, np.bincount(self.r_unit)
-        members = np.ones((self.a_units, 1)) if shared else np.eye(r_units)[self.r_unit]
-        self.layout = Layout(shared, self.a_unit, self.r_unit, slots, sizes, members)
+        self.slots = self.a_unit * r_units + self.r_unit  # each one's place in a flat table of A-units × R-units
+        self.sizes = np.bincount(self.r_unit)  # of the source sets
+        # A-units × R-units: 1 where it is in that set. One column serves all shared sets.
+        self.members = np.ones((self.a_units, 1)) if shared else np.eye(r_units)[self.r_unit]
 
     def __len__(self) -> int:
         return len(self.a_unit)
@@ -38,54 +33,44 @@ class SourceSets:
     def table(self, weights: Floats) -> Floats:
         """The weights, or each row of them, as A-units × R-units, with 0 where there is no potentiometer."""
         table: Floats = np.zeros((*weights.shape[:-1], self.a_units * self.r_units))
-        table[..., self.layout.slots] = weights
+        table[..., self.slots] = weights
         return table.reshape((*weights.shape[:-1], self.a_units, self.r_units))
 
     def sums(self, firing: Array, weights: Floats) -> Floats:
         """Each R-unit's sum, for one card or a row for each."""
         if firing.ndim > 1:
             return np.asarray(firing.astype(float).dot(self.table(weights)))
-        sums: Floats = own_sums(self.layout, firing[None], weights[None])[0]
+        sums: Floats = self.own_sums(self.in_use(firing[None]), weights[None])[0]
         return sums
 
+    def in_use(self, firing: Bools) -> Bools:
+        """Which potentiometers count for each of some cards: those whose A-units fire."""
+        return np.tile(firing, self.r_units) if self.shared else firing
 
-class Layout(NamedTuple):
-    """The source sets as plain arrays, for the functions below."""
+    def own_sums(self, in_use: Bools, weights: Floats) -> Floats:
+        """The R-units' sums for some cards, of which each meets a row of weights of its own."""
+        sums: Floats = (weights * in_use).reshape(-1, self.a_units).dot(self.members)
+        return sums.reshape(len(weights), -1)
 
-    shared: bool
-    a_unit: Ints  # of each potentiometer
-    r_unit: Ints
-    slots: Ints  # its place in a flat table of A-units × R-units
-    sizes: Ints  # of each source set
-    members: Floats  # A-units × R-units: 1 where it is in that set. One column serves all shared sets
-
-
-@compilable
-def own_sums(layout: Layout, firing: Bools, weights: Floats) -> Floats:
-    """The R-units' sums for a row of cards, of which each meets a row of weights of its own."""
-    cards, a_units = firing.shape
-    if layout.shared:
-        products = weights.reshape(cards, -1, a_units) * firing.reshape(cards, 1, a_units)
-        sums: Floats = products.reshape(-1, a_units).dot(layout.members).reshape(cards, -1)
-    else:
-        sums = (weights * firing).dot(layout.members)
-    return sums
-
-
-@compilable
-def motors_to_run(layout: Layout, system: int, active: Ints, directions: Floats) -> tuple[Ints, Floats]:
-    """The shafts that a system of reinforcement drives, and each one's drive, which may be 0."""
-    if system != ALPHA:
-        firing = np.zeros(len(layout.members))
+    def motors_to_run(self, system: str, active: Ints, directions: Floats) -> tuple[Ints, Floats]:
+        """The shafts that a system of reinforcement drives, and each one's drive."""
+        if system == "alpha" and self.shared:
+            driven = directions.nonzero()[0]
+            return (driven[:, None] * self.a_units + active).ravel(), directions[driven].repeat(len(active))
+        if system == "alpha":  # A-unit n has shaft n
+            drive = directions[self.r_unit[active]]
+            if np.count_nonzero(directions) == len(directions):
+                return active, drive
+            running = drive != 0
+            return active[running], drive[running]
+        firing = np.zeros(self.a_units)
         firing[active] = 1
-        firing, sets = firing[layout.a_unit], layout.r_unit
+        firing, sets = firing[self.a_unit], self.r_unit
         counts = np.bincount(sets, firing)
-        if system == GAMMA:  # the rest of a set gives up what its active units gain
-            return np.arange(len(firing)), directions[sets] * (firing - (counts / layout.sizes)[sets])
-        # Beta: every set gains the same. The driven one shares that among its active units, and any other among all.
-        gaining = np.where(((directions != 0) & (counts > 0))[sets], firing, 1.0)
-        return np.arange(len(firing)), directions.sum() * gaining / np.bincount(sets, gaining)[sets]
-    if not layout.shared:  # A-unit n has shaft n
-        return active, directions[layout.r_unit[active]]
-    driven = directions.nonzero()[0]
-    return (driven.reshape(-1, 1) * len(layout.members) + active).ravel(), directions[driven].repeat(len(active))
+        if system == "gamma":  # the rest of a set gives up what its active units gain
+            drive = directions[sets] * (firing - (counts / self.sizes)[sets])
+        else:  # every set gains the same. The driven one shares that among its active units, and any other among all
+            gaining = np.where(((directions != 0) & (counts > 0))[sets], firing, 1.0)
+            drive = directions.sum() * gaining / np.bincount(sets, gaining)[sets]
+        shafts = (drive != 0).nonzero()[0]
+        return shafts, drive[shafts]

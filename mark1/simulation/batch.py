@@ -51,7 +51,7 @@ class TrialBatch:
             self.told = np.where(lie < lies, mistaken, self.classes)
         self.wanted = signs[self.told]
         self.noise = read_noise(deck.seed, address, self.block, signs.shape[1]) if noisy else None
-        self.repeats, self.fewest = False, 0  # whether the step shows fixed cards again, and its fewest trials
+        self.repeats = False  # whether the step shows fixed cards again
         self.sums = np.zeros_like(self.wanted)
         self.active = np.zeros(len(trials), np.int32)
         self.held = np.zeros(len(trials), np.int64)  # ticks of the button

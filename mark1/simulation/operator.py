@@ -109,9 +109,8 @@ class Operator:
 
     def reinforce(self, directions: Floats, wanted: Floats, procedure: Procedure) -> Process:
         """Hold the button: for a fixed pulse, or until each R-unit is seen to be right."""
-        if write_noise := self.machine.settings.potentiometers.write_noise:
-            self.machine.shafts.write_errors = write_noise * self.deviates("write noise", len(self.machine.sets))
-        self.press(directions, procedure)
+        self.machine.press(self.now, directions, procedure.training.system, self.write_errors())
+        self.tell("press")
         if procedure.pulse:
             yield self.pause(procedure.pulse)
         else:
@@ -120,29 +119,33 @@ class Operator:
         self.tell("release")
 
     def hold_until_right(self, directions: Floats, wanted: Floats, procedure: Procedure) -> Process:
-        decision, give_up = self.machine.r_units.decision(procedure.training.handicap), self.now + procedure.give_up
+        machine, give_up, noise = self.machine, self.now + procedure.give_up, None
+        decision = machine.r_units.decision(procedure.training.handicap)
         while self.now < give_up:
             yield self.pause(min(procedure.glance, give_up - self.now))
-            if self.card and self.machine.read_noise:  # each glance is a new reading
-                self.card = self.card._replace(noise=self.deviates("glance", len(wanted)))
+            if machine.read_noise:  # each glance is a new reading
+                noise = self.deviates("glance", len(wanted))
+                self.card = self.card and self.card._replace(noise=noise)
             self.tell("glance")
-            mistaken = wrong(self.glance().sums, wanted, decision)
+            mistaken = wrong(machine.sums(machine.latched_firing(), self.now, noise), wanted, decision)
             still = directions * (mistaken.any() if decision.largest else mistaken)
-            if not still.any():
+            if not (running := np.count_nonzero(still)):
                 return
-            if (still != directions).any():
+            if running < np.count_nonzero(directions):
                 directions = still
-                self.press(directions, procedure)
-
-    def press(self, directions: Floats, procedure: Procedure) -> None:
-        self.machine.press(self.now, directions, procedure.training.system)
-        self.tell("press")
+                machine.press(self.now, directions, procedure.training.system, machine.shafts.errors)
+                self.tell("press")
 
     def glance(self) -> Reading:
         """Read the lamps again, for the card that is up, with the noise of its last reading."""
         assert self.card and self.gain is not None
         lit = self.machine.photocells.lit(self.card.light, self.gain)
         return self.machine.read_latched(lit, self.now, self.card.noise)
+
+    def write_errors(self) -> Floats | None:
+        """Under write noise, the share by which each motor runs fast in a pulse that begins now."""
+        noise = self.machine.settings.potentiometers.write_noise
+        return noise * self.deviates("write noise", len(self.machine.sets)) if noise else None
 
     def deviates(self, purpose: str, count: int) -> Floats:
         """Standard normal deviates from the random stream of this tick."""

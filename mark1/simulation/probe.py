@@ -1,6 +1,6 @@
 """The probe: it samples the weights and the ledger, in bounded memory, and changes nothing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -21,7 +21,7 @@ class Sample:
     pressing: bool
     changes: int  # faults and repairs so far
     weights: Floats
-    ledger: dict[str, Floats]
+    ledger: Mapping[str, Floats]
 
 
 @dataclass(frozen=True)

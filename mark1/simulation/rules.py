@@ -10,7 +10,6 @@ from functools import partial
 import numpy as np
 
 from mark1.arrays import Bools, Floats
-from mark1.compiled import compilable
 from mark1.errors import quoted
 from mark1.machine import custom
 from mark1.machine.reading import Reading
@@ -18,8 +17,6 @@ from mark1.machine.response import TIE, Decision, wrong
 from mark1.scenario.steps import Training
 
 Rule = Callable[[Reading, Floats], Floats]
-ERROR_CORRECTION, FORCED, SPONTANEOUS, REWARD = range(4)
-NUMBERS = {"error-correction": ERROR_CORRECTION, "forced": FORCED, "spontaneous": SPONTANEOUS, "reward": REWARD}
 NAMES = {
     "error-correction": "error correction",
     "forced": "forced learning",
@@ -28,7 +25,6 @@ NAMES = {
 }
 
 
-@compilable
 def forced(sums: Floats, wanted: Floats, decision: Decision) -> Floats:
     """Drive every R-unit toward the card's code, whatever it shows.
 
@@ -44,7 +40,6 @@ def forced(sums: Floats, wanted: Floats, decision: Decision) -> Floats:
     return directions
 
 
-@compilable
 def error_correction(sums: Floats, wanted: Floats, mistaken: Bools, decision: Decision) -> Floats:
     """Drive only the R-units that are `mistaken`, being wrong or undecided, toward the card's code."""
     if decision.largest and mistaken[mistaken.argmax()]:
@@ -52,7 +47,6 @@ def error_correction(sums: Floats, wanted: Floats, mistaken: Bools, decision: De
     return wanted * mistaken
 
 
-@compilable
 def own_answer(sums: Floats, coins: Floats, decision: Decision) -> Floats:
     """The machine's lamps, with a coin tossed wherever they are undecided. Spontaneous learning forces this."""
     if decision.largest:
@@ -62,7 +56,6 @@ def own_answer(sums: Floats, coins: Floats, decision: Decision) -> Floats:
     return np.copysign(1.0, np.where(np.abs(sums) > decision.edge, sums, 0.5 - coins))
 
 
-@compilable
 def reward(own: Floats, wanted: Floats, decision: Decision) -> Floats:
     """Trial and error, as in the theory of 1958. The operator says only whether the machine's `own` answer is right.
 
@@ -72,17 +65,16 @@ def reward(own: Floats, wanted: Floats, decision: Decision) -> Floats:
     return drives if (own == wanted).all() else -drives
 
 
-@compilable
 def directions_by(
-    rule: int, sums: Floats, wanted: Floats, mistaken: Bools, coins: Floats, decision: Decision
+    rule: str, sums: Floats, wanted: Floats, mistaken: Bools, coins: Floats, decision: Decision
 ) -> Floats:
-    """The directions that a built-in rule gives. Rules go by number, so that Numba can compile this."""
-    if rule == ERROR_CORRECTION:
+    """The directions that a built-in rule gives."""
+    if rule == "error-correction":
         return error_correction(sums, wanted, mistaken, decision)
-    if rule == FORCED:
+    if rule == "forced":
         return forced(sums, wanted, decision)
     own = own_answer(sums, coins, decision)
-    return forced(sums, own, decision) if rule == SPONTANEOUS else reward(own, wanted, decision)
+    return forced(sums, own, decision) if rule == "spontaneous" else reward(own, wanted, decision)
 
 
 def chosen(training: Training, own: Rule | None) -> Rule:
@@ -93,7 +85,7 @@ def chosen(training: Training, own: Rule | None) -> Rule:
 def _built_in(training: Training, reading: Reading, wanted: Floats) -> Floats:
     assert reading.coins is not None
     sums, decision = reading.sums, reading.r_units.decision(training.handicap)
-    return directions_by(NUMBERS[training.rule], sums, wanted, wrong(sums, wanted, decision), reading.coins, decision)
+    return directions_by(training.rule, sums, wanted, wrong(sums, wanted, decision), reading.coins, decision)
 
 
 def _checked(rule: Rule, reading: Reading, wanted: Floats) -> Floats:

@@ -11,6 +11,7 @@ from mark1.cards.deck import Deck
 from mark1.cards.file_cache import TRAINED_BEFORE, FileCache
 from mark1.cards.library import Library
 from mark1.errors import InputError, blaming, quoted
+from mark1.machine import fading
 from mark1.machine.clock import ticks
 from mark1.machine.faults import SOUND, Damage, Faults
 from mark1.machine.laws import Law
@@ -63,8 +64,10 @@ class StoredMachine:
         if (self.start.weights != self.start.weights.clip(*settings.potentiometers.stops)).any():
             message = "the stored machine has weights beyond these. To push them in, change this in a set step."
             raise InputError(message, ("machine", "potentiometers", "end_stops"))
-        old, new = (Mechanics(each.potentiometers, parts.quirks, parts.spreads) for each in (self.settings, settings))
-        return replace(self.start, ages=self.start.ages and self.start.ages.refitted(old, new))
+        faults = faults_of(self.start.damage, parts, settings)
+        both = (each.potentiometers for each in (self.settings, settings))
+        old, new = (Mechanics(each, parts.quirks, parts.spreads, faults) for each in both)
+        return replace(self.start, history=fading.refitted(self.start, old, new).history)
 
 
 @dataclass(frozen=True, eq=False)
@@ -194,10 +197,7 @@ class PerceptronSetup(Setup):
 
     def faults(self, damage: Sequence[Damage]) -> Faults:
         """The faults of a machine that has this damage."""
-        faults = SOUND
-        for each in damage:
-            faults = faults.after(each, self.parts.count(each.part, self.scenario.machine))
-        return faults
+        return faults_of(damage, self.parts, self.scenario.machine)
 
     def machine(self, instant: Instant) -> Perceptron:
         """The machine as it was at an instant, on a clock at 0."""
@@ -220,6 +220,13 @@ class PerceptronSetup(Setup):
                     f"running this machine needs the {kind} {quoted(name)} from Python, which is code and is never "
                     f"stored. Give it as {kind}= to mark1.run, mark1.load or mark1.Simulator."
                 )
+
+
+def faults_of(damage: Sequence[Damage], parts: Parts, settings: Machine) -> Faults:
+    faults = SOUND
+    for each in damage:
+        faults = faults.after(each, parts.count(each.part, settings))
+    return faults
 
 
 def _cards_and_parts(

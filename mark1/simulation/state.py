@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any, NamedTuple
 
 from mark1.arrays import Array, Floats, Ints, Light
-from mark1.machine.ages import Ages
+from mark1.machine import fading
 from mark1.machine.faults import Damage
 from mark1.machine.potentiometers import RackState
 from mark1.results.record import grouped
@@ -67,7 +67,7 @@ class Snapshot(RackState):
         )
         return Snapshot(
             weights,
-            ages=self.ages and self.ages.older(self.now - self.anchor),
+            history=fading.carried_over(dict(self.history), self.anchor, self.now),
             damage=damage,
             changes=len(damage),
             generation=self.generation + bool(self.starts),  # a run that began no step has used up no draws
@@ -78,16 +78,16 @@ class Snapshot(RackState):
         data = {name: getattr(self, name) for name in ("anchor", "now", "starts", "changes", "hazards", "generation")}
         data |= {"progress": asdict(self.progress), "damage": [vars(damage) for damage in self.damage]}
         arrays = {"weights": self.weights, **grouped("ledger", self.ledger)}
-        return data, arrays | (vars(self.ages) if self.ages else {})
+        return data, arrays | dict(self.history)
 
     @classmethod
     def unpack(cls, data: Mapping[str, Any], arrays: Mapping[str, Array]) -> "Snapshot":
-        idle, progress = arrays.get("idle"), Progress(**data["progress"])
+        progress = Progress(**data["progress"])
         return cls(
             weights=arrays["weights"],
             anchor=data["anchor"],
             ledger={name.removeprefix("ledger/"): each for name, each in arrays.items() if name.startswith("ledger/")},
-            ages=None if idle is None else Ages(idle, arrays["when_driven"], arrays.get("decaying", idle)),
+            history={name: each for name, each in arrays.items() if name != "weights" and "/" not in name},
             now=data["now"],
             progress=replace(progress, mistakes=tuple(progress.mistakes)),
             starts=tuple(data["starts"]),

@@ -7,47 +7,25 @@ the negative class, and so corrects it only for a positive example.
 
 import numpy as np
 
-from mark1.arrays import Array, Bools, Floats, Ints
-from mark1.compiled import Loop, in_numba
+from mark1.arrays import Array, Bools, Floats
 from mark1.textbook.examples import Examples
 
 
-def correct_rows(z: Floats, w: Floats, least: Floats) -> Ints:
+def one_pass(z: Floats, w: Floats, least: Floats) -> list[int]:
     """Correct `w` at each row whose sum is below that row's `least`, and list those rows.
 
     Weights change only at a mistake, so the rows up to the next one are judged together.
     """
-    mistakes, made, at, ahead = np.empty(len(z), np.intp), 0, 0, 32
+    mistakes, at, ahead = [], 0, 32
     while at < len(z):
-        first = _first(z[at : at + ahead].dot(w) < least[at : at + ahead])
+        first = (z[at : at + ahead].dot(w) < least[at : at + ahead]).tobytes().find(True)
         if first < 0:
             at, ahead = at + ahead, 2 * ahead
         else:
             w += z[at + first]
-            mistakes[made] = at + first
-            made, at, ahead = made + 1, at + first + 1, 32 + first
-    return mistakes[:made]
-
-
-LOOP = Loop(correct_rows, compiling_s=3)
-
-
-def one_pass(z: Floats, w: Floats, least: Floats) -> list[int]:
-    mistakes: list[int] = LOOP(z, w, least).tolist()
+            mistakes.append(at + first)
+            at, ahead = at + first + 1, 32 + first
     return mistakes
-
-
-def _first(marks: Bools) -> int:
-    """The place of the first that is true, or −1."""
-    return marks.tobytes().find(True)
-
-
-@in_numba(_first)
-def _first_in_a_loop(marks: Bools) -> int:
-    for place in range(len(marks)):
-        if marks[place]:
-            return place
-    return -1
 
 
 def least_sums(positive: Bools, form: str) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import mark1
-from mark1.machine.activity import Activity, active_units, card_sums
+from mark1.machine.activity import Activity
 from mark1.machine.parts import Parts
 from mark1.scenario.machine import Machine
 
@@ -94,6 +94,6 @@ def test_activity_as_lists_is_the_same_as_the_table():
     for activity in (table, lists):
         activity = activity.take(cards)
         assert (activity.rows(3, 20) == expected[3:20]).all()
-        assert (card_sums(activity, 3, 20, weights) == expected[3:20] @ weights).all()
-        assert active_units(activity, 5).tolist() == expected[5].nonzero()[0].tolist()
+        assert (activity.sums(3, 20, weights) == expected[3:20] @ weights).all()
+        assert activity.units(5).tolist() == expected[5].nonzero()[0].tolist()
         assert (activity.counts == expected.sum(axis=1)).all()

@@ -5,9 +5,10 @@ import math
 import numpy as np
 import pytest
 
+from mark1.machine import fading
 from mark1.machine.clock import ticks
 from mark1.machine.mechanics import Mechanics, draw_quirks
-from mark1.machine.potentiometers import Potentiometers, RackState
+from mark1.machine.potentiometers import RackState
 from mark1.scenario import machine
 
 YEAR = 365 * 86_400
@@ -16,7 +17,7 @@ YEAR = 365 * 86_400
 def shafts(start, **settings):
     settings = machine.Potentiometers.model_validate({"speed_spread": 0, "imbalance": 0} | settings)
     quirks = draw_quirks(len(start), np.random.default_rng(0))
-    return Potentiometers(Mechanics(settings, quirks, quirks[::2]), RackState(np.array(start, float)))
+    return fading.rack(Mechanics(settings, quirks, quirks[::2]), RackState(np.array(start, float)))
 
 
 def test_travel_is_drive_times_time_and_a_shaft_at_rest_stays_put():
@@ -30,7 +31,7 @@ def test_travel_is_drive_times_time_and_a_shaft_at_rest_stays_put():
 def test_a_shaft_stops_at_the_stop_and_leaves_it_at_once_when_reversed():
     rack = shafts([28, -28])
     rack.drive(0, np.arange(2), np.array([1.0, -1.0]))
-    assert rack.positions(np.array([ticks(1), ticks(5)])).tolist() == [[29, -29], [30, -30]]
+    assert [rack.position(ticks(at)).tolist() for at in (1, 5)] == [[29, -29], [30, -30]]
     rack.drive(ticks(5), np.arange(2), np.array([-1.0, 1.0]))
     assert rack.position(ticks(6)).tolist() == [29, -29]
     assert rack.causes(ticks(6))["stops"].tolist() == [-3, 3]

@@ -132,7 +132,7 @@ def _firing(fig: StyledFigure, axes: Axes, run: Outcome, seen: TrialTrace, times
     firing = np.zeros((len(times), sets.a_units), bool)
     for row, instant in zip(firing, seen.instants, strict=True):
         row[[] if instant.active is None else np.setdiff1d(instant.active, instant.silenced(sets))] = True
-    for unit, counts in enumerate((firing @ sets.layout.members).T[:8]):
+    for unit, counts in enumerate((firing @ sets.members).T[:8]):
         axes.plot(times, counts, color=colour(unit), label="A-units" if sets.shared else f"set of R{unit}")
     if first:
         counts = np.array([0 if each.lit is None else first.firing(each.lit).sum() for each in seen.instants])

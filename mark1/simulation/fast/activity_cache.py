@@ -26,22 +26,22 @@ class ActivityCache:
         self._eager = not resumed
         self._batch: TrialBatch | None = None
 
-    def of(self, batch: TrialBatch, slot: int, exposure: int, repeats: bool) -> Activity:
+    def of(self, batch: TrialBatch, slot: int, exposure: int) -> Activity:
         """The activity of a batch's cards from a slot on, for exposures in which the lamp is steady."""
         if (sight := (self.machine.sight, exposure)) != self._sight:
             self._eager &= batch is not self._batch
             self._sight, self._batch, self._decks, self._computed = sight, None, {}, 0
         if batch is not self._batch:
-            self._batch, self._activity = batch, self._work_out(batch, slot, exposure, repeats)
+            self._batch, self._activity = batch, self._work_out(batch, slot, exposure)
         return self._activity
 
-    def _work_out(self, batch: TrialBatch, slot: int, exposure: int, repeats: bool) -> Activity:
+    def _work_out(self, batch: TrialBatch, slot: int, exposure: int) -> Activity:
         deck = batch.deck
 
         def activity(light: Light) -> Activity:
             return self.machine.a_units.activity(self.machine.lit(light, exposure))
 
-        if repeats and deck not in self._decks and (self._eager or self._computed + BLOCK >= len(deck)):
+        if batch.repeats and deck not in self._decks and (self._eager or self._computed + BLOCK >= len(deck)):
             light = deck.light(np.arange(len(deck)), 0, 0)
             needed = activity(light[:64]).nbytes / 64 * len(deck) if len(deck) > BLOCK else 0
             used = sum(kept.nbytes for kept in self._decks.values() if kept)

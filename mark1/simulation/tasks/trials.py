@@ -80,7 +80,6 @@ class TrialsTask(Task):
             self.shortest = min(self.shortest, self.time_limit)
             self.longest = min(self.longest, self.time_limit + slowest)
         self.length = min(most, cut_after or most)
-        self.fewest = min(fewest, self.length, self.shortest // slowest if self.time_limit else fewest)  # trials
         totals = self.totals
         self.totals = totals._replace(trials=totals.trials + self.length, ticks=totals.ticks + self.longest)
         self.conditions = replace(self.conditions, card_is_up=True)
@@ -112,9 +111,12 @@ class TrialsTask(Task):
             return
         batch = self._batch(bench)
         if at_once and not (bench.machine.law or (bench.rule and self.corrects_errors)):
-            last = min(batch.stop, progress.trial + min(left, at_once))
+            first, stop = (
+                progress.trial - batch.start,
+                min(batch.stop, progress.trial + min(left, at_once)) - batch.start,
+            )
             end = bench.starts[-1] + self.time_limit if self.time_limit else math.inf
-            if played := bench.fast_forward.play(self.procedure, batch, progress, last, end):
+            if played := bench.fast_forward.play(self.procedure, batch, first, stop, end):
                 self.count_trials(progress, played.trials, played.mistakes[-(self.mistakes_kept or 1) :].tolist())
                 yield bench.operator.pause(played.ticks)
                 return
@@ -147,7 +149,7 @@ class TrialsTask(Task):
             trials, signs = range(start, min(start + BLOCK, self.length)), bench.machine.r_units.signs
             noisy = bool(bench.machine.read_noise)
             batch = bench.batch = TrialBatch(self.deck, address, trials, self.shuffled, self.lies, signs, noisy)
-            batch.repeats, batch.fewest = self.deck.finite and self.length > len(self.deck), self.fewest
+            batch.repeats = self.deck.finite and self.length > len(self.deck)
         batch.unwritten = batch.unwritten or (trial - batch.start, bench.now)
         return batch
 

@@ -175,7 +175,7 @@ class WeightsTask(Task):
     def do(self, bench: Bench) -> None:
         shafts = bench.machine.shafts
         before = shafts.position(bench.now)
-        shafts.move(bench.now, self.positions, "reset")
+        shafts.move(bench.now, self.positions, "reset", afresh=self.kind == "reset")
         bench.progress.moved = int(np.count_nonzero(shafts.position(bench.now) != before))
         bench.last_score = None  # which was that of other weights
         bench.tell("reset", self.sentence(StepResult()))
