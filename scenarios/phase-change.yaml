@@ -1,18 +1,19 @@
 title: The Mark I, if its weights were phase-change memory
 about: >-
   The machine learns the alphabet on today's phase-change memory, and then rests for a year. Such memory's conductance
-  falls as (t / t0) to the power of minus nu, where aihwkit's documentation, after Joshi and others (2020), gives nu as
-  about 0.05 to 0.1, with a spread between devices of about 0.01 to 0.045. Here t0 is 20 s and nu is 0.075, give or take
-  0.03, which is our choice within those ranges. The weights fall to about a third, and unevenly. Much of the accuracy is
-  lost because small sums fall inside the dead zone, whose size is our assumption. Read noise, programming noise and
-  drift compensation are left out. This is no comparison with the Mark I's shafts, whose drift we can only assume.
+  falls as (t / t0) to the power of minus nu, and nu differs between devices. Here t0 is 20 s, and nu is 0.068, give or
+  take 0.014. Those two figures are fitted, so that the machine loses as much as it does under aihwkit's model of
+  measured devices: `mark1 reproduce phase-change` compares them. The weights fall to about half, and unevenly. Some
+  letters are lost because small sums fall inside the dead zone, whose size is our assumption. Raising the gain, as
+  today's chips do, wins many back. Read noise and programming noise are left out. This is no comparison with the
+  Mark I's shafts, whose drift we can only assume.
 remark: These weights fade as today's phase-change memory does, which the Mark I did not have.
 seed: 2020
 
 machine:
   potentiometers:
-    retention: [[20 s, 100%], [1 year, 34.3%]]  # a power law, with nu = 0.075
-    retention_spread: 40%
+    retention: [[20 s, 100%], [1 year, 38%]]  # a power law, with nu = 0.068
+    retention_spread: 20%
 
 cards:
   letters: A-Z

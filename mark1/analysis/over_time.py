@@ -43,8 +43,11 @@ class OverTime:
         for memory in memories(self.steps):
             if (first := self._first_measured(memory)) is not None:
                 own = self._points(range(first, memory.numbers.stop))
-                retraining = sum(step.length_s for step in self.steps[first : memory.numbers.stop] if teaches(step))
-                by_memory[memory.name] = _measures(own, curve.good_enough) | {"retraining_s": round(retraining, 6)}
+                since = self.steps[first : memory.numbers.stop]
+                by_memory[memory.name] = _measures(own, curve.good_enough) | {
+                    "retraining_s": round(sum(step.length_s for step in since if teaches(step)), 6),
+                    "downtime_s": round(sum(step.length_s for step in since if step.trials), 6),
+                }
                 points += own
         self.summary: dict[str, Any] = {}
         self.arrays: dict[str, Floats] = {}

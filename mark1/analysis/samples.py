@@ -22,6 +22,8 @@ def sampled(setup: PerceptronSetup, record: Record[PerceptronScenario], rows: It
         step, trial = int(samples["step"][row]), int(samples["trial"][row])
         inside = row > 0 and samples["step"][row - 1] == step  # or else it is the end of the step before
         conditions = setup.conditions_at(step + int(inside))
+        if conditions.auto_gain:
+            conditions = conditions.with_gain(float(samples["gain"][row]))
         yield Instant(
             ticks(record.arrays["times"][row]), step, trial, record.arrays["weights"][row], conditions, faults
         )

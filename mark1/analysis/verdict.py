@@ -58,15 +58,15 @@ def verdict(setup: PerceptronSetup, number: int, result: StepResult, weights: Fl
     assert isinstance(task, TrainTask)
     if result.reached_goal or result.ended_by in ("interrupted", ""):
         return None
-    found = _judge(setup, number, task, weights)
+    found = _judge(setup, number, task, task.conditions.with_gain(result.gain).machine, weights)
     if found and found.word == "impossible" and task.goal and task.goal.mistakes_allowed:
         reason = found.reason.replace("Impossible", "impossible", 1)
         return Verdict(None, f"The goal allows some mistakes. Getting every card right is {reason}")
     return found
 
 
-def _judge(setup: PerceptronSetup, number: int, task: TrainTask, weights: Floats) -> Verdict | None:
-    deck, sets, settings = task.deck, setup.parts.sets, task.conditions.machine
+def _judge(setup: PerceptronSetup, number: int, task: TrainTask, settings: Machine, weights: Floats) -> Verdict | None:
+    deck, sets = task.deck, setup.parts.sets
     rivals = sets.r_units - 1 if settings.response.has_winner else 1
     if len(deck) * rivals * len(sets) > (LARGEST_FOR_A_MISSED_GOAL if task.goal else LARGEST_OTHERWISE):
         too_many = f"{len(deck):,} cards are too many to work out whether this wiring could ever learn them."

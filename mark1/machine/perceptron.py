@@ -45,9 +45,13 @@ class Perceptron:
         return self.settings.retina, self.settings.association, self.faults.in_sight
 
     @property
+    def gain(self) -> float:
+        return self.settings.response.gain
+
+    @property
     def read_noise(self) -> float:
         """The standard deviation of one wiper's noise as an R-unit gets it. The gain amplifies that too."""
-        return self.settings.potentiometers.read_noise * self.settings.response.gain
+        return self.settings.potentiometers.read_noise * self.gain
 
     def lit(self, light: Light, exposure: int) -> Bools:
         """Which S-units a card turns on in an exposure of so many ticks, or a row for each of many cards."""
@@ -100,7 +104,11 @@ class Perceptron:
 
     def wipers(self, position: Floats) -> Floats:
         """The weights that the R-units read from shafts in these positions."""
-        return wipers(position, self.settings.response.gain)
+        return wipers(position, self.gain)
+
+    def size_of_readings(self, now: int) -> float:
+        """The mean size of a weight as it is read, which is what drift compensation keeps steady."""
+        return float(abs(self.shafts.position(now)).mean() * self.gain)
 
     def press(self, now: int, directions: Floats, system: str, errors: Floats | None = None) -> None:
         """Run the motors of the latched A-units: for each R-unit up (+1), down (−1) or not at all.

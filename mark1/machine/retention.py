@@ -36,11 +36,17 @@ class Curve:
         slope = min(0.0, (y[-1] - y[back]) / (x[-1] - x[back])) if len(times) > 1 else 0.0
         self._x, self._y = np.append(x, x[-1] + 50), np.append(y, y[-1] + 50 * slope)
         self._falling = np.minimum.accumulate(np.minimum(self._y, 0)) - TILT * (1 + self._x - x[0])
+        self._is_power_law = len(x) == 2 and y[0] == 0 and slope < 0
 
     def log_left(self, age: Floats, shafts: Which = ALL, falling: bool = False) -> Floats:
         """The logarithm of the share. A measured curve may rise here and there, which its `falling` form never does."""
         y, powers = (self._falling, self._sound_powers) if falling else (self._y, self._powers)
-        logs: Floats = np.interp(np.log(np.maximum(age, self._first)), self._x, y)
+        logs: Floats = np.log(np.maximum(age, self._first))
+        if self._is_power_law and not falling:  # the same as below, in half the time
+            logs -= self._x[0]
+            logs *= powers[shafts] * (y[1] / (self._x[1] - self._x[0]))
+            return logs
+        logs = np.interp(logs, self._x, y)
         if y[0]:
             logs *= np.minimum(age / self._first, 1)
         logs *= powers[shafts]
@@ -60,7 +66,7 @@ class Stores:
     """
 
     def __init__(self, curve: Curve, totals: Floats, moments: Floats) -> None:
-        self.curve, self.totals, self.moments = curve, totals.copy(), moments.copy()
+        self.curve, self.totals, self.moments = curve, totals.copy("C"), moments.copy("C")
 
     @classmethod
     def worth_now(cls, curve: Curve, weights: Floats, now: float, age: Floats) -> "Stores":
@@ -102,8 +108,9 @@ class Stores:
         moment = now - self.curve.age_at(np.log1p(np.maximum(mean_lost, 1e-16 - 1)), shafts)
 
         before, after = joined > PLACES, joined < PLACES
-        own_totals[:, columns] = np.where(before, totals[:-1], np.where(after, totals[1:], both))
-        own_moments[:, columns] = np.where(before, moments[:-1], np.where(after, moments[1:], moment))
+        places = columns + PLACES * own_totals.shape[1]
+        self.totals.ravel()[places] = np.where(before, totals[:-1], np.where(after, totals[1:], both))
+        self.moments.ravel()[places] = np.where(before, moments[:-1], np.where(after, moments[1:], moment))
 
     def totals_under(self, curve: Curve, now: float) -> Floats:
         """The totals that would be worth the same under another curve, at the same ages."""

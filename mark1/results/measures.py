@@ -180,6 +180,8 @@ MEASURES = [
     Measure("good_share", "share", "share of the time at {} or better",
             "The share of that time spent at `probe.good_enough` or better.", each_memory),
     Measure("retraining_s", "seconds", "time spent retraining", "How much of that time was training.", each_memory),
+    Measure("downtime_s", "seconds", "time spent training or testing",
+            "How much of that time was training or testing.", each_memory),
 
     Measure("trials", "count", "training trials", "The total of all training.",
             training, lambda trainings: sum(each.trials for each in trainings)),

@@ -49,6 +49,7 @@ class StepResult:
     accuracy_after: float = 0.0
     lasted_s: float | None = None
 
+    gain: float = 1.0  # of the R-units, stated only under `auto`
     answer: str = ""  # to the card of a `show` step
     moved: int | None = None  # the shafts that the step turned by hand. Runs before format 3 do not state it
 

@@ -20,7 +20,7 @@ from mark1.scenario.reader import read
 from mark1.scenario.section import Scenario
 from mark1.version import __version__
 
-FORMAT = 3
+FORMAT = 4
 INDEX, ARRAYS = "run.json", "arrays.npz"
 CHECKED = ("name", "scenario", "summary", "details", "arrays")
 

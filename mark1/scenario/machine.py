@@ -35,6 +35,7 @@ from mark1.scenario.values import (
     word,
 )
 
+MOST_GAIN = 1000
 TRAVEL = "seconds of motor turning"
 
 
@@ -198,7 +199,7 @@ class Potentiometers(Section):
     )
     retention: RetentionCurve = setting(
         None,
-        "The share of a weight that is left, against the time since it was driven: `[[1 h, 80%], ...]` or a table.",
+        "The share of a write that is left, against its age: `[[1 h, 80%], ...]` or a table.",
         standing="assumed",
     )
     retention_spread: OrZero[Spread] = setting(
@@ -253,11 +254,20 @@ class Response(Section):
     delay: Lasting = setting(0.25, "Under feedback, how long a response takes to come on.", "duration", "assumed")
     dead_zone: OrZero[Number] = setting(0.5, "A sum no further than this from 0 is undecided.", TRAVEL, "assumed", ge=0)
     gain: Number = setting(
-        1.0, "Multiplies every weight as it is read, and moves no shaft.", "factor", "assumed", gt=0, le=1000
+        1.0,
+        "Multiplies every weight as it is read, and moves no shaft. A `set` step can make it `auto`.",
+        "factor",
+        "assumed",
+        gt=0,
+        le=MOST_GAIN,
     )
 
     @classmethod
     def complete(cls, given: dict[str, Any]) -> dict[str, Any]:
+        if spelling(str(given.get("gain"))) == "auto":
+            raise InputError(
+                "auto finds the gain at one moment. Write the step set: {machine.response.gain: auto}.", ("gain",)
+            )
         with suppress(ValueError):  # which is reported with its key, later
             if switch(given.get("feedback", False)):
                 given.setdefault("decision", "largest")

@@ -28,6 +28,7 @@ class Bench:
     progress: Progress
     starts: list[int]  # the tick of each step that has begun
     last_score: float | None  # of a test
+    trained_size: float  # of the readings, at the end of the last training
     batch: TrialBatch | None = None  # of the step that is under way
 
     @property

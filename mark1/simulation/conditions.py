@@ -1,6 +1,7 @@
 """The conditions under which a step is performed: the settings in force, and what earlier steps have left."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from pydantic import ValidationError
@@ -31,6 +32,7 @@ class Conditions:
     training: Training
     vary: Vary
 
+    auto_gain: bool = False  # whether the gain is found as the machine runs, so that `machine` does not have it
     card_is_up: bool = False
     hand_card: HandCard | None = None  # the last one, until it is taught
     lessons: tuple[HandCard, ...] = ()  # the last cards that were taught by hand
@@ -42,16 +44,30 @@ class Conditions:
     def with_setting(self, name: str, value: Any, key: Key) -> "Conditions":
         """The conditions after a `set` step's dotted key is given a value. A refusal blames `key`."""
         parts = [spelling(part) for part in name.split(".")]
+        sets_gain = parts == ["machine", "response", "gain"]
+        if sets_gain and spelling(str(value)) == "auto":
+            return replace(self, auto_gain=True)
         if parts[:2] == ["cards", "vary"]:
             parts = parts[1:]
         elif parts[0] not in SETTABLE:
             raise InputError(f"{quoted(name)} cannot be set. Keys start with {', '.join(SETTABLE)}.", key)
         try:
-            return replace(self, **{parts[0]: getattr(self, parts[0]).changed(parts[1:], value)})
+            changed = {parts[0]: getattr(self, parts[0]).changed(parts[1:], value)}
+            return replace(self, auto_gain=self.auto_gain and not sets_gain, **changed)
         except ValidationError as error:
             raise InputError(explain(error).message, key) from None
         except InputError as error:
             raise InputError(error.message, key) from None
 
+    def with_gain(self, gain: float) -> "Conditions":
+        """The conditions with the gain that `auto` has come to, if that is in force."""
+        return _with_gain(self, gain) if self.auto_gain else self
+
     def with_lessons(self, lessons: list[HandCard]) -> "Conditions":
         return replace(self, lessons=(*self.lessons, *lessons)[-LESSONS_KEPT:])
+
+
+@lru_cache(maxsize=16)
+def _with_gain(conditions: Conditions, gain: float) -> Conditions:
+    response = conditions.machine.response.model_copy(update={"gain": gain})
+    return replace(conditions, machine=conditions.machine.model_copy(update={"response": response}))

@@ -20,6 +20,7 @@ class Sample:
     trial: int  # trials finished of the next
     pressing: bool
     changes: int  # faults and repairs so far
+    gain: float
     weights: Floats
     ledger: Mapping[str, Floats]
 
@@ -95,7 +96,7 @@ class Samples:
         }
         places = {
             name: np.array([getattr(sample, name) for sample in samples])
-            for name in ("step", "trial", "pressing", "changes")
+            for name in ("step", "trial", "pressing", "changes", "gain")
         }
         return {
             "times": np.array([sample.time for sample in samples]) / TICKS_A_SECOND,

@@ -21,8 +21,10 @@ from mark1.machine.perceptron import Perceptron
 from mark1.machine.potentiometers import RackState
 from mark1.machine.reading import Reading
 from mark1.machine.response import assign_codes
+from mark1.results.measures import teaches
 from mark1.results.record import Record
 from mark1.results.setup import Setup
+from mark1.results.steps import step_results
 from mark1.scenario.machine import Machine
 from mark1.scenario.perceptron import PerceptronScenario
 from mark1.simulation import budget, checks, script
@@ -48,8 +50,15 @@ class StoredMachine:
     @classmethod
     def left_by(cls, record: Record[PerceptronScenario]) -> "StoredMachine":
         setup, done = PerceptronSetup.again(record), len(record.summary["steps"])
-        start = _stored_snapshot(record, "last").carried_over(record.arrays["weights"][-1])
-        return cls(setup.conditions_at(done).machine, setup.parts, start, setup.figures_taught(done))
+        last = _stored_snapshot(record, "last")
+        start = last.carried_over(record.arrays["weights"][-1])
+        taught = [number for number, step in enumerate(step_results(record.summary)) if teaches(step)]
+        if taught and not start.trained_size:  # formats before 4 do not state it
+            weights = record.arrays["weights"][np.searchsorted(record.arrays["samples/step"], taught[-1] + 1)]
+            gain = setup.tasks[taught[-1]].conditions.machine.response.gain
+            start = replace(start, trained_size=float(abs(weights).mean() * gain))
+        settings = setup.conditions_at(done).with_gain(last.gain).machine
+        return cls(settings, setup.parts, start, setup.figures_taught(done))
 
     def start_under(self, settings: Machine, parts: Parts) -> Snapshot:
         """The first state of a run with other settings, which take effect as those of a `set` step do."""

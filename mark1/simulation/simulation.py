@@ -16,6 +16,7 @@ from mark1.machine.faults import Damage
 from mark1.machine.perceptron import Perceptron
 from mark1.machine.potentiometers import NO_SHAFTS
 from mark1.machine.reading import Reading
+from mark1.results.measures import teaches
 from mark1.results.steps import StepResult
 from mark1.simulation import budget, events
 from mark1.simulation.bench import Bench
@@ -51,7 +52,10 @@ class Simulation:
         setup.check_parts()
         start = start or setup.start
         self.setup, self.log, self.listener = setup, log, listener
-        self.env, settings = simpy.Environment(start.now), setup.conditions_at(len(start.starts)).machine
+        self.env, settings = (
+            simpy.Environment(start.now),
+            setup.conditions_at(len(start.starts)).with_gain(start.gain).machine,
+        )
         self.machine = Perceptron(settings, setup.parts, start, setup.faults(start.damage), setup.law)
         self.operator = Operator(self.env, self.machine, self.tell, setup.start.generation)
         if start.card_up:
@@ -59,7 +63,7 @@ class Simulation:
         self.faults = FaultInjector(self.env, self.machine, self.tell, setup.apparatus, start, log)
         fast_forward = FastForward(self.operator, resumed=start is not setup.start)
         tools = setup.apparatus, self.machine, self.operator, self.faults, fast_forward, setup.rule, log, self.tell
-        self.bench = Bench(*tools, replace(start.progress), list(start.starts), start.last_score)
+        self.bench = Bench(*tools, replace(start.progress), list(start.starts), start.last_score, start.trained_size)
         self.target = self.place  # at which the operator halts
         self.result: StepResult | None = None  # of the step that ended last
         self.abandoned = False
@@ -94,7 +98,7 @@ class Simulation:
 
     @property
     def conditions(self) -> Conditions:
-        return self.setup.conditions_at(len(self.bench.starts))
+        return self.setup.conditions_at(len(self.bench.starts)).with_gain(self.machine.gain)
 
     @property
     def finished(self) -> bool:
@@ -214,10 +218,14 @@ class Simulation:
         self._begin_step()
         task = self.task
         if self.setup.law:  # if it fails at this tick, that must be while the step can still be broken off
-            self.machine.shafts.position(self.now)
+            self.machine.release(self.now)
         task.write_up(self.bench)
         times = {"start_s": seconds(self.bench.starts[-1]), "end_s": seconds(self.now)}
         self.result = StepResult(kind=task.kind, name=task.name, **times, **task.sum_up(self.bench))
+        if task.conditions.auto_gain:
+            self.result = self.result.plus(gain=self.machine.gain)
+        if teaches(self.result):
+            self.bench.trained_size = self.machine.size_of_readings(self.now)
         self.bench.progress, self.bench.batch = Progress(self.bench.progress.step + 1), None
         if self.log:
             self.log.end_step(self.result)
@@ -229,7 +237,8 @@ class Simulation:
 
     def _sample(self) -> Sample:
         shafts, pressing = self.machine.shafts, self.machine.directions is not None
-        return Sample(self.now, *self.place, pressing, self.faults.changes, self.weights, shafts.causes(self.now))
+        counts = self.now, *self.place, pressing, self.faults.changes
+        return Sample(*counts, self.machine.gain, self.weights, shafts.causes(self.now))
 
     # Looking, which changes nothing
 
@@ -294,6 +303,8 @@ class Simulation:
             hazards=tuple(self.faults.hazards),
             generation=self.setup.start.generation,
             last_score=self.bench.last_score,
+            gain=self.machine.gain,
+            trained_size=self.bench.trained_size,
             card_up=(card.copy(), gain, self.machine.latched) if card and gain is not None else None,
         )
         return replace(snapshot, **changes)

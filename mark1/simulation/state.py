@@ -57,6 +57,8 @@ class Snapshot(RackState):
     hazards: tuple[tuple[int, int | None], ...] = ()  # each timed fault's occurrences so far, and the next one's time
     generation: int = 0  # earlier runs that this machine has been through
     last_score: float | None = None  # of a test
+    gain: float = 1.0  # of the R-units, which matters here only under `auto`
+    trained_size: float = 0.0  # of the readings, at the end of the last training
     card_up: tuple[Card, float, Ints] | None = None  # with the gain at its reading, and the A-units that it latched
 
     def carried_over(self, weights: Floats) -> "Snapshot":
@@ -69,6 +71,7 @@ class Snapshot(RackState):
             weights,
             history=fading.carried_over(dict(self.history), self.anchor, self.now),
             damage=damage,
+            trained_size=self.trained_size,
             changes=len(damage),
             generation=self.generation + bool(self.starts),  # a run that began no step has used up no draws
         )
@@ -76,6 +79,7 @@ class Snapshot(RackState):
     def pack(self) -> tuple[dict[str, Any], dict[str, Array]]:
         """A run's first or last state as JSON data and arrays. The last score and card are not kept."""
         data = {name: getattr(self, name) for name in ("anchor", "now", "starts", "changes", "hazards", "generation")}
+        data |= {"gain": self.gain, "trained_size": self.trained_size}
         data |= {"progress": asdict(self.progress), "damage": [vars(damage) for damage in self.damage]}
         arrays = {"weights": self.weights, **grouped("ledger", self.ledger)}
         return data, arrays | dict(self.history)
@@ -95,4 +99,6 @@ class Snapshot(RackState):
             changes=data["changes"],
             hazards=tuple((count, due) for count, due in data["hazards"]),
             generation=data["generation"],
+            gain=data.get("gain", 1.0),
+            trained_size=data.get("trained_size", 0.0),
         )

@@ -126,11 +126,19 @@ def test_a_shaft_that_is_not_moved_keeps_its_age(harmless):
     assert sim.result().headline()["waited_s"] == 86_400
 
 
-def test_a_shaft_starts_again_when_it_is_moved_or_its_curve_is_changed():
-    moved = tiny([{"wait": "1 day"}, {"weights": [8, 2 * 0.1, 0, 0]}, {"wait": "1 min"}], **CURVE)
-    assert moved.weights[-1][0] == pytest.approx(4)
-    other = {"set": {"machine.potentiometers.retention": [["1 min", "25%"]]}}
-    assert tiny([{"wait": "1 day"}, other, {"wait": "1 min"}], **CURVE).weights[-1][1] == pytest.approx(2 * 0.1 * 0.25)
+def test_setting_a_shaft_writes_the_difference_and_a_new_curve_keeps_the_ages():
+    moved = tiny([{"wait": "1 day"}, {"weights": [8, 1, 0, 0]}, {"wait": "1 min"}], **CURVE)
+    assert moved.weights[-1][:2] == pytest.approx([4, 0.2 + 0.8 / 2], rel=1e-3)  # the first has changed its sign
+    other = {"set": {"machine.potentiometers.retention": [["1 day", "50%"], ["2 days", "25%"]]}}
+    assert tiny([{"wait": "1 day"}, other, {"wait": "1 day"}], **CURVE).weights[-1][1] == pytest.approx(2 * 0.1 / 2)
+    afresh = tiny([{"wait": "1 day"}, {"reset": "weights"}, {"wait": "1 min"}], **CURVE)
+    assert afresh.weights[-1] == pytest.approx(np.array(WEIGHTS) / 2)
+
+
+def test_downtime_counts_the_tests_that_retraining_on_demand_needs():
+    rounds = {"repeat": {"times": 3, "steps": [{"wait": "1 h"}, "test", {"train": {"trials": 2, "if_below": "1%"}}]}}
+    summary = mark1.run("tiny", overrides={"steps": [{"train": {"until": "perfect"}}, rounds]}).summary
+    assert (summary["retraining_s"], summary["downtime_s"]) == (0, 3 * 2 * 2.5)
 
 
 def test_a_new_decay_time_acts_from_then_on_and_leaves_the_age_alone():

@@ -9,7 +9,7 @@ from sklearn.linear_model import Perceptron
 
 import mark1
 from tests.benchmarks import plain
-from tests.benchmarks.timing import faster, measured, medians, process, target, within
+from tests.benchmarks.timing import faster, measured, medians, process, within
 
 HERE = Path(__file__).parent
 
@@ -23,7 +23,7 @@ def fresh_cards():
     times, (run, (accuracy, share)) = medians(letters(), lambda: plain.e_against_x(512, 20_000))
     test = run.summary["steps"][-1]
     assert min(test["accuracy"], accuracy) > 0.95 and abs(test["active_share"] - share) < 0.03
-    faster("20,000 freshly placed letters", *times, target(6, 10))
+    faster("20,000 freshly placed letters", *times, 6)
 
 
 def training_alone():
@@ -55,7 +55,7 @@ def mnist():
     rounds = [[measured(HERE / "digits.py", side, path) for side in ("mark1", "plain")] for _ in range(3)]
     times, memory, errors = np.median(np.array(rounds, float), axis=0).T
     assert errors.max() < 450
-    faster("MNIST, 16,000 A-units, ten passes", *times, target(1.3, 3))
+    faster("MNIST, 16,000 A-units, ten passes", *times, 1.3)
     return print("    {:.0f} MB against {:.0f} MB; {:.0f} errors against {:.0f}".format(*memory, *errors))
 
 
@@ -130,10 +130,10 @@ def many_corrections():
     """The script's time does not depend on its mistakes, and ours does."""
     drift = {"decay_time": "8 h", "creep_spread": "0.1 / h"}
     works = {
-        "a trainer who errs in 20%": (letters(training__trainer_error="20%"), target(3, 6)),
-        "forced learning": (letters(training__rule="forced"), target(2.5, 5)),
-        "spontaneous learning": (letters(training__rule="spontaneous"), target(2, 5)),
-        "decay and creep": (letters(training__trainer_error="15%", machine__potentiometers=drift), target(2.5, 5)),
+        "a trainer who errs in 20%": (letters(training__trainer_error="20%"), 3),
+        "forced learning": (letters(training__rule="forced"), 2.5),
+        "spontaneous learning": (letters(training__rule="spontaneous"), 2),
+        "decay and creep": (letters(training__trainer_error="15%", machine__potentiometers=drift), 2.5),
     }
     (*times, theirs), (*runs, _) = medians(
         *(work for work, _ in works.values()), lambda: plain.e_against_x(512, 20_000)
@@ -142,14 +142,8 @@ def many_corrections():
         faster(f"With {name} ({run.summary['steps'][0]['corrections']:,} corrections)", ours, theirs, goal)
 
 
-def loops():
-    """What the extra `fast` is for. MNIST is timed as a whole process, so it includes the loading of Numba."""
-    for pair in (mnist, fresh_cards, many_corrections):
-        pair()
-
-
 def main():
-    for pair in (million_trials, loops, training_alone, whole_process, by_hand):
+    for pair in (million_trials, mnist, fresh_cards, many_corrections, training_alone, whole_process, by_hand):
         pair()
     for pair in (long_wait, everything_on, growth):
         pair()

@@ -11,7 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 from mark1.estimator import Mark1Classifier
-from tests.benchmarks.timing import faster, medians, target
+from tests.benchmarks.timing import faster, medians
 
 
 def stock_parts(units):
@@ -46,7 +46,7 @@ def speed():
         ours = Mark1Classifier("modern", units=units, overrides={"training.handicap": 0}, random_state=0)
         theirs = stock_parts(units)
         times, _ = medians(*(lambda model=model: model.fit(X[::2], y[::2]) for model in (ours, theirs)))
-        faster(f"Estimator: fit, {units:,} A-units", *times, target(1.5, 2))
+        faster(f"Estimator: fit, {units:,} A-units", *times, 1.5)
         times, scores = medians(*(lambda model=model: model.score(X[1::2], y[1::2]) for model in (ours, theirs)))
         assert min(scores) > 0.85
         faster(f"Estimator: score, {units:,} A-units", *times, 1.5)

@@ -17,16 +17,21 @@ def glyph(letter):
     return page
 
 
-def e_against_x(units, trials, tests=200):
-    """The accuracy on fresh cards, and the share of A-units firing."""
+def activity(units, count):
+    """Which A-units fire for so many freshly placed cards, and the cards' classes."""
     generator = np.random.default_rng(0)
-    glyphs, labels = [glyph("E"), glyph("X")], generator.integers(2, size=trials + tests)
+    glyphs, labels = [glyph("E"), glyph("X")], generator.integers(2, size=count)
     cards = np.empty((len(labels), 400), np.uint8)
     for card, label, (x, y) in zip(cards, labels, generator.uniform(0, 16, (len(labels), 2)).tolist(), strict=True):
         card[:] = np.frombuffer(glyphs[label].resize((20, 20), Image.BOX, (x, y, x + 80, y + 80)).tobytes(), np.uint8)
     wires = np.zeros((400, units), np.float32)
     np.add.at(wires, (generator.integers(400, size=(20, units)), np.arange(units)), np.repeat([[1], [-1]], 10, axis=0))
-    firing = ((cards >= 128).astype(np.float32) @ wires >= 2).astype(np.float32)
+    return ((cards >= 128).astype(np.float32) @ wires >= 2).astype(np.float32), labels
+
+
+def e_against_x(units, trials, tests=200):
+    """The accuracy on fresh cards, and the share of A-units firing."""
+    firing, labels = activity(units, trials + tests)
     model = Perceptron(fit_intercept=False, shuffle=False, max_iter=1, tol=None).fit(firing[:trials], labels[:trials])
     return model.score(firing[trials:], labels[trials:]), float(firing.mean())
 

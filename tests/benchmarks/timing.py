@@ -39,10 +39,6 @@ def measured(*arguments):
     return time.perf_counter() - began, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3), printed
 
 
-def target(plain, compiled):
-    return compiled if os.environ.get("MARK1_COMPILE") == "always" else plain
-
-
 def faster(what, ours, theirs, target):
     ratio = theirs / ours
     _row(what, ours, theirs, f"{ratio:.1f}× as fast", f"{target}×", ratio >= target)

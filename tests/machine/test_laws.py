@@ -49,7 +49,7 @@ def test_retention_decay_and_creep_together_do_not_depend_on_how_a_wait_is_divid
         np.testing.assert_allclose(resting(steps, **shafts).weights[-1], 10 * 100**-0.1 * fading + 2 * (1 - fading))
 
 
-def test_a_shaft_counts_retention_from_its_own_last_pulse_and_into_the_next_run(tmp_path):
+def test_each_pulse_fades_from_its_own_end_and_into_the_next_run(tmp_path):
     """In `tiny`, T drives shafts 0, 2 and 3 until 3.5 s. L drives 1 and 2 until 207 s."""
     teach = [
         {"show": {"bitmap": card, "teach": name, "rule": "forced"}}
@@ -61,7 +61,7 @@ def test_a_shaft_counts_retention_from_its_own_last_pulse_and_into_the_next_run(
     def left(seconds):
         return (seconds / 20) ** -0.1
 
-    assert run.weights[-1] == pytest.approx([-left(303.5), left(100), (1 - left(202.5)) * left(100), -left(303.5)])
+    assert run.weights[-1] == pytest.approx([-left(303.5), left(100), left(100) - left(303.5), -left(303.5)])
     later = mark1.Simulator(mark1.load(run.save(tmp_path / "run", report=False)))
     later.wait("500 s")
     assert later.weights[:2] == pytest.approx([-left(803.5), left(600)])

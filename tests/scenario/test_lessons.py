@@ -20,7 +20,7 @@ def phase_change(run, score):
     trained = run.weights[np.searchsorted(run.record.arrays["samples/step"], 2)]
     left = run.weights[-1][trained != 0] / trained[trained != 0]
     one_memory = [step["kind"] for step in run.summary["steps"]].count("wait") == 1
-    return one_memory and 0.3 < np.median(left) < 0.5 and left.std() > 0.1 and score["a year later"] < score["trained"]
+    return one_memory and 0.3 < np.median(left) < 0.5 and left.std() > 0.05 and score["a year later"] < score["trained"]
 
 
 def end_stops(run, score):

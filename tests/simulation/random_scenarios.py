@@ -61,6 +61,8 @@ STEPS = st.one_of(
         {"set": {"machine.potentiometers.decay_time": "15 s"}},
         {"set": {"machine.potentiometers.read_noise": 0.1, "machine.potentiometers.write_noise": "20%"}},
         {"set": {"machine.association.threshold": 1}},
+        {"set": {"machine.response.gain": "auto"}},
+        {"set": {"machine.potentiometers.retention": [["9 s", "70%"]]}},
         {"set": {"operator.exposure": "40 ms"}},
     ),
 )

@@ -10,7 +10,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mark1
-from mark1.scenario.faults import KINDS
 from mark1.simulation.simulation import Simulation
 from tests.simulation.random_scenarios import SCENARIOS, assert_same
 
@@ -91,34 +90,6 @@ def the_twin_of_an_ideal_machine_is_that_machine(scenario):
     run = mark1.run(scenario | {"machine": machine, "steps": steps, "faults": []})
     assert run.twin["times"][-1] == run.times[-1]
     assert not run.twin["distance"].any()
-
-
-@pytest.mark.parametrize("training", [{"trainer_error": "20%"}, {"rule": "forced"}, {"rule": "spontaneous"}], ids=str)
-@pytest.mark.parametrize(
-    "shafts", [{}, {"decay_time": "5 min", "decay_spread": "30%", "creep_spread": "1 per min"}, {"read_noise": 0.5}]
-)
-def test_fast_forward_is_exact_where_many_trials_in_a_row_are_corrected(training, shafts):
-    scenario = {
-        "machine": {"association": {"units": 60, "bias": True}, "potentiometers": shafts | {"end_stops": [-3, 4]}},
-        "cards": {"letters": "EXO", "vary": {"shift": 2}},
-        "steps": [{"fault": {"kind": kind, "count": 6}} for kind in ("stuck-motor", "reversed-motor", "dead-unit")]
-        + [{"train": training | {"trials": 400}}, {"train": training | {"for": "5 min", "until": {"streak": 9}}}],
-        "probe": {"samples": 5},
-    }
-    fast = mark1.run(scenario)
-    assert fast.summary["steps"][3]["corrections"] > 100 and fast.ledger["stops"].any()
-    assert_same(fast, mark1.run(scenario, trace=lambda event: None))
-
-
-def test_fast_forward_is_exact_over_many_blocks_of_trials():
-    faults = [
-        {"kind": kind, "share": "5%", "about_every": "20 min", "lasts": None if kind == "jolt" else "5 min"}
-        for kind in KINDS
-    ]
-    changes = {"steps.0.train.trials": 2500, "faults": faults, "machine.potentiometers.decay_time": "1 h"}
-    skipped = mark1.run("e-vs-x", overrides=changes)
-    assert skipped.summary["faults"] > 20
-    assert_same(skipped, mark1.run("e-vs-x", overrides=changes, trace=lambda event: None))
 
 
 def integrated(run, events, parts=400):

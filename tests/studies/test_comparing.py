@@ -249,3 +249,18 @@ def test_the_figures_of_five_keys_can_be_read(kind):
 def test_a_range_of_seeds_is_not_taken_for_a_text():
     with pytest.raises(mark1.InputError, match="--seeds"):
         mark1.sweep("tiny", {"seed": ["1-5"]})
+
+
+def test_values_can_have_names_and_a_time_a_logarithmic_axis(tmp_path):
+    def service(rounds):
+        return [*NIGHT["steps"], *[{"train": {"trials": 4}}] * rounds]
+
+    over = {"steps": {"never": service(0), "once": service(1), "often": service(200)}}
+    mark1.sweep("tiny", over, 1, measures="downtime_s", jobs=1, out=tmp_path / "sweep", report=False)
+    done = mark1.load_sweep(tmp_path / "sweep")
+    assert (done.table["steps"], done.table["downtime_s"]) == (list(over["steps"]), [0, 10, 2000])
+    figure = done.figure(log_time=True)
+    places = figure.axes[0].transLimits.transform(figure.axes[0].transScale.transform([[0, 0], [0, 10 * done.data.scale("downtime_s").factor]]))
+    assert 0 < places[0, 1] < 0.1 and places[1, 1] > 0.15 and layout_faults(figure) == []
+    with pytest.raises(mark1.InputError, match="no axis of time"):
+        done.figure("mean_accuracy", log_time=True)

@@ -77,6 +77,7 @@ def test_the_real_machines_record_is_counted_apart(findings):
         "The same record, on the machine fitted to it: 5 of 8 in agreement.",
         "Formulas and theorems: 30 of 30 in agreement.",
         "The 1958 paper's claims for its photoperceptron: 20 of 24 in agreement; 6 not comparable.",
+        "Today's phase-change memory, on a curve fitted to it: 2 of 2 in agreement.",
         "Other experiments: 1 of 1 in agreement; 3 not comparable.",
     ]
     assert report.tally({"bars": findings["bars"]}) == ["Other experiments: 1 not comparable."]

@@ -25,7 +25,7 @@ class ReadAhead:
         machine, shafts = self.machine, self.machine.shafts
         self._batch, self._cards, self._decision, self._to_reading = batch, cards, decision, procedure.to_reading
         self._corrects, self._always = procedure.corrects_errors, procedure.reinforces and not procedure.corrects_errors
-        self._gain, self._drifts = machine.settings.response.gain, shafts.mechanics.drifts
+        self._gain, self._drifts = machine.gain, shafts.mechanics.drifts
         self._plain_sums = batch.noise is None and not machine.r_units.mean
         self._most = max(1, AT_ONCE // (4 * len(machine.sets) if self._drifts else cards.work))
         if not self._drifts and self._table_of != (state := (shafts, shafts.changes, self._gain)):

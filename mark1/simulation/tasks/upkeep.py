@@ -14,7 +14,9 @@ from mark1.machine.clock import seconds, ticks
 from mark1.results.steps import StepResult
 from mark1.rng import stream
 from mark1.scenario.faults import Fault
+from mark1.scenario.machine import MOST_GAIN
 from mark1.scenario.steps import Step
+from mark1.scenario.values import spelling
 from mark1.scenario.vary import check_placements
 from mark1.scenario.yaml_tree import as_typed
 from mark1.simulation import budget, checks
@@ -22,7 +24,7 @@ from mark1.simulation.apparatus import Apparatus
 from mark1.simulation.bench import Bench
 from mark1.simulation.tasks.task import Sampling, Task
 from mark1.simulation.timing import Process
-from mark1.wording import counted, joined, percent, span
+from mark1.wording import amount, counted, joined, percent, span
 
 
 class WaitTask(Task):
@@ -98,6 +100,7 @@ class SetTask(Task):
 
     def prepare(self, apparatus: Apparatus, before: Sequence[Task]) -> None:
         self.changes = self.step.set or {}
+        self._finds_gain = any(spelling(str(value)) == "auto" for value in self.changes.values())
         self._placings = {}  # `cards.vary` just after each key
         for name, value in self.changes.items():
             self.conditions = self.conditions.with_setting(name, value, (*self.key, name))
@@ -109,16 +112,28 @@ class SetTask(Task):
                 check_placements(vary)
             except InputError as error:
                 raise InputError(error.message, (*self.key, name)) from None
+        taught = any(task.kind in ("train", "show", "by_hand", "weights") for task in tasks[:number])
+        if self._finds_gain and not (taught or apparatus.scenario.machine.from_):
+            raise InputError(
+                "auto restores the size that the readings had after training. Put a training before it.", self.key
+            )
         ever = chain([apparatus.scenario.machine], (task.conditions.machine for task in tasks))
         checks.check_machine(self.conditions.machine, ever, self.key)
 
     def do(self, bench: Bench) -> None:
-        bench.machine.adjust(bench.now, self.conditions.machine)
-        bench.tell("set", self.sentence(StepResult()))
+        gain = bench.machine.gain
+        if self._finds_gain and bench.trained_size and (size := bench.machine.size_of_readings(bench.now)):
+            gain = min(gain * bench.trained_size / size, MOST_GAIN)
+        bench.machine.adjust(bench.now, self.conditions.with_gain(gain).machine)
+        bench.tell("set", self.sentence(StepResult(gain=gain)))
+
+    def brief(self, result: StepResult) -> str:
+        return f"gain {amount(result.gain)}" if self._finds_gain else ""
 
     def sentence(self, result: StepResult) -> str:
         parts = [_change_in_words(name, value) for name, value in self.changes.items()]
-        return plain(f"The operator set {joined(parts)}.") if parts else "No setting was changed."
+        found = f" The gain came to {amount(result.gain)}." * self._finds_gain
+        return plain(f"The operator set {joined(parts)}.{found}") if parts else "No setting was changed."
 
 
 def _change_in_words(name: str, value: Any) -> str:

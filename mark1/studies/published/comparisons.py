@@ -9,7 +9,7 @@ from mark1.errors import InputError, check_known, quoted
 from mark1.readers.dataset import MNIST
 from mark1.reporter import Reporter, silent
 from mark1.scenario.values import hyphenated
-from mark1.studies.published import experiments, kussul, paper_1958, photoperceptron, theorems
+from mark1.studies.published import experiments, kussul, paper_1958, phase_change, photoperceptron, theorems
 from mark1.studies.published.row import Finding
 from mark1.studies.workers import shared_out
 
@@ -39,6 +39,7 @@ COMPARISONS: dict[str, Callable[[], Finding]] = {
     "connectedness": theorems.connectedness,
     "new-positions": theorems.new_positions,
     "capacity": theorems.capacity,
+    "phase-change": phase_change.a_year,
 }
 THEORY = {name for name, run in COMPARISONS.items() if run.__module__ in (paper_1958.__name__, theorems.__name__)}
 PHOTOPERCEPTRON = {name for name, run in COMPARISONS.items() if run.__module__ == photoperceptron.__name__}

@@ -50,9 +50,9 @@ def notes(finding: Finding) -> list[str]:
 def tally(findings: Mapping[str, Finding]) -> list[str]:
     """How many rows agree. A formula says nothing of the real machine, so each kind of row is counted apart."""
     rows = [row for finding in findings.values() for row in finding.rows]
-    theory, paper = (
+    theory, paper, devices = (
         [row for name, finding in findings.items() if name in names for row in finding.rows]
-        for names in (THEORY, PHOTOPERCEPTRON)
+        for names in (THEORY, PHOTOPERCEPTRON, {"phase-change"})
     )
     record = [row for row in rows if row.fitted]
     kinds = {
@@ -60,7 +60,8 @@ def tally(findings: Mapping[str, Finding]) -> list[str]:
         "The same record, on the machine fitted to it": _fitted(record),
         "Formulas and theorems": theory,
         "The 1958 paper's claims for its photoperceptron": paper,
-        "Other experiments": [row for row in rows if row not in theory + paper + record],
+        "Today's phase-change memory, on a curve fitted to it": devices,
+        "Other experiments": [row for row in rows if row not in theory + paper + record + devices],
     }
     return [f"{kind}: {_count(own)}." for kind, own in kinds.items() if own]
 

@@ -54,6 +54,9 @@ def choices(key: str, given: Any) -> list[Choice]:
         raise InputError('to compare scenarios, list them: mark1 sweep a.yaml b.yaml, or mark1.sweep(["a", "b"]).')
     if key in PARTS:
         return _parts(key, given)
+    if isinstance(given, Mapping):  # values with names
+        values = map(from_python, listed(key, given.values()))
+        return [Choice(str(name), {key: value}) for name, value in zip(given, values, strict=True)]
     return [Choice(cell(value), {key: value}) for value in map(from_python, listed(key, given))]
 
 

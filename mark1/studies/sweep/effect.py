@@ -32,7 +32,7 @@ def effective_settings(setup: Setup) -> list[Any]:
     over_time = setup.scenario.faults or any(task.kind in ("wait", "fault") for task in setup.tasks)
     for task in setup.tasks:
         if task.kind != "set":
-            found += [_machine(task.conditions.machine), _step(task)]
+            found += [_machine(task.conditions.machine), task.conditions.auto_gain, _step(task)]
             if over_time and measured in setup.test_decks:  # the cards that accuracy over time is measured on
                 found.append(light(setup.library.named(measured or "", True, task.conditions.vary)))
         if isinstance(task, TrialsTask):

@@ -40,6 +40,7 @@ def sweep(
 ) -> Sweep:
     """Run a scenario, or each of a list of scenarios, for every combination of the values in `over` and every seed.
 
+    A key's values are a list, or a dict that names them.
     `seeds` is a count, starting at the scenario's own seed, or the seeds themselves. `measures` are those to show:
     names of columns, or functions of a run, which add a column each. `rule` and `law` are as for `mark1.run`.
     To compare several, give a list of them, or a dict that names them.

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from mark1.errors import InputError, check_known
 from mark1.figures import markup
+from mark1.results.measures import measure_of
 from mark1.studies.sweep import words
 from mark1.studies.sweep.figures import KINDS
 from mark1.studies.sweep.findings import Findings
@@ -52,15 +53,16 @@ class Sweep(Findings):
         check_known("kind of figure", kind, KINDS)
         if kind == "time" and measures:
             raise InputError("the time figure always shows accuracy. Leave the measure out, or draw the means.")
-        if kind != "time" and log_time is not None:
-            raise InputError(f"the {kind} figure has no axis of time to make logarithmic or linear.")
         shown = self._chosen(measures)
+        has_time = kind == "time" or (kind == "means" and any(measure_of(name).unit == "seconds" for name in shown))
+        if log_time is not None and not has_time:
+            raise InputError(f"this {kind} figure has no axis of time to make logarithmic or linear.")
         with new_figure(style, self._stamp(), width, title) as fig:
             if kind == "means":
-                means.draw(fig, self.data, shown if measures else shown[: means.MOST_MEASURES])
+                means.draw(fig, self.data, shown if measures else shown[: means.MOST_MEASURES], log_time)
             elif kind == "time":
                 over_time.draw(fig, self.data, self.bands, log_time)
-            else:
+            elif kind == "map":
                 two_keys.draw(fig, self.data, shown if measures else [max(shown, key=self._varies)])
         return fig
 

@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, SymmetricalLogLocator
 
 from mark1.errors import InputError
 from mark1.figures.labels import value_text
@@ -17,6 +17,7 @@ from mark1.figures.palette import GREY, PAPER, SERIES, colour, dashes
 from mark1.figures.style import guide_look
 from mark1.figures.styled_figure import StyledFigure
 from mark1.figures.text import literal
+from mark1.results.measures import measure_of
 from mark1.scenario.values import duration, rate, ratio
 from mark1.studies.sweep.figures.data import (
     MOST_LINES,
@@ -35,7 +36,7 @@ PANEL_EMS, LETTERS_AN_EM = 16, 1.9  # the least width of a panel; about how many
 COUNT_LETTERS, COUNTED_LINES = 8, 4  # the room that `7 of 10` takes above a point, and the most lines that get it
 
 
-def draw(fig: StyledFigure, data: SweepData, measures: Sequence[str]) -> None:
+def draw(fig: StyledFigure, data: SweepData, measures: Sequence[str], log_time: bool | None) -> None:
     """A panel for each measure: the first key along the x axis, and a line for each combination of the others.
 
     Where those lines would be too many, some keys get a panel for each of their values.
@@ -72,7 +73,7 @@ def draw(fig: StyledFigure, data: SweepData, measures: Sequence[str]) -> None:
         axes.set_title(literal(f"{name}: {scale.label}" if name else scale.label, 120), loc="left")
         axes.grid(axis="y")
         axes.yaxis.set_major_locator(MaxNLocator(4 if rows > 1 else 6, steps=[1, 2, 2.5, 5, 10]))
-        ceiling, means = _panel(axes, layout, part, measure, scale), part.means_of(measure)
+        ceiling, means = _panel(axes, layout, part, measure, scale, log_time), part.means_of(measure)
         if is_median(means[0]):
             waits.append((axes, means, ceiling))
         layout.label_ticks(axes)
@@ -177,7 +178,7 @@ def _names(values: Sequence[Any], letters: int) -> list[str]:
     return ["\n".join(lines) for lines in labels] if fit else []
 
 
-def _panel(axes: Axes, layout: _Layout, data: SweepData, measure: str, scale: Scale) -> float:
+def _panel(axes: Axes, layout: _Layout, data: SweepData, measure: str, scale: Scale, log_time: bool | None) -> float:
     """Draw one measure. Gives the greatest value of any run."""
     means = data.means_of(measure)
     waited = measure.replace("lasted_s", "waited_s", 1) if is_median(means[0]) else measure
@@ -193,13 +194,14 @@ def _panel(axes: Axes, layout: _Layout, data: SweepData, measure: str, scale: Sc
             faint: dict[str, Any] = {"color": colour(number), "alpha": 0.4, "linewidths": 0}
             axes.scatter(x[~outlasted], y[~outlasted], marker=".", **faint)
             axes.scatter(x[outlasted], y[outlasted], marker="^", s=rcParams["lines.markersize"] ** 2 / 2, **faint)
+    if is_median(means[0]) or (log_time and measure_of(measure).unit == "seconds"):
+        _scale_times(axes, heights, log_time)
+    else:
+        _keep_to_the_possible(axes, heights, scale)
     if is_median(means[0]):
-        _scale_times(axes, heights)
         waits = _numbers([row[waited] for row in runs], scale)
         if np.allclose(waits, heights.max(), rtol=1e-3):  # all are alike, and were outlasted
             axes.axhline(heights.max(), **guide_look(), zorder=1)
-    else:
-        _keep_to_the_possible(axes, heights, scale)
     if data.good_enough and measure in ("worst_accuracy", "mean_accuracy"):
         axes.axhline(100 * data.good_enough, **guide_look())
     return float(heights.max(initial=0))
@@ -251,11 +253,22 @@ def _mark_outlasted(axes: Axes, layout: _Layout, means: Sequence[Row], ceiling: 
     axes.set_ylim(top=scale.inverted().transform(np.array([bottom + (top - bottom) / (1 - room)]))[0])
 
 
-def _scale_times(axes: Axes, times: Any) -> None:
-    """Start an axis of times from zero, or make it logarithmic if the times differ a lot."""
-    if times.min() > 0 and times.max() > 30 * times.min():
-        axes.set_yscale("log")
-        axes.yaxis.set_major_locator(LogLocator(subs=(1, 3) if times.max() < 1000 * times.min() else (1,)))
+def _scale_times(axes: Axes, times: Any, logarithmic: bool | None) -> None:
+    """Start an axis of times from zero, or make it logarithmic: by default, if the times differ a lot."""
+    if logarithmic is None:
+        logarithmic = times.min() > 0 and times.max() > 30 * times.min()
+    if logarithmic and times.max() > 0:
+        least = times[times > 0].min()
+        subs = (1, 3) if times.max() < 1000 * least else (1,)
+        if times.min() > 0:
+            axes.set_yscale("log")
+            axes.yaxis.set_major_locator(LogLocator(subs=subs))
+            axes.set_ylim(bottom=max(axes.get_ylim()[0], least / 3))
+        else:  # a time of 0 stands a little below the least of the others
+            edge = 10 ** np.floor(np.log10(least))
+            axes.set_yscale("symlog", linthresh=edge, linscale=0.4)
+            axes.yaxis.set_major_locator(SymmetricalLogLocator(subs=subs, linthresh=edge, base=10))
+            axes.set_ylim(-edge / 4, 1.4 * times.max())
         axes.yaxis.set_major_formatter("{x:,g}")
         axes.yaxis.set_minor_formatter(NullFormatter())
         axes.set_title(f"{axes.get_title('left')}, log scale", loc="left")
