@@ -16,8 +16,11 @@ if TYPE_CHECKING:
     from mark1.studies.sweep.entry import sweep
     from mark1.studies.sweep.stored import load_sweep
     from mark1.studies.sweep.sweep import InterruptedSweep, Sweep
+    from mark1.studies.why.entry import why
+    from mark1.studies.why.explanation import Explanation
 
 __all__ = [
+    "Explanation",
     "InputError",
     "Interrupted",
     "InterruptedSweep",
@@ -30,10 +33,12 @@ __all__ = [
     "load_sweep",
     "run",
     "sweep",
+    "why",
 ]
 
 # Each name is imported when it is first used, so that `mark1 --help` does not wait for NumPy.
 _HOMES = {
+    "Explanation": "studies.why.explanation",
     "InputError": "errors",
     "Interrupted": "api.run",
     "InterruptedSweep": "studies.sweep.sweep",
@@ -45,6 +50,7 @@ _HOMES = {
     "load_sweep": "studies.sweep.stored",
     "run": "api.entry",
     "sweep": "studies.sweep.entry",
+    "why": "studies.why.entry",
 }
 
 

@@ -22,6 +22,7 @@ COMMANDS = {
     "plot": "plot:plot",
     "export": "export:export",
     "classify": "classify:classify",
+    "why": "why:why",
     "sweep": "sweep:sweep",
     "reproduce": "reproduce:reproduce",
     "fit": "reproduce:fit",

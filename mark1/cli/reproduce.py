@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mark1.cli import options
-from mark1.cli.saving import save_results
+from mark1.cli.saving import check_output, save_results
 from mark1.errors import InputError, plain
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ def reproduce(
     from mark1.results.export import columns, write_csv
     from mark1.studies.published import comparisons, report
 
-    _check_output(out, style, width)
+    check_output(out, style, width)
     chosen = comparisons.choose(names or (), mnist)
     finished: dict[str, Finding] = {}
 
@@ -90,7 +90,7 @@ def fit(
 
     if stored and candidates:
         raise InputError("--stored reports a finished search, so it takes no --candidates. Leave one of them out.")
-    _check_output(out, style, width)
+    check_output(out, style, width)
     table = search.ResultTable.read(search.STORED) if stored else search.ResultTable(jobs=jobs, scheduler=scheduler)
 
     def write_table(folder: Path) -> None:
@@ -116,15 +116,6 @@ def fit(
     if not no_report:
         report.write_fit(found, folder, style=style, width=width)
     print_saved(folder, as_json)
-
-
-def _check_output(out: Path | None, style: str, width: str | None) -> None:
-    """Refuse a bad folder, style or width before the long work, and not after it."""
-    from mark1.figures.style import settings
-    from mark1.results.folder import check_result_folder
-
-    check_result_folder(out)
-    settings(style, width)
 
 
 def _say_stopped(folder: Path) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mark1.api.interrupts import held_back
 from mark1.errors import InputError
-from mark1.results.folder import new_folder, result_folder
+from mark1.results.folder import check_result_folder, new_folder, result_folder
 
 
 def save_results(out: Path | None, name: str, write: Callable[[Path], None]) -> Path:
@@ -21,3 +21,11 @@ def save_results(out: Path | None, name: str, write: Callable[[Path], None]) -> 
             print(f"{error}\nThis result goes to a new folder.", file=sys.stderr)
             return save_results(None, name, write)
     return folder
+
+
+def check_output(out: Path | None, style: str, width: str | None) -> None:
+    """Refuse a bad folder, style or width before the long work, and not after it."""
+    from mark1.figures.style import settings
+
+    check_result_folder(out)
+    settings(style, width)

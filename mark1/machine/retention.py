@@ -45,11 +45,11 @@ class Curve:
         if self._is_power_law and not falling:  # the same as below, in half the time
             logs -= self._x[0]
             logs *= powers[shafts] * (y[1] / (self._x[1] - self._x[0]))
-            return logs
-        logs = np.interp(logs, self._x, y)
-        if y[0]:
-            logs *= np.minimum(age / self._first, 1)
-        logs *= powers[shafts]
+        else:
+            logs = np.interp(logs, self._x, y)
+            if y[0]:
+                logs *= np.minimum(age / self._first, 1)
+            logs *= powers[shafts]
         return logs
 
     def age_at(self, log_left: Floats, shafts: Which) -> Floats:

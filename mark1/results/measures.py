@@ -143,6 +143,10 @@ class Measure:
     by: Callable[[Steps], Any] | None = None
 
     @property
+    def more_is_better(self) -> bool:
+        return self.name.endswith("accuracy") or self.name.startswith(("accuracy", "good_share", "lasted_s", "margin"))
+
+    @property
     def error(self) -> float:
         """How far two runs can differ in it, on average, only because of the points at which they were scored."""
         return SHARE_ERROR if self.of is each_memory and self.unit == "share" else 0.0

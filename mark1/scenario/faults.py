@@ -21,6 +21,7 @@ class FaultKind(NamedTuple):
     """
 
     part: Part
+    noun: str  # completes "without the ..."
     broken: str  # completes "3 motors are ..."
     repaired: str = ""
     level: float = 0
@@ -28,13 +29,13 @@ class FaultKind(NamedTuple):
 
 # Where a part has faults of several kinds, the one listed first wins.
 KINDS = {
-    "stuck-motor": FaultKind("motor", "stuck", "freed", level=0),
-    "reversed-motor": FaultKind("motor", "wired backwards", "wired rightly again", level=-1),
-    "jolt": FaultKind("shaft", "jolted"),
-    "dead-unit": FaultKind("A-unit", "pulled out", "put back", level=0),
-    "dead-photocell": FaultKind("photocell", "dead", "replaced", level=0),
-    "stuck-photocell": FaultKind("photocell", "stuck on", "replaced", level=1),
-    "dim-lamp": FaultKind("lamp", "dimmed", "restored"),
+    "stuck-motor": FaultKind("motor", "stuck motors", "stuck", "freed", level=0),
+    "reversed-motor": FaultKind("motor", "reversed motors", "wired backwards", "wired rightly again", level=-1),
+    "jolt": FaultKind("shaft", "jolts", "jolted"),
+    "dead-unit": FaultKind("A-unit", "dead A-units", "pulled out", "put back", level=0),
+    "dead-photocell": FaultKind("photocell", "dead photocells", "dead", "replaced", level=0),
+    "stuck-photocell": FaultKind("photocell", "stuck photocells", "stuck on", "replaced", level=1),
+    "dim-lamp": FaultKind("lamp", "dim lamp", "dimmed", "restored"),
 }
 
 

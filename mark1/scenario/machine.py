@@ -9,7 +9,8 @@ from pydantic import BeforeValidator, PlainSerializer, PlainValidator, TypeAdapt
 
 from mark1.errors import InputError, quoted
 from mark1.scenario import limits
-from mark1.scenario.presets import IDEAL, PRESETS, Preset
+from mark1.scenario.parameters import parameters
+from mark1.scenario.presets import PRESETS, Preset
 from mark1.scenario.section import Section, setting
 from mark1.scenario.values import (
     Duration,
@@ -45,7 +46,9 @@ class Retina(Section):
     rows: Whole = setting(20, "Rows of photocells.", "cells", "reported", structural=True, ge=1, le=128)
     columns: Whole = setting(20, "Columns of photocells.", "cells", "reported", structural=True, ge=1, le=128)
     threshold: Share = setting(0.5, "The signal at which an S-unit comes on.", "of full light", "assumed", gt=0)
-    lag: OrNone[Duration] = setting(0.03, "A photocell's time constant.", "duration", "assumed")
+    lag: OrNone[Duration] = setting(
+        0.03, "A photocell's time constant.", "duration", "assumed", imperfection=("the photocells' lag", "none")
+    )
     sockets: OrNone[Whole] = setting(
         40, "The wires that one S-unit can feed.", "wires", "reported", structural=True, ge=1
     )
@@ -182,34 +185,72 @@ class Potentiometers(Section):
 
     end_stops: Annotated[
         tuple[float | None, float | None], BeforeValidator(_stops), accepts("array", "string", "null")
-    ] = setting((-30.0, 30.0), "The lowest and highest positions.", TRAVEL, "assumed")
+    ] = setting(
+        (-30.0, 30.0), "The lowest and highest positions.", TRAVEL, "assumed", imperfection=("the end stops", "none")
+    )
     speed_spread: OrZero[Share] = setting(
-        0.1, "The standard deviation of motors' speeds.", "of nominal speed", "assumed"
+        0.1,
+        "The standard deviation of motors' speeds.",
+        "of nominal speed",
+        "assumed",
+        imperfection=("uneven motors", 0),
     )
     imbalance: OrZero[Share] = setting(
-        0.02, "The most that a motor runs fast one way and slow the other.", "of its speed", "assumed", lt=1
+        0.02,
+        "The most that a motor runs fast one way and slow the other.",
+        "of its speed",
+        "assumed",
+        lt=1,
+        imperfection=("uneven motors", 0),
     )
-    creep: OrZero[Rate] = setting(0.0, "Every shaft's steady slip, as `0.5 per hour`.", "weight a second", "assumed")
+    creep: OrZero[Rate] = setting(
+        0.0, "Every shaft's steady slip, as `0.5 per hour`.", "weight a second", "assumed", imperfection=("creep", 0)
+    )
     creep_spread: OrZero[Rate] = setting(
-        0.0, "The standard deviation of creep between shafts.", "weight a second", "assumed", ge=0
+        0.0,
+        "The standard deviation of creep between shafts.",
+        "weight a second",
+        "assumed",
+        ge=0,
+        imperfection=("creep", 0),
     )
-    decay_time: OrNone[Lasting] = setting(None, "The time in which a weight falls to 1/e.", "duration", "assumed")
+    decay_time: OrNone[Lasting] = setting(
+        None, "The time in which a weight falls to 1/e.", "duration", "assumed", imperfection=("decay", "none")
+    )
     decay_spread: OrZero[Spread] = setting(
-        0.0, "The standard deviation of shafts' decay times. It can pass 100%.", "of the decay time", "assumed"
+        0.0,
+        "The standard deviation of shafts' decay times. It can pass 100%.",
+        "of the decay time",
+        "assumed",
+        imperfection=("decay", 0),
     )
     retention: RetentionCurve = setting(
         None,
         "The share of a write that is left, against its age: `[[1 h, 80%], ...]` or a table.",
         standing="assumed",
+        imperfection=("loss of retention", "none"),
     )
     retention_spread: OrZero[Spread] = setting(
-        0.0, "The standard deviation of the power to which each shaft raises that curve.", "share", "assumed"
+        0.0,
+        "The standard deviation of the power to which each shaft raises that curve.",
+        "share",
+        "assumed",
+        imperfection=("loss of retention", 0),
     )
     read_noise: OrZero[Number] = setting(
-        0.0, "The standard deviation of what each wiper adds to its weight, at each reading.", TRAVEL, "assumed", ge=0
+        0.0,
+        "The standard deviation of what each wiper adds to its weight, at each reading.",
+        TRAVEL,
+        "assumed",
+        ge=0,
+        imperfection=("read noise", 0),
     )
     write_noise: OrZero[Spread] = setting(
-        0.0, "The standard deviation of each shaft's movement, in each pulse.", "of that movement", "assumed"
+        0.0,
+        "The standard deviation of each shaft's movement, in each pulse.",
+        "of that movement",
+        "assumed",
+        imperfection=("write noise", 0),
     )
     start: Several[Number] = setting(
         (0.0,), "The first position: one for all shafts, or one each.", TRAVEL, "assumed", structural=True
@@ -252,7 +293,14 @@ class Response(Section):
         structural=True,
     )
     delay: Lasting = setting(0.25, "Under feedback, how long a response takes to come on.", "duration", "assumed")
-    dead_zone: OrZero[Number] = setting(0.5, "A sum no further than this from 0 is undecided.", TRAVEL, "assumed", ge=0)
+    dead_zone: OrZero[Number] = setting(
+        0.5,
+        "A sum no further than this from 0 is undecided.",
+        TRAVEL,
+        "assumed",
+        ge=0,
+        imperfection=("the dead zone", 0),
+    )
     gain: Number = setting(
         1.0,
         "Multiplies every weight as it is read, and moves no shaft. A `set` step can make it `auto`.",
@@ -353,9 +401,10 @@ class Machine(Section):
 @lru_cache(maxsize=16)  # most steps of a run have the same settings
 def _with_perfect_parts(machine: Machine) -> Machine:
     settings = machine.written(defaults=True)
-    settings["potentiometers"] = machine.potentiometers.model_dump(include={"start", "start_spread"})  # no drift
-    for device, perfect in IDEAL.items():
-        settings[device] |= perfect
+    for each in parameters(machine):
+        if each.imperfection:
+            device, name = map(str, each.key)
+            settings[device][name] = each.perfect
     return Machine.model_validate(settings)
 
 

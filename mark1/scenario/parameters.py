@@ -18,6 +18,8 @@ class Parameter:
     unit: str
     standing: str
     structural: bool
+    imperfection: str  # what it is called, if it is one
+    perfect: Any  # the value that takes that away, as it would be typed
 
 
 def parameters(section: Section, key: Key = ()) -> Iterator[Parameter]:
@@ -31,4 +33,5 @@ def parameters(section: Section, key: Key = ()) -> Iterator[Parameter]:
                 yield replace(each, default=True, standing="fitted") if is_fitted else each
         elif typed in written:
             about = field.description or "", known.get("unit", ""), known.get("standing", "")
-            yield Parameter((*key, typed), written[typed], value == field.default, *about, "structural" in known)
+            kind = "structural" in known, known.get("imperfection", ""), known.get("perfect")
+            yield Parameter((*key, typed), written[typed], value == field.default, *about, *kind)

@@ -21,18 +21,22 @@ def setting(
     standing: Standing | None = None,
     *,
     structural: bool = False,
+    imperfection: tuple[str, Any] | None = None,
     **options: Any,
 ) -> Any:
     """Declare one key. `standing` says how well its default is known of the real machine.
 
-    A `structural` key is built into the machine, and no step can change it.
+    A `structural` key is built into the machine, and no step can change it. An `imperfection` is a way in which a part
+    or the operator falls short of the textbook's: what a sentence calls it, and the value that takes it away.
     """
     facts: dict[str, Any] = {"unit": unit, "standing": standing, "structural": structural}
-    return Field(default, description=meaning, json_schema_extra={k: v for k, v in facts.items() if v}, **options)
+    facts = {name: fact for name, fact in facts.items() if fact}
+    facts |= dict(zip(("imperfection", "perfect"), imperfection or (), strict=False))
+    return Field(default, description=meaning, json_schema_extra=facts, **options)
 
 
 def facts(field: FieldInfo) -> dict[str, Any]:
-    """The `unit`, `standing` and `structural` that a setting declares."""
+    """The `unit`, `standing`, `structural`, `imperfection` and `perfect` that a setting declares."""
     return field.json_schema_extra if isinstance(field.json_schema_extra, dict) else {}
 
 

@@ -67,7 +67,13 @@ class Training(Section):
         "assumed",
     )
     order: Literal["shuffled", "listed"] = setting("shuffled", "The order of each pass.", standing="assumed")
-    trainer_error: Share = setting(0.0, "The chance of taking a card for another class.", "share", "assumed")
+    trainer_error: Share = setting(
+        0.0,
+        "The chance of taking a card for another class.",
+        "share",
+        "assumed",
+        imperfection=("the trainer's errors", 0),
+    )
 
 
 class Until(Section):

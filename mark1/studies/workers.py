@@ -19,6 +19,11 @@ T = TypeVar("T")
 CONNECTING = 5  # seconds for a scheduler to answer, and again for a first worker to join it
 
 
+def check_jobs(jobs: object) -> None:
+    if jobs is not None and (not isinstance(jobs, int) or jobs < 1):
+        raise InputError(f"jobs: {quoted(jobs)} is not a number of processes. Give 1 or more, or leave it out.")
+
+
 @contextmanager
 def shared_out(
     perform: Callable[[Any], T], orders: Sequence[Any], jobs: int | None = None, scheduler: str | None = None

@@ -260,7 +260,9 @@ def test_values_can_have_names_and_a_time_a_logarithmic_axis(tmp_path):
     done = mark1.load_sweep(tmp_path / "sweep")
     assert (done.table["steps"], done.table["downtime_s"]) == (list(over["steps"]), [0, 10, 2000])
     figure = done.figure(log_time=True)
-    places = figure.axes[0].transLimits.transform(figure.axes[0].transScale.transform([[0, 0], [0, 10 * done.data.scale("downtime_s").factor]]))
+    places = figure.axes[0].transLimits.transform(
+        figure.axes[0].transScale.transform([[0, 0], [0, 10 * done.data.scale("downtime_s").factor]])
+    )
     assert 0 < places[0, 1] < 0.1 and places[1, 1] > 0.15 and layout_faults(figure) == []
     with pytest.raises(mark1.InputError, match="no axis of time"):
         done.figure("mean_accuracy", log_time=True)

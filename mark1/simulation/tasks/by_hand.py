@@ -77,6 +77,10 @@ class ByHandTask(Task):
         self.conditions = replace(self.conditions.with_lessons(lessons), hand_card=card, card_is_up=card_is_up)
 
     @property
+    def teaches(self) -> bool:
+        return True
+
+    @property
     def corrects_errors(self) -> bool:
         return self.procedure.training.rule == "error-correction"
 

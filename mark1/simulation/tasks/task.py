@@ -66,6 +66,11 @@ class Task:
         return self.kind if self.name == self.kind else f"{self.kind} ({self.name})"
 
     @property
+    def teaches(self) -> bool:
+        """Whether it can give the machine something to remember."""
+        return False
+
+    @property
     def corrects_errors(self) -> bool:
         """Whether it teaches by error correction, or by the user's rule in its place."""
         return False

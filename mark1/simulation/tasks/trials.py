@@ -87,6 +87,10 @@ class TrialsTask(Task):
             self.conditions = replace(self.conditions, ever_spontaneous=True)
 
     @property
+    def teaches(self) -> bool:
+        return self.reinforces
+
+    @property
     def corrects_errors(self) -> bool:
         return self.procedure.corrects_errors
 

@@ -112,7 +112,7 @@ class SetTask(Task):
                 check_placements(vary)
             except InputError as error:
                 raise InputError(error.message, (*self.key, name)) from None
-        taught = any(task.kind in ("train", "show", "by_hand", "weights") for task in tasks[:number])
+        taught = any(task.teaches for task in tasks[:number])
         if self._finds_gain and not (taught or apparatus.scenario.machine.from_):
             raise InputError(
                 "auto restores the size that the readings had after training. Put a training before it.", self.key
@@ -179,6 +179,10 @@ class RepairTask(Task):
 
 class WeightsTask(Task):
     kind = "weights"
+
+    @property
+    def teaches(self) -> bool:
+        return self.kind == "weights"
 
     def prepare(self, apparatus: Apparatus, before: Sequence[Task]) -> None:
         self.positions: Floats = np.array(self.step.weights)

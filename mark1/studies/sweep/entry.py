@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from mark1.errors import InputError, quoted
+from mark1.errors import InputError
 from mark1.reporter import Reporter, silent
 from mark1.results.written import remove_written
 from mark1.scenario.document import ScenarioSource
@@ -18,7 +18,7 @@ from mark1.studies.sweep.journal import Journal, locked_journal
 from mark1.studies.sweep.one_run import Job, Result, perform
 from mark1.studies.sweep.sweep import InterruptedSweep, Sweep
 from mark1.studies.sweep.user_code import Measures, UserCode, named_measures
-from mark1.studies.workers import shared_out
+from mark1.studies.workers import check_jobs, shared_out
 from mark1.wording import counted
 
 
@@ -68,8 +68,7 @@ def run_grid(
     progress: Reporter,
 ) -> Sweep:
     """Do a checked sweep's runs. However that ends, the folder's tables hold every run that finished."""
-    if jobs is not None and (not isinstance(jobs, int) or jobs < 1):
-        raise InputError(f"jobs: {quoted(jobs)} is not a number of processes. Give 1 or more, or leave it out.")
+    check_jobs(jobs)
     if keep_runs and not folder:
         raise InputError("keep_runs needs a folder to keep them in. Give `out`.")
     plan, finished = grid.plan, dict[tuple[str, int], Result]()

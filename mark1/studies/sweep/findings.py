@@ -65,6 +65,10 @@ class Findings:
         said = list(dict.fromkeys((name, value) for name, value in measured if isinstance(value, str)))
         return [by_seed(results, said) for _, results in self._groups]
 
+    def is_whole(self, combination: int, measure: str) -> bool:
+        """Whether every seed of a combination gave a measure."""
+        return all(measure in result.measures for result in self._groups[combination][1])
+
     @cached_property
     def summaries(self) -> list[tuple[dict[str, Any], dict[str, Estimate | Lifetime]]]:
         """For each combination: its values, and each measure over the seeds."""

@@ -83,7 +83,7 @@ def checked_grid(
     if len(scenarios) > 1:  # last, so that a figure has a line for each scenario
         axes[SCENARIO] = scenario_choices(scenarios)
     combinations = math.prod(map(len, axes.values()))
-    chosen = _checked_seeds(listed("seeds", over[seed_key]) if seed_key else seeds, combinations)
+    chosen = checked_seeds(listed("seeds", over[seed_key]) if seed_key else seeds, combinations)
     first_source = Source.of(scenarios[0]) if len(scenarios) == 1 else axes[SCENARIO][0].source
     fixed = {key: from_python(value, tuple(key.split("."))) for key, value in overrides.items()}
     firsts: dict[Any, Setup] = {}  # each scenario's first combination
@@ -154,7 +154,7 @@ def good_enough_of(scenario: Scenario) -> float | None:
     return scenario.probe.good_enough if isinstance(scenario, PerceptronScenario) else None
 
 
-def _checked_seeds(seeds: int | Iterable[int | str], combinations: int) -> int | dict[int, str]:
+def checked_seeds(seeds: int | Iterable[int | str], combinations: int) -> int | dict[int, str]:
     """The seeds that were listed, each with its text if it is not a number; or else how many are wanted."""
     given = [] if isinstance(seeds, Integral) else listed("seeds", seeds)
     count = int(seeds) if isinstance(seeds, Integral) else len(given)

@@ -44,7 +44,7 @@ def _mean(found: Estimate, scale: Scale, signed: bool) -> tuple[str, str]:
     if found.low is None or found.high is None or math.isclose(found.low, found.high):
         return true_minus(f"{mean:{sign},.0f}" if abs(mean) >= 1000 else f"{mean:{sign}.4g}") + unit, ""
     reach = (found.high - found.low) / 2 * scale.factor
-    places = min(6, max(0, 1 - math.floor(math.log10(reach))))
+    places = min(2 if scale.is_share else 6, max(0, 1 - math.floor(math.log10(reach))))
     middle, low, high = (
         true_minus(f"{each * scale.factor:{'+' * signed},.{places}f}") for each in (found.mean, found.low, found.high)
     )
@@ -154,7 +154,7 @@ def answer(done: Findings) -> str:
         return (
             f"{start} {_parts(first, scale)[0]} in {'both' if len(rows) == 2 else f'all {len(rows):,}'} combinations."
         )
-    clear = sum(map(_is_clear, gaps))
+    clear = sum(map(is_clear, gaps))
     if len(rows) == 2:
         gap = f", a difference of {stated(gaps[0], True)}" if gaps and stated(gaps[0], True) != "not known" else ""
         doubt = ", which may be chance" if gap and not (clear or exact) else ""
@@ -167,7 +167,7 @@ def answer(done: Findings) -> str:
     return f"{text}; the first combination differs clearly from {others}."
 
 
-def _is_clear(difference: Found) -> bool:
+def is_clear(difference: Found) -> bool:
     """Whether its interval leaves out 0."""
     return (difference.low or 0) > 0 or (difference.high or 0) < 0
 

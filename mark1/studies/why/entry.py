@@ -1,0 +1,134 @@
+"""`why`: run the scenario as it is, then with each change, and if need be with the best two together."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from mark1.api.entry import open_document, prepare, set_up
+from mark1.errors import InputError, quoted
+from mark1.reporter import Reporter, silent
+from mark1.results.folder import check_result_folder, new_folder
+from mark1.results.setup import Setup
+from mark1.scenario.document import ScenarioSource
+from mark1.simulation.setup import PerceptronSetup
+from mark1.studies.estimate import Estimate
+from mark1.studies.sweep.choices import Source
+from mark1.studies.sweep.grid import checked_seeds, good_enough_of
+from mark1.studies.sweep.plan import Plan
+from mark1.studies.why.change import Change
+from mark1.studies.why.explanation import Explanation
+from mark1.studies.why.outcomes import Outcome, centre, outcomes
+from mark1.studies.why.perceptron_changes import PerceptronChanges
+from mark1.studies.why.question import Question, check_question, question, tests_after_training
+from mark1.studies.why.textbook_changes import textbook_changes
+from mark1.studies.why.trying import AS_IT_IS, Trying
+from mark1.studies.workers import check_jobs
+from mark1.textbook.run import TextbookSetup
+
+SEEDS, MOST_CHANGES = 8, 40
+PERFECT = "with perfect parts"
+
+
+def why(
+    scenario: ScenarioSource,
+    seeds: int | Iterable[int | str] = SEEDS,
+    *,
+    overrides: Mapping[str, Any] | None = None,
+    measure: str | None = None,
+    rule: Any = None,
+    law: Any = None,
+    jobs: int | None = None,
+    out: str | os.PathLike[str] | None = None,
+    progress: Reporter = silent,
+) -> Explanation:
+    """Find out why a scenario, or a stored run, comes out as it does, by changing one thing at a time.
+
+    `measure` is what to explain. By default that is the worst test after training, or else the accuracy after the last
+    wait. The other arguments are as for `mark1.sweep`. Nothing is written without `out`.
+    """
+    check_jobs(jobs)
+    if out is not None:
+        check_result_folder(Path(out))
+    parts = {name: part for name, part in (("rule", rule), ("law", law)) if part is not None}
+    setup = prepare(scenario, None, overrides, progress, **parts)
+    check_question(setup, measure)
+    trying = Trying(Source.of(scenario), overrides or {}, parts, _plan(setup, seeds), jobs, progress)
+
+    tests = tests_after_training(setup) if measure is None else {}
+    trying.run([AS_IT_IS], max(tests) + 1 if tests else None, "running it as it is")
+    asked = question(setup, measure, trying.findings([]))
+    changes = _changes(trying, asked)
+    trying.run(changes, asked.tests, "trying one change at a time")
+    found = outcomes(trying.findings(changes), changes, asked)
+
+    before = centre(trying.findings([]).summaries[0][1][asked.column])
+    if asked.good_enough is not None and before < asked.good_enough and not any(each.enough for each in found):
+        together = _together(trying, asked, found)
+        trying.run(together, asked.tests, "trying changes together")
+        changes += together
+    explanation = Explanation(asked, trying.findings(changes), changes, overrides or {})
+    if out is not None:
+        with new_folder(Path(out)) as draft:
+            explanation.write(draft)
+    return explanation
+
+
+def _plan(setup: Setup, seeds: int | Iterable[int | str]) -> Plan:
+    chosen, scenario = checked_seeds(seeds, MOST_CHANGES), setup.scenario
+    texts = dict.fromkeys(range(scenario.seed, scenario.seed + chosen), "") if isinstance(chosen, int) else chosen
+    if len(texts) < 2:
+        raise InputError(f"seeds: {quoted(seeds)} cannot tell a cause from luck. Give 2 or more.")
+    named = {seed: text for seed, text in texts.items() if text}
+    return Plan(setup.name, scenario.title, {}, {}, list(texts), good_enough_of(scenario), seed_texts=named)
+
+
+def _changes(trying: Trying, asked: Question, first: Change = AS_IT_IS) -> list[Change]:
+    """What can be tried after a `first` change. One that the scenario has no use for, or would refuse, is left out."""
+    overrides = {**trying.overrides, **first.settings}
+    document, stored = open_document(trying.source.given, None, overrides)
+    setup = set_up(document, stored, **trying.parts)
+    changes: Iterable[Change]
+    if isinstance(setup, PerceptronSetup):
+        tests = [number for number, task in enumerate(setup.tasks) if task.kind == "test"]
+        firing = trying.findings([]).summaries[0][1].get("active_share")
+        last = tests[asked.tests - 1] if asked.tests else len(setup.tasks) - 1
+        changes = PerceptronChanges(setup, document, last, firing.mean if isinstance(firing, Estimate) else None)
+    else:
+        assert isinstance(setup, TextbookSetup)
+        changes = textbook_changes(setup)
+
+    def is_possible(change: Change) -> bool:
+        try:
+            changed, _ = open_document(trying.source.given, None, overrides | change.settings)
+            set_up(changed, setup, **trying.parts)
+        except InputError:
+            return False
+        return True
+
+    return [change for change in changes if change.settings and is_possible(change)]
+
+
+def _together(trying: Trying, asked: Question, found: Sequence[Outcome]) -> list[Change]:
+    """The best two changes that can be made together; and all imperfections taken away at once."""
+    ranked = [each.change for each in sorted(found, key=lambda each: not each.clear or each.gain < 0)]
+    together = []
+    for other in ranked[1:]:
+        if pair := _after(trying, asked, ranked[0], other):
+            together.append(pair)
+            break
+    if len(flaws := [each for each in ranked if not each.is_remedy]) > 2:
+        perfect = flaws[0]
+        for flaw in flaws[1:]:
+            perfect = _after(trying, asked, perfect, flaw) or perfect
+        together.append(Change(PERFECT, perfect.settings, all(flaw.assumed for flaw in flaws), False, len(flaws)))
+    return together
+
+
+def _after(trying: Trying, asked: Question, first: Change, second: Change) -> Change | None:
+    """Two changes as one. The second is worked out again, since the first may have moved its keys or done its work."""
+    for again in _changes(trying, asked, first):
+        if again.words == second.words and not first.settings.keys() & again.settings.keys():
+            words, settings = f"{first.words} and {again.words}", first.settings | again.settings
+            return Change(words, settings, first.assumed and again.assumed, first.is_remedy or again.is_remedy, 2)
+    return None

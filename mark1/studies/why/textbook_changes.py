@@ -1,0 +1,39 @@
+"""What can be tried on the textbook's models. They have no imperfections, so each change is a remedy."""
+
+from collections.abc import Iterator
+
+from mark1.studies.why.change import Change
+from mark1.textbook.network_training import longer, with_defaults
+from mark1.textbook.run import TextbookSetup
+from mark1.textbook.scenario import NetworkScenario, NeuronScenario
+
+MORE, A_UNITS, OTHER_RATE = 4, 50, 5
+
+
+def textbook_changes(setup: TextbookSetup) -> Iterator[Change]:
+    if isinstance(scenario := setup.scenario, NeuronScenario):
+        neuron = scenario.neuron
+        more = {"neuron.passes": longer(neuron.passes)} | ({"neuron.updates": "none"} if neuron.updates else {})
+        yield Change(f"with up to {more['neuron.passes']:,} passes", more)
+        if not neuron.bias:
+            yield Change("with a bias", {"neuron.bias": "true"})
+        if not neuron.products:
+            yield Change("with the inputs' products as added inputs", {"neuron.products": "true"})
+        units = MORE * neuron.a_units or A_UNITS
+        yield Change(f"with {units:,} A-units as added inputs", {"neuron.a_units": units})
+        rate = neuron.rate
+    else:
+        assert isinstance(scenario, NetworkScenario)
+        network = with_defaults(scenario, setup.examples)
+        assert network.rate and network.passes is not None
+        yield Change(f"with up to {longer(network.passes):,} passes", {"mlp.passes": longer(network.passes)})
+        hidden = [MORE * units for units in network.hidden] or [2 * MORE]
+        start = {"mlp.start": "none"} if network.start else {}
+        yield Change(f"with {sum(hidden):,} hidden units", {"mlp.hidden": hidden} | start)
+        if network.start:
+            yield Change("with random first weights", start)
+        if network.activation == "step":
+            yield Change("with sigmoid units in place of steps", {"mlp.activation": "sigmoid"})
+        rate = network.rate
+    for other in (float(f"{rate * factor:.2g}") for factor in (1 / OTHER_RATE, OTHER_RATE)):
+        yield Change(f"with a rate of {other:g} in place of {rate:.2g}", {f"{scenario.model}.rate": other})
