@@ -91,3 +91,6 @@ def score(accuracy: float, count: int, noun: str = "card", *, sampled: bool = Tr
         return text
     low, high = interval(accuracy, count)
     return f"{text} (95% interval {low:.0%} to {high:.0%})"
+
+
+ASK_WHY = "The command mark1 why tries what would change this."

@@ -13,15 +13,15 @@ from mark1.machine.clock import seconds
 from mark1.results.record import Record
 from mark1.results.steps import StepResult, step_results
 from mark1.scenario.faults import TimedFault
+from mark1.scenario.machine import MOST_GAIN
 from mark1.scenario.perceptron import PerceptronScenario
 from mark1.simulation.setup import PerceptronSetup
 from mark1.simulation.tasks.trials import TrainTask
-from mark1.wording import capitalised, counted, percent, span
+from mark1.wording import ASK_WHY, capitalised, counted, percent, span
 
 FEW, MANY = 0.002, 0.9  # shares of A-units firing that leave little to learn from
 USUAL = 0.05  # a share of A-units firing that would do, in a machine that had enough of them
 SATURATED = 0.05  # the share of shafts at a stop that is worth a note
-POOR = 0.8  # an accuracy that calls for an explanation
 LONG_WAIT_S = 60
 
 
@@ -32,17 +32,16 @@ def run_notes(setup: PerceptronSetup, record: Record[PerceptronScenario], failed
     if shares := [step.active_share for step in steps if step.passes]:
         notes += firing_note(min(shares), setup) + firing_note(max(shares), setup)
     if at_stops >= SATURATED:
-        remedy = "Use error correction, shorter pulses or wider end_stops."
-        if all(task.corrects_errors for task in setup.trial_tasks.values() if task.reinforces):
-            remedy = "The ledger shows what took them there: creep, faults, or mistakes that go on being corrected."
-        notes.append(f"{at_stops:.0%} of the weights sit at an end stop, where driving them does nothing. {remedy}")
+        notes.append(f"{at_stops:.0%} of the weights sit at an end stop, where driving them further does nothing.")
     for number, (task, step) in enumerate(zip(setup.tasks, steps, strict=False)):
         reason = f" {failed[number].reason}" if number in failed else ""
         if isinstance(task, TrainTask) and task.goal and step.ended_by and not step.reached_goal:
-            notes.append(f"{capitalised(setup.step_name(number))} ended before it reached its goal.{reason}")
+            notes.append(f"{capitalised(setup.step_name(number))} ended before it reached its goal.{reason} {ASK_WHY}")
         elif reason:
-            notes.append(f"{capitalised(setup.step_name(number))} did not learn all of its cards.{reason}")
-    for more in (_undecided, _many_classes, _waits, _timing):
+            notes.append(f"{capitalised(setup.step_name(number))} did not learn all of its cards.{reason} {ASK_WHY}")
+    if any(step.gain == MOST_GAIN for step in steps):
+        notes.append(f"The gain reached its limit of {MOST_GAIN:,}, so auto did not restore the readings in full.")
+    for more in (_undecided, _waits, _timing):
         notes += more(setup, record, steps)
     return list(dict.fromkeys(notes))
 
@@ -73,24 +72,6 @@ def _undecided(setup: PerceptronSetup, record: Record[PerceptronScenario], steps
                 f"and counted as undecided. By the signs of its sums alone, it would score {percent(without)}. "
                 f"The size of the dead zone ({dead_zone:g}) is our assumption: machine.response.dead_zone."
             )
-
-
-def _many_classes(setup: PerceptronSetup, record: Record[PerceptronScenario], steps: list[StepResult]) -> Iterator[str]:
-    """Blame a code of lamps that the machine could not learn even on its training cards."""
-    trainings = [step for step in steps if step.rule == "error-correction"]
-    scores = [step.accuracy for step in steps if step.is_test]
-    coded = len(setup.classes) > 4 and not setup.scenario.machine.response.has_winner
-    shafts = [task.conditions.machine.potentiometers for task in setup.tasks]
-    unsteady = setup.scenario.custom.law or any(each.drifts or each.read_noise or each.write_noise for each in shafts)
-    misled = any(task.lies for task in setup.trial_tasks.values())
-    if unsteady or misled or record.summary["faults"]:  # then the code may not be to blame
-        return
-    if coded and trainings and scores and max(*scores, trainings[-1].running_accuracy) < POOR:
-        yield (
-            f"With {len(setup.classes)} classes a low score is usual: an answer counts only if all {setup.r_units} "
-            "lamps are right, and each R-unit decides alone. For one R-unit a class, with the largest sum winning, "
-            "write machine: {preset: modern}. The real Mark I could not be wired that way."
-        )
 
 
 def _waits(setup: PerceptronSetup, record: Record[PerceptronScenario], steps: list[StepResult]) -> Iterator[str]:
@@ -134,18 +115,13 @@ def _named(fault: TimedFault) -> str:
 
 def firing_note(share: float, setup: PerceptronSetup) -> list[str]:
     """A note, if so few or so many A-units fire that there is little to learn from."""
-    units = setup.scenario.machine.units
+    units, threshold = setup.scenario.machine.units, setup.scenario.machine.association.threshold
     if share > MANY:
-        return [
-            f"Almost all A-units fire ({share:.0%}), so cards look alike to them. Raise machine.association.threshold."
-        ]
+        return [f"Almost all A-units fire ({share:.0%}) at a threshold of {threshold}, so cards look alike to them."]
     if share >= FEW and share * units >= 1:
         return []
     if share >= USUAL:
-        return [
-            f"There are too few A-units: of {units}, the mean card fires less than one. Give the machine more of them."
-        ]
+        return [f"There are too few A-units: of {units}, the mean card fires less than one."]
     return [
-        f"Almost no A-units fire ({share:.2%}): too few cells are lit for their threshold, or they are dead. "
-        "Use larger or brighter cards, or a lower machine.association.threshold."
+        f"Almost no A-units fire ({share:.2%}): too few cells are lit for a threshold of {threshold}, or they are dead."
     ]

@@ -20,7 +20,7 @@ from mark1.scenario.machine import Machine
 from mark1.simulation.setup import PerceptronSetup
 from mark1.simulation.tasks.trials import TrainTask
 from mark1.theory.separability import NO_ROOM, clearance
-from mark1.wording import counted, joined
+from mark1.wording import counted
 
 # Inequalities × weights in the linear programs. The first takes seconds, and the second a moment.
 LARGEST_FOR_A_MISSED_GOAL, LARGEST_OTHERWISE = 1_000_000, 300_000
@@ -58,14 +58,14 @@ def verdict(setup: PerceptronSetup, number: int, result: StepResult, weights: Fl
     assert isinstance(task, TrainTask)
     if result.reached_goal or result.ended_by in ("interrupted", ""):
         return None
-    found = _judge(setup, number, task, task.conditions.with_gain(result.gain).machine, weights)
+    found = _judge(setup, task, task.conditions.with_gain(result.gain).machine, weights)
     if found and found.word == "impossible" and task.goal and task.goal.mistakes_allowed:
         reason = found.reason.replace("Impossible", "impossible", 1)
         return Verdict(None, f"The goal allows some mistakes. Getting every card right is {reason}")
     return found
 
 
-def _judge(setup: PerceptronSetup, number: int, task: TrainTask, settings: Machine, weights: Floats) -> Verdict | None:
+def _judge(setup: PerceptronSetup, task: TrainTask, settings: Machine, weights: Floats) -> Verdict | None:
     deck, sets = task.deck, setup.parts.sets
     rivals = sets.r_units - 1 if settings.response.has_winner else 1
     if len(deck) * rivals * len(sets) > (LARGEST_FOR_A_MISSED_GOAL if task.goal else LARGEST_OTHERWISE):
@@ -85,7 +85,7 @@ def _judge(setup: PerceptronSetup, number: int, task: TrainTask, settings: Machi
             cause = f"no A-unit of {who} fires for {_cards(setup, task, silent)}."
             if not reading.lit[silent].any():
                 return Verdict("impossible", f"Impossible: {cause} A blank card lights no S-unit.")
-            return _blame_the_wiring(settings, cause)
+            return _blame_the_wiring(cause)
         best = clearance(rows, settings.potentiometers.stops, needed + 1)
         if best.size > needed:
             continue
@@ -95,24 +95,20 @@ def _judge(setup: PerceptronSetup, number: int, task: TrainTask, settings: Machi
         )
         clash = _cards(setup, task, np.unique(cards[best.binding]))
         if stops_to_blame:
-            cause = f"no weights between the end stops make {who} decide rightly for {clash}. Widen end_stops."
+            cause = f"no weights between the end stops make {who} decide rightly for {clash}."
             return Verdict("impossible", f"Impossible: {cause}")
         if len(alike := lookalikes(np.packbits(reading.lit.reshape(len(deck), -1), axis=1), deck.classes)):
             cause = (
                 f"some cards of {setup.class_names(alike)} look the same on the retina, so no wiring can learn them."
             )
             return Verdict("impossible", f"Impossible: {cause}")
-        return _blame_the_wiring(settings, f"no weights make {who} right for {clash} at once.")
+        return _blame_the_wiring(f"no weights make {who} right for {clash} at once.")
     state = f"{left:,} of {counted(len(deck), 'card')} came out wrong" if left else "the goal was not reached"
-    advice = _advice(setup, number, task)
-    return Verdict("not yet", f"Not yet: {state}, but weights exist that get every card right. {advice}")
+    return Verdict("not yet", f"Not yet: {state}, but weights exist that get every card right.")
 
 
-def _blame_the_wiring(settings: Machine, cause: str) -> Verdict:
-    advice = "More training cannot help."
-    if settings.association.wiring == "random":
-        advice = "The wiring is drawn at random, so another seed gives another, which may or may not do better."
-    return Verdict("impossible", f"Impossible with this wiring: {cause} {advice}")
+def _blame_the_wiring(cause: str) -> Verdict:
+    return Verdict("impossible", f"Impossible with this wiring: {cause} More training cannot help.")
 
 
 def _programs(machine: Perceptron, firing: Bools, wanted: Floats) -> Iterator[tuple[str, Floats, Ints]]:
@@ -134,27 +130,3 @@ def _programs(machine: Perceptron, firing: Bools, wanted: Floats) -> Iterator[tu
 
 def _cards(setup: PerceptronSetup, task: TrainTask, cards: Ints) -> str:
     return f"{counted(len(cards), 'card')} (of {setup.class_names(task.deck.classes[cards])})"
-
-
-def _advice(setup: PerceptronSetup, number: int, task: TrainTask) -> str:
-    training = task.procedure.training
-    if training.rule != "error-correction":
-        name = "Forced learning" if training.rule == "forced" else "Trial and error"
-        return f"{name} need not find them: try error correction."
-    shafts = task.conditions.machine.potentiometers
-    broken = setup.scenario.faults or any(task.step.fault for task in setup.tasks[:number])
-    hindrances = {
-        "faults": broken,
-        "decay": shafts.decay_time,
-        "creep": shafts.creep or shafts.creep_spread,
-        "drift": shafts.retention or setup.scenario.custom.law,
-        "read noise": shafts.read_noise,
-        "write noise": shafts.write_noise,
-        "a rule of your own": setup.scenario.custom.rule,
-        "the trainer's errors": task.lies,
-        f"the {training.system} system": training.system != "alpha",
-        "feedback, which lets no weight fall": task.conditions.machine.response.feedback and training.system == "alpha",
-    }
-    if present := [name for name, there in hindrances.items() if there]:
-        return f"Longer training may not find them, given {joined(present)}."
-    return "Train for longer."

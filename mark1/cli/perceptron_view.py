@@ -18,7 +18,7 @@ from mark1.arrays import Bools
 from mark1.cli.terminal import print_notes, print_table, say, screen
 from mark1.errors import plain
 from mark1.simulation.setup import PerceptronSetup
-from mark1.wording import counted, percent, span
+from mark1.wording import ASK_WHY, counted, percent, span
 
 CARDS_BEFORE_A_RUN = 6
 CARDS_A_CLASS = 3
@@ -97,6 +97,12 @@ def summarise(run: PerceptronRun) -> None:
     say(f"Machine time: {span(summary['machine_time_s'])}{faults}")
     _beyond(summary["beyond_mark1"])
     print_notes(summary["notes"])
+    level, tests = (
+        run.record.scenario.probe.good_enough,
+        [run.steps[n] for n in run.setup.tests_after_training if n < len(run.steps)],
+    )
+    if any(test.trials and test.best_accuracy < level for test in tests) and ASK_WHY not in " ".join(summary["notes"]):
+        say(f"A test scored below {percent(level)}. {ASK_WHY}")
 
 
 def _beyond(ways: list[str]) -> None:

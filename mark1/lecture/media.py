@@ -9,15 +9,17 @@ from typing import Any
 from mark1.api import entry
 from mark1.api.run import Run
 from mark1.console.replay import write_replay
-from mark1.errors import check_known
+from mark1.errors import InputError, check_known
 from mark1.figures.plotting import chosen
 from mark1.lecture.pictures import bitmap_media, picture_media, stem, write_once
 from mark1.lecture.slides import Figure, Findings, Line, Picture, Result, Slide, Source, Span, Talk
 from mark1.reporter import Reporter
 from mark1.results.measures import measure_of
 from mark1.results.storage import is_run
+from mark1.studies.why.entry import why
 from mark1.studies.workers import shared_out
 
+WHY = "why"
 FEW_SCENARIOS = 4  # up to which workers would take longer to start than they save
 
 
@@ -77,17 +79,35 @@ def _fill_in(folder: Path, job: _Job) -> _Job:
             run = entry.load(path) if is_run(path) and not overrides else entry.run(path, overrides=overrides)
         for figure in job.figures:
             with job.findings.gathering(figure.line), figure.line.blamed():
-                _draw(run, figure, folder)
+                if figure.name == WHY:
+                    _explain(job.source, run, figure, folder)
+                else:
+                    _draw(run, figure, folder)
         for span, result in job.results:
             with job.findings.gathering(result.line), result.line.blamed():
                 span.text = _in_words(result.name, run.summary_row())
     return job
 
 
-def _draw(run: Run, figure: Figure, folder: Path) -> None:
+def _contents(run: Run) -> list[bytes]:
     described = json.dumps([run.scenario, run.summary_row()]).encode()
-    contents = [described, *(array.tobytes() for array in run.record.arrays.values())]
-    name, drawing = chosen(run, figure.name)
+    return [described, *(array.tobytes() for array in run.record.arrays.values())]
+
+
+def _explain(source: Source, run: Run, figure: Figure, folder: Path) -> None:
+    """The figure of `mark1 why`, which takes many runs."""
+    if figure.panel or figure.options:
+        raise InputError(f"the figure {WHY} takes no options, and cannot stand for a panel.")
+
+    def draw(path: Path) -> None:
+        why(source.path, overrides=source.overrides, jobs=1).plot(path, title="")
+
+    figure.media = bitmap_media(folder / (stem(f"{run.record.name}-{WHY}", *_contents(run)) + ".png"), draw)
+    figure.description = figure.description or f"{run.summary['title']}. Its result after each change that was tried."
+
+
+def _draw(run: Run, figure: Figure, folder: Path) -> None:
+    contents, (name, drawing) = _contents(run), chosen(run, figure.name)
     own = stem(f"{run.record.name}-{name}", repr(figure.options).encode(), *contents)
     file = folder / (own + (".gif" if drawing.animated else ".png"))
     figure.media = bitmap_media(file, lambda path: run.plot(path, name, title="", **figure.options))

@@ -7,6 +7,7 @@ The rule for both is that a vanishing action has a vanishing effect. So nothing 
 - The stops take away what pushes a shaft against them. Where fading alone would carry it past one, it is only held.
 """
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Self
 
@@ -41,7 +42,7 @@ def refitted(state: RackState, old: Mechanics, new: Mechanics) -> RackState:
 
 def carried_over(history: dict[str, Array], anchor: int, now: int) -> dict[str, Array]:
     """A rack's history on a clock that is set back from now to 0."""
-    later = {"moments": -now / TICKS_A_SECOND, "idle": now - anchor}
+    later = {"moments": -now / TICKS_A_SECOND, "idle": now - anchor, "decaying": now - anchor}
     return {name: each + later.get(name, 0) for name, each in history.items()}
 
 
@@ -60,7 +61,8 @@ class Fading(Potentiometers):
         if mechanics.retention and "totals" in history:
             self.stores = Stores(mechanics.retention, history["totals"], history["moments"])
         elif mechanics.retention:
-            written, age = self.rest - history.get("crept", 0), history.get("idle", nothing) / TICKS_A_SECOND
+            written = self.rest - history.get("crept", 0)
+            age = history["idle"] / TICKS_A_SECOND if _is_before_format_4(history) else nothing
             self.stores = Stores.worth_now(mechanics.retention, written, now, age)
             self.rest -= written
         # What the ledger takes the stores to be worth, and the stops to hold back.
@@ -194,6 +196,8 @@ class UnderLaw(Fading):
         self.crept = history.get("crept", np.zeros(count))  # the part of the rest that the law does not see
         self.idle = history.get("idle", np.zeros(count, np.int64))  # ticks since each shaft was driven or set
         self.when_driven = history.get("when_driven", state.weights)  # its position then, less any decay since
+        if _is_before_format_4(history):
+            _, self.when_driven = self._slipped(history.get("decaying", self.idle) / TICKS_A_SECOND)
 
     @property
     def known_until(self) -> int:
@@ -229,11 +233,9 @@ class UnderLaw(Fading):
         """The shafts as decay and retention leave them by now, without creep or the present turn of their motors."""
         parts, seconds, speed = self.mechanics, (now - self.anchor) / TICKS_A_SECOND, self.speed()
         idle_s, (crept, when_driven) = self.idle / TICKS_A_SECOND, self._slipped(seconds)
-        if parts.retention:
-            when_driven = when_driven * np.exp(parts.retention.log_left(idle_s + seconds))
         return Shafts(self._unstopped(now) - crept - speed * seconds, speed, idle_s, when_driven, parts.normal)
 
-    def _slipped(self, seconds: float) -> tuple[Floats, Floats]:
+    def _slipped(self, seconds: Seconds) -> tuple[Floats, Floats]:
         """`crept` and `when_driven` after so much creep and decay."""
         if not (decay := self.mechanics.decay):
             return self.crept, self.when_driven
@@ -269,6 +271,11 @@ class UnderLaw(Fading):
     def _restart(self, shafts: Bools, position: Floats) -> None:
         self.idle = np.where(shafts, 0, self.idle)
         self.when_driven = np.where(shafts, position - self.crept, self.when_driven)
+
+
+def _is_before_format_4(history: Mapping[str, Array]) -> bool:
+    """Those runs kept one age for each shaft, and had yet to take decay off `when_driven`."""
+    return "idle" in history and "rest" not in history
 
 
 def _up_to(amount: Floats, most: Floats) -> Floats:

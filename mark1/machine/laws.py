@@ -89,10 +89,13 @@ class DecayAndCreep:
 
 
 class CustomLaw:
-    """A law from the user's own code, with whatever it returns checked. It may be `on_top` of decay or retention."""
+    """A law from the user's own code, with whatever it returns checked."""
 
-    def __init__(self, law: Law, on_top: bool) -> None:
-        self.law, self.on_top, self.name = law, on_top, f"the law {quoted(custom.name_of(law))}"
+    def __init__(self, law: Law, settings: Potentiometers) -> None:
+        self.on_top = bool(settings.decay_time or settings.retention)
+        # Decay takes the same share of `when_driven` as of the position. Writes of many ages do not.
+        self._scaled = ("position", "speed") if settings.retention else ("position", "speed", "when_driven")
+        self.law, self.name = law, f"the law {quoted(custom.name_of(law))}"
         self._tried_s = 0.0  # the longest time over which it has been seen to move shafts soundly
 
     def __call__(self, shafts: Shafts, seconds: float) -> dict[str, Floats]:
@@ -106,7 +109,7 @@ class CustomLaw:
         """Refuse a law whose effect would depend on how often it is asked, and so on events that are unrelated."""
 
         def gives(factor: float) -> bool:
-            scaled = {name: factor * getattr(shafts, name) for name in ("position", "speed", "when_driven")}
+            scaled = {name: factor * getattr(shafts, name) for name in self._scaled}
             again = self._checked(replace(shafts, **scaled), seconds)
             return again.keys() == causes.keys() and all(np.allclose(again[key], factor * causes[key]) for key in again)
 
@@ -117,7 +120,7 @@ class CustomLaw:
             )
         if self.on_top and not gives(0.5):
             raise PartError(
-                f"{self.name} does not move a weight in proportion to its size, so it cannot be combined with "
+                f"{self.name} does not move a weight in proportion to its position, so it cannot be combined with "
                 "decay_time or retention. Remove those, and write their effect into your law."
             )
 

@@ -62,7 +62,7 @@ class Mechanics:
             self.decay = DecayAndCreep(settings, quirks[2], spreads[0], self.free)
         if settings.retention:
             self.retention = Curve(settings.retention, log_normal(settings.retention_spread, spreads[1]), self.free)
-        self.law = law and CustomLaw(law, on_top=bool(settings.decay_time or settings.retention))
+        self.law = law and CustomLaw(law, settings)
         self.drifts = bool(law) or settings.drifts
 
     def held(self, position: Floats) -> Floats:

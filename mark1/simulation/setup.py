@@ -175,6 +175,15 @@ class PerceptronSetup(Setup):
         """The tasks that show a deck's cards, by their numbers."""
         return {number: task for number, task in enumerate(self.tasks) if isinstance(task, TrialsTask)}
 
+    @cached_property
+    def tests_after_training(self) -> list[int]:
+        """The numbers of the tests of a machine that has something to remember."""
+        tests, taught = [], bool(self.scenario.machine.from_) or any(self.scenario.machine.potentiometers.start)
+        for number, task in enumerate(self.tasks):
+            taught = task.kind != "reset" and (taught or task.teaches)
+            tests += [number] * (taught and task.kind == "test")
+        return tests
+
     def step_name(self, number: int) -> str:
         """How a sentence refers to a step, as `the test “morning”` or `the 2nd wait`. It needs no step numbers."""
         task = self.tasks[number]

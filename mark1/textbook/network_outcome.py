@@ -17,6 +17,7 @@ from mark1.textbook.network_training import Trainer, advice_on_rate, shape, trai
 from mark1.textbook.neuron_training import Watch
 from mark1.textbook.outcome import Outcome, baselines, record_of
 from mark1.textbook.scenario import NetworkScenario
+from mark1.wording import ASK_WHY
 
 
 def run_network(
@@ -50,12 +51,12 @@ def _notes(scenario: NetworkScenario, trainer: Trainer, results: dict[str, Any])
     """What could make the numbers mislead."""
     notes, stopped = [], results["ended_by"] == "limit" and results["passes"]
     if trainer.got_worse:
-        notes.append("The loss ended higher than it began, so the steps overshoot. Give a smaller mlp.rate.")
+        notes.append(f"The loss ended higher than it began. {ASK_WHY}")
     elif stopped and scenario.mlp.activation == "step":
         moved = "only the output layer learned" if results["accuracy"] is None else "no weight moved"
         notes.append(f"A step has no slope, so the gradient behind it is zero and {moved}.")
     elif stopped and scenario.data.gate and results["accuracy"] < 1 and scenario.mlp.hidden:
-        notes.append("Descent can settle in a dip that is not the lowest. Try another seed, or more hidden units.")
+        notes.append(f"Its passes ran out with some examples still wrong. {ASK_WHY}")
     if scenario.data.table and "held_out" not in results:
         notes.append("A network can learn a table by heart. To test it on other rows, give data.hold_out: 25%.")
     return notes

@@ -71,7 +71,7 @@ def _notes(trainer: Trainer, arrays: dict[str, Array], geometry: Geometry) -> li
         )
     if trainer.ended_by == "limit":
         notes.append(
-            "Enough passes would converge. Columns of like size, centred on zero, usually need fewer."
+            "Enough passes would converge, since a line parts the classes."
             if separable
             else "The last weights are only where training stopped: earlier ones may have done better."
         )

@@ -56,12 +56,12 @@ def test_the_stops_must_leave_room_for_the_dead_zone(stop, word):
     machine = {"potentiometers": {"end_stops": [-stop, stop]}, "response": {"dead_zone": 0.5}}
     found, notes = verdict(gate("0001", machine))
     assert found == word
-    assert ("Widen end_stops" in notes) == (word == "impossible")
+    assert ("between the end stops" in notes) == (word == "impossible")
 
 
 def test_weights_of_one_sign_are_blamed_only_if_others_would_do():
     machine = {"potentiometers": {"end_stops": [0, None]}}
-    assert "Widen end_stops" in verdict(gate("0001", machine))[1]
+    assert "between the end stops" in verdict(gate("0001", machine))[1]
     assert "with this wiring" in verdict(gate("0110", machine))[1]
 
 
@@ -74,7 +74,7 @@ def test_a_card_that_fires_nothing_is_the_cause():
 def test_forced_learning_is_not_told_to_go_on():
     word, notes = verdict("alphabet", {"training.rule": "forced"})
     assert word == "not yet"
-    assert "try error correction" in notes
+    assert "weights exist" in notes and "mark1 why" in notes
 
 
 def test_fresh_cards_and_huge_decks_get_no_verdict():
@@ -87,7 +87,7 @@ def test_fresh_cards_and_huge_decks_get_no_verdict():
 def test_an_unlucky_wiring_is_blamed_and_another_seed_learns_the_cards():
     alphabet = {"cards": {"letters": "A-Z"}, "steps": [{"train": {"until": "perfect", "passes": 100}}]}
     word, notes = verdict(alphabet)
-    assert word == "impossible" and "Impossible with this wiring" in notes and "another seed" in notes
+    assert word == "impossible" and "Impossible with this wiring" in notes
     assert verdict(alphabet, seed=1) == (None, "")
 
 
@@ -102,7 +102,7 @@ def test_a_goal_that_allows_mistakes_is_not_called_impossible():
 def test_a_wiring_that_fires_nothing_for_a_lit_card_is_blamed():
     scenario = {"cards": {"letters": "EX"}, "steps": [{"train": {"passes": 1}}]}
     notes = verdict(scenario, {"machine.association.threshold": 10})[1]
-    assert "with this wiring: no A-unit" in notes and "another seed" in notes
+    assert "with this wiring: no A-unit" in notes
 
 
 @pytest.mark.parametrize(("other", "cause"), [({"letter": "E"}, "no wiring can"), ({"bitmap": ["."]}, "A blank card")])

@@ -144,6 +144,6 @@ def test_a_verdict_is_worked_out_again_after_an_edit():
         do(session, "put_down")
         do(settle(session), "seek", step=9, done=0)
         verdicts.append(frame(session)["sentence"].partition("Not yet")[2])
-        assert saved_run(session).summary["notes"][-1].endswith(verdicts[-1])
+        assert verdicts[-1] in saved_run(session).summary["notes"][-1]
         do(session, "undo")
     assert all(verdicts) and verdicts[0] != verdicts[1]

@@ -376,7 +376,7 @@ def test_a_slow_run_suggests_going_faster_and_an_end_suggests_what_comes_next():
         return session.view()["frame"]["advice"]
 
     assert "Choose a faster one" in advice_in_play(1) and not advice_in_play(3)
-    for name, suggested in (("tiny", "draw a card"), ("xor-direct", "new wiring"), ("phase-change", "train it")):
+    for name, suggested in (("tiny", "draw a card"), ("xor-direct", "mark1 why"), ("parity", "mark1 why")):
         do(session := opened(name), "seek", step=9, done=0)
         assert suggested in settle(session).view()["frame"]["advice"]
 

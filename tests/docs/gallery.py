@@ -70,7 +70,11 @@ def page():
 
 
 def draw(run, figure, path, width):
-    picture = Image.open(io.BytesIO(run.figure(figure).png())).convert("RGB")
+    save(run.figure(figure), path, width)
+
+
+def save(figure, path, width):
+    picture = Image.open(io.BytesIO(figure.png())).convert("RGB")
     picture.thumbnail((width, width), Image.LANCZOS)
     if path.startswith("gallery"):  # fewer colours make a small file, but lose the palest shading
         picture = picture.quantize()
@@ -85,6 +89,7 @@ def main():
         draw(run, FIGURES.get(name, usual), f"gallery/{name}.png", 900)
     for picture, (name, figure) in OTHERS.items():
         draw(mark1.run(name), figure, f"{picture}.png", 1280)
+    save(mark1.why("overnight").figure(), "why.png", 1280)
     letters = mark1.run("e-vs-x")
     letters.plot(DOCS / "images/learning.gif", "animation", replace=True)
     draw(letters, "wiring", "tutorial-wiring.png", 1280)

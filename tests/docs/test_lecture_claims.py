@@ -74,6 +74,12 @@ def test_a_claim_holds_on_most_seeds(words):
     assert sum(map(CLAIMS[words], SEEDS)) >= 8
 
 
+def test_what_matters_for_eight_letters_is_how_far_they_move():
+    first, *others = mark1.why("eight-letters", 4).rows
+    assert "What matters is how far our letters move" in NOTES and "move" in first["change"]
+    assert all(abs(row["difference"]) < 0.05 for row in others if row["assumed"])
+
+
 def test_what_is_said_of_the_fit_is_what_validation_found():
     found = " ".join((Path(__file__).parents[2] / "docs/validation.md").read_text("utf-8").split())
     assert f"we tried {re.search(r'Of ([0-9]+) random candidates', found)[1]} machines" in NOTES

@@ -74,3 +74,8 @@ def test_an_automatic_gain_restores_the_readings_wherever_the_machine_is_looked_
 def test_an_automatic_gain_with_nothing_to_restore_is_refused(changes):
     with pytest.raises(mark1.InputError, match="auto"):
         mark1.run(FADING | {"steps": [TRAIN]}, overrides=changes)
+
+
+def test_a_gain_that_would_pass_its_limit_is_pointed_out():
+    run = mark1.run(FADING | {"steps": [TRAIN, {"wait": "1 year"}, AUTO]})
+    assert run.steps[-1].gain == 1000 and any("1,000" in note for note in run.summary["notes"])

@@ -7,7 +7,7 @@ from typing import get_args
 from mark1.models import MODELS, code_of
 from mark1.results.measures import MEASURES
 from mark1.scenario.json_schema import typed_default
-from mark1.scenario.machine import IDEAL
+from mark1.scenario.presets import IDEAL
 from mark1.scenario.section import Section, facts
 
 PAGE = Path(__file__).parents[2] / "docs" / "scenarios.md"

@@ -56,7 +56,6 @@ def test_a_schedule_that_is_not_whole_is_refused(steps, message):
         ("tiny", {"faults": [{"kind": "jolt", "at": "1 h"}], "steps.0.train": {"until": "perfect"}}, "never struck"),
         ("tiny", {"steps": [{"wait": "1 week"}]}, "set decay_time"),
         ("overnight", {f"{SHAFTS}.creep_spread": 0, "steps.2.wait": "3 days"}, r"dead zone (0.5) is our assumption"),
-        ("alphabet", {"cards.vary.shift": 3, "steps": [{"train": {"trials": 500}}, "test"]}, "preset: modern"),
     ],
 )
 def test_what_only_the_run_can_tell_is_said(name, overrides, note):

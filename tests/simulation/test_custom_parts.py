@@ -71,14 +71,16 @@ def halving_since_driven(shafts, seconds):
     return {"decay": shafts.when_driven * 0.5 ** (shafts.idle_s / 200) * (0.5 ** (seconds / 200) - 1)}
 
 
-@pytest.mark.parametrize("law", [halving, halving_since_driven])
-@pytest.mark.parametrize(
-    "built_in",
-    [
-        {"decay_time": "5 min", "decay_spread": "150%"},
-        {"retention": [["1 min", "50%"], ["1 h", "9%"]], "decay_time": "9 min"},
-    ],
-)
+DECAY = {"decay_time": "5 min", "decay_spread": "150%"}
+FADING = {"retention": [["1 min", "50%"], ["1 h", "9%"]], "decay_time": "9 min"}
+
+
+def test_a_law_that_goes_by_the_last_write_is_refused_on_top_of_retention():
+    with pytest.raises(mark1.PartError, match="proportion"):
+        mark1.run(SCENARIO, overrides={"machine.potentiometers": FADING}, law=halving_since_driven)
+
+
+@pytest.mark.parametrize(("law", "built_in"), [(halving, DECAY), (halving, FADING), (halving_since_driven, DECAY)])
 def test_on_top_of_the_built_in_laws_the_shares_lost_multiply(law, built_in):
     """The weights are set, and not trained, so that they start alike. Faults cut the wait into many intervals."""
     faults = [{"kind": "reversed-motor", "count": 1, "about_every": "30 s"}]

@@ -104,4 +104,4 @@ def test_the_rate_advised_after_a_divergence_converges(mlp, rate, activation):
 
 
 def test_a_rate_that_overshoots_without_overflowing_is_pointed_out(mlp):
-    assert "Give a smaller mlp.rate" in mlp({"gate": "xor"}, rate=500, passes=50).summary["notes"][0]
+    assert "ended higher" in mlp({"gate": "xor"}, rate=500, passes=50).summary["notes"][0]

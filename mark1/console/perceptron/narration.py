@@ -18,7 +18,7 @@ from mark1.simulation.setup import PerceptronSetup
 from mark1.simulation.tasks.task import Task
 from mark1.simulation.tasks.trials import TrialsTask
 from mark1.simulation.tasks.upkeep import WaitTask
-from mark1.wording import capitalised, counted, isolated, joined, percent, span
+from mark1.wording import ASK_WHY, capitalised, counted, isolated, joined, percent, span
 
 NAMED_CLASSES, NAMED_LETTERS = 4, 30  # the most that the opening sentence lists, and their most letters in all
 SLOW_S = 120  # of the wall clock, for one step
@@ -63,11 +63,8 @@ def advice(cursor: Cursor, speed: float | None) -> str:
     """What to try at the end of a run, or now and then in a slow one. `speed` is None unless the run is playing."""
     timeline, (step, trial) = cursor.timeline, cursor.on_panel.place
     if cursor.at_end and timeline.setup.library.has_cards:
-        verdict = cursor.verdict()
-        if verdict and verdict.word == "impossible":
-            return "That is the end. Under Scenario you can try a new wiring, or another task."
-        if verdict or timeline.ends_forgotten():
-            return "That is the end. Next, train it some more (under Break), or open another Scenario."
+        if cursor.verdict() or timeline.ends_forgotten():
+            return f"That is the end. {ASK_WHY}"
         return "That is the end. Next, draw a card of your own on the eye, try Break, or open another Scenario."
     if speed and trial % ADVICE_EVERY in ADVICE_DURING:
         takes = seconds(cursor.now - timeline.began(step)) / trial * (timeline.length(step) - trial) / speed

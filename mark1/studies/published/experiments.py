@@ -40,11 +40,10 @@ def left_or_right() -> Finding:
 def e_vs_x() -> Finding:
     runs = wirings("e-vs-x")
     note = f"{runs.count(lambda row: row['accuracy'] == 1)} made no error in 200 new placements."
-    return _with_fitted("e-vs-x", {E_VS_X: _judge(E_VS_X, runs, note)})
+    return _with_fitted("e-vs-x", {E_VS_X: judge(E_VS_X, runs, note)})
 
 
 def e_vs_x_noise() -> Finding:
-    """The default machine's two perceptrons differ only by luck, so its best and worst wirings stand for them."""
     runs, noisier = wirings("e-vs-x-noise"), wirings("e-vs-x-noise", noise="30%")
     worst, best = min(runs.values()), max(runs.values())
     note = (
@@ -52,8 +51,7 @@ def e_vs_x_noise() -> Finding:
         f"{percent(min(noisier.values()))} to {percent(max(noisier.values()))}. So the two real perceptrons probably "
         "differed by more than the luck of the wiring."
     )
-    agrees = best >= 1 - CLOSE and abs(worst - 0.75) <= CLOSE
-    row = Row(NOISE.what, NOISE.source, NOISE.standing, NOISE.published, runs.mean(), agrees, note)
+    row = judge(NOISE, runs, note)
     return _with_fitted("e-vs-x-noise", {NOISE: row})
 
 
@@ -65,15 +63,14 @@ def eight_letters() -> Finding:
         f"Longer training is not the cure: for {fixed.count(lambda row: row['verdict'] == 'impossible')}, no weights "
         "get 100 placements of each letter right."
     )
-    return _with_fitted(name, {EIGHT_LETTERS: _judge(EIGHT_LETTERS, wirings(name), note)})
+    return _with_fitted(name, {EIGHT_LETTERS: judge(EIGHT_LETTERS, wirings(name), note)})
 
 
 def alphabet() -> Finding:
     runs = wirings("alphabet")
     limit = "The source calls this about the machine's limit. It is not ours."
     passes = f"Ours need {min(runs.values('passes')):g} to {max(runs.values('passes')):g} exposures of each letter."
-    faultless = [{NO_ERRORS.measure: float(accuracy == 1)} for accuracy in runs.values()]  # each test is one pass
-    rows = {ALPHABET: _judge(ALPHABET, runs, limit), NO_ERRORS: NO_ERRORS.judge(faultless, passes)}
+    rows = {ALPHABET: judge(ALPHABET, runs, limit), NO_ERRORS: judge(NO_ERRORS, runs, passes)}
     return _with_fitted("alphabet", rows)
 
 
@@ -83,7 +80,7 @@ def second_typeface() -> Finding:
         f"Before it is taught, the second typeface scores {runs.mean_text('accuracy: serif unseen')}, so that "
         "reading of the caption fits no better."
     )
-    return _with_fitted("second-typeface", {SECOND_TYPEFACE: _judge(SECOND_TYPEFACE, runs, note)})
+    return _with_fitted("second-typeface", {SECOND_TYPEFACE: judge(SECOND_TYPEFACE, runs, note)})
 
 
 def two_typefaces() -> Finding:
@@ -93,7 +90,7 @@ def two_typefaces() -> Finding:
         f"score {accuracies_text(name, 'shift', MISPLACED)}, but one typeface suffers too: "
         f"{accuracies_text('alphabet', 'shift', MISPLACED, train={'passes': 40})}."
     )
-    return _with_fitted(name, {TWO_TYPEFACES: _judge(TWO_TYPEFACES, wirings(name), note)})
+    return _with_fitted(name, {TWO_TYPEFACES: judge(TWO_TYPEFACES, wirings(name), note)})
 
 
 def aerial_pictures() -> Finding:
@@ -102,11 +99,18 @@ def aerial_pictures() -> Finding:
         "The pictures are ours, and so is taking few to mean ten of each class. Twenty and forty of each give "
         f"{accuracies_text(name, 'copies', (20, 40))}."
     )
-    return _with_fitted(name, {AERIAL_PICTURES: _judge(AERIAL_PICTURES, wirings(name), note)})
+    return _with_fitted(name, {AERIAL_PICTURES: judge(AERIAL_PICTURES, wirings(name), note)})
 
 
-def _judge(claim: Claim, runs: Wirings, note: str) -> Row:
-    return claim.judge([{claim.measure: accuracy} for accuracy in runs.values()], note)
+def judge(claim: Claim, runs: Wirings, note: str = "") -> Row:
+    """A claim against the default machine."""
+    scores = runs.values()
+    if claim is NOISE:  # its two perceptrons differ only by luck, so the best and worst wirings stand for them
+        agrees = max(scores) >= 1 - CLOSE and abs(min(scores) - 0.75) <= CLOSE
+        return Row(claim.what, claim.source, claim.standing, claim.published, runs.mean(), agrees, note)
+    if claim is NO_ERRORS:  # each test is one pass
+        scores = [float(score == 1) for score in scores]
+    return claim.judge([{claim.measure: score} for score in scores], note)
 
 
 def _with_fitted(name: str, untuned: Mapping[Claim, Row]) -> Finding:

@@ -17,8 +17,8 @@ def answer(question: Question, before: Estimate | Lifetime, found: Sequence[Outc
     state = f"{question.where} it is {worded(before)} right" if question.where else f"the {what} is {worded(before)}"
     level, helpful = question.good_enough, [each for each in found if each.matters]
     is_good = level is not None and centre(before) >= level
-    if is_good and level:
-        state += ", which is good enough" if level < 1 else ""
+    if is_good:
+        state += ", which is good enough" * (centre(before) < 0.995)
         helpful = [each for each in helpful if not each.change.is_remedy]
         if not helpful:
             return f"Nothing is wrong: {state}."
@@ -58,7 +58,7 @@ def _would_be(causes: Sequence[Outcome], worded: Worded) -> str:
 def _standing(causes: Sequence[Outcome]) -> str:
     """Whether the result rests on something that is only assumed."""
     said: dict[tuple[bool, ...], str] = {
-        (True,): "That is our assumption, and is not known of the real machine.",
+        (True,): "So the result rests on something that we assumed.",
         (True, True): "Both are our assumptions.",
         (True, False): "The first is our assumption.",
         (False, True): "The second is our assumption.",

@@ -9,6 +9,7 @@ from mark1.api.entry import open_document, prepare, set_up
 from mark1.errors import InputError, quoted
 from mark1.reporter import Reporter, silent
 from mark1.results.folder import check_result_folder, new_folder
+from mark1.results.measures import each_memory, measure_of
 from mark1.results.setup import Setup
 from mark1.scenario.document import ScenarioSource
 from mark1.simulation.setup import PerceptronSetup
@@ -53,7 +54,9 @@ def why(
     parts = {name: part for name, part in (("rule", rule), ("law", law)) if part is not None}
     setup = prepare(scenario, None, overrides, progress, **parts)
     check_question(setup, measure)
-    trying = Trying(Source.of(scenario), overrides or {}, parts, _plan(setup, seeds), jobs, progress)
+    few_samples = isinstance(setup, PerceptronSetup) and measure_of(measure or "").of is not each_memory
+    unseen = {"probe.samples": 2} if few_samples else {}
+    trying = Trying(Source.of(scenario), overrides or {}, parts, _plan(setup, seeds), jobs, progress, unseen)
 
     tests = tests_after_training(setup) if measure is None else {}
     trying.run([AS_IT_IS], max(tests) + 1 if tests else None, "running it as it is")
@@ -64,9 +67,7 @@ def why(
 
     before = centre(trying.findings([]).summaries[0][1][asked.column])
     if asked.good_enough is not None and before < asked.good_enough and not any(each.enough for each in found):
-        together = _together(trying, asked, found)
-        trying.run(together, asked.tests, "trying changes together")
-        changes += together
+        changes += _together(trying, asked, found)
     explanation = Explanation(asked, trying.findings(changes), changes, overrides or {})
     if out is not None:
         with new_folder(Path(out)) as draft:
@@ -110,24 +111,28 @@ def _changes(trying: Trying, asked: Question, first: Change = AS_IT_IS) -> list[
 
 
 def _together(trying: Trying, asked: Question, found: Sequence[Outcome]) -> list[Change]:
-    """The best two changes that can be made together; and all imperfections taken away at once."""
+    """Try the best change with each of the others, and all imperfections taken away at once.
+
+    One cause can hide another, so the best partner need not be the second best alone. Only the best pair is kept.
+    """
     ranked = [each.change for each in sorted(found, key=lambda each: not each.clear or each.gain < 0)]
-    together = []
-    for other in ranked[1:]:
-        if pair := _after(trying, asked, ranked[0], other):
-            together.append(pair)
-            break
+    later = _changes(trying, asked, ranked[0]) if ranked else []
+    pairs = [pair for other in ranked[1:] if (pair := _joined(ranked[0], other, later))]
+    perfect = []
     if len(flaws := [each for each in ranked if not each.is_remedy]) > 2:
-        perfect = flaws[0]
+        so_far = flaws[0]
         for flaw in flaws[1:]:
-            perfect = _after(trying, asked, perfect, flaw) or perfect
-        together.append(Change(PERFECT, perfect.settings, all(flaw.assumed for flaw in flaws), False, len(flaws)))
-    return together
+            so_far = _joined(so_far, flaw, _changes(trying, asked, so_far)) or so_far
+        perfect.append(Change(PERFECT, so_far.settings, all(flaw.assumed for flaw in flaws), False, len(flaws)))
+    trying.run(pairs + perfect, asked.tests, "trying changes together")
+    tried = outcomes(trying.findings(pairs), pairs, asked)
+    best = sorted(tried, key=lambda each: not each.enough or each.change.is_remedy)[:1]
+    return [each.change for each in best] + perfect
 
 
-def _after(trying: Trying, asked: Question, first: Change, second: Change) -> Change | None:
-    """Two changes as one. The second is worked out again, since the first may have moved its keys or done its work."""
-    for again in _changes(trying, asked, first):
+def _joined(first: Change, second: Change, later: Sequence[Change]) -> Change | None:
+    """Two changes as one. The first may have moved the second's keys, so that is taken from those that come `later`."""
+    for again in later:
         if again.words == second.words and not first.settings.keys() & again.settings.keys():
             words, settings = f"{first.words} and {again.words}", first.settings | again.settings
             return Change(words, settings, first.assumed and again.assumed, first.is_remedy or again.is_remedy, 2)

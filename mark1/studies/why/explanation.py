@@ -98,7 +98,7 @@ class Explanation:
     def remarks(self) -> list[str]:
         """What stands under the table."""
         idle = [each.change.words for each in self.outcomes if not each.clear]
-        said = [f"There is no clear difference {joined(idle, 'or')}."] * bool(idle)
+        said = [f"No clear difference: {'; '.join(idle)}."] * bool(idle)
         said += [f"Some runs failed {joined(self._failed, 'or')}."] * bool(self._failed)
         kind, count = "means" if isinstance(self.before, Estimate) else "medians", len(self.plan.seeds)
         if self._is_one_run:
@@ -115,7 +115,7 @@ class Explanation:
         stamp = f"mark1 simulation · {name}{len(plan.seeds):,} seeds from {plan.as_typed(plan.seeds[0])}"
         with new_figure(style, stamp, width, title) as fig:
             fig.heading(plan.title, self.answer)
-            draw(fig, self.outcomes, self.result, self.question.good_enough, self.scale)
+            draw(fig, self.outcomes, self.result, self.question.good_enough, self.scale, self._in_words)
         return fig
 
     def plot(self, path: str | os.PathLike[str], *, replace: bool = False, **options: Any) -> Path:

@@ -12,15 +12,21 @@ from mark1.figures.style import guide_look
 from mark1.figures.styled_figure import ROW, StyledFigure
 from mark1.figures.text import literal
 from mark1.studies.sweep.figures.data import Scale
+from mark1.studies.why.answer import Worded
 from mark1.studies.why.outcomes import Outcome, centre
-from mark1.wording import amount, counted, percent
+from mark1.wording import counted
 
 MOST_ROWS, LEAST_ROWS = 7, 3
 LOOKS: dict[bool, dict[str, Any]] = {True: {"color": ORANGE, "marker": "D"}, False: {"color": BLUE, "marker": "o"}}
 
 
 def draw(
-    fig: StyledFigure, outcomes: Sequence[Outcome], before: float, good_enough: float | None, scale: Scale
+    fig: StyledFigure,
+    outcomes: Sequence[Outcome],
+    before: float,
+    good_enough: float | None,
+    scale: Scale,
+    worded: Worded,
 ) -> None:
     """Each bar runs from the scenario's own result to that of a change. The others share the last row."""
     shown = [each for each in outcomes if each.clear][:MOST_ROWS] or list(outcomes[:LEAST_ROWS])
@@ -48,7 +54,7 @@ def draw(
         ]
         axes.plot([min(100, x) if scale.is_share else x for x in ends], [row, row], color=look["color"], lw=thick / 4)
         axes.plot(end, row, ls="", zorder=4, **look)
-        words = percent(round(centre(each.result), 2)) if scale.is_share else amount(end)
+        words = worded(each.result)
         axes.annotate(words, (1, row), (0.4 * fig.em, 0), ("axes fraction", "data"), "offset points", va="center")
     for each in others:
         axes.plot(centre(each.result) * scale.factor, len(shown), ls="", alpha=0.5, **LOOKS[each.change.assumed])

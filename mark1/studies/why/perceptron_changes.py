@@ -43,7 +43,7 @@ class PerceptronChanges:
         for kind in kinds:
             yield self._without_faults(f"the {KINDS[kind].noun}", [kind])
         if len(kinds) > 1:
-            yield self._without_faults("any of the faults", kinds)
+            yield self._without_faults("any faults", kinds)
         yield from self._other_training()
         yield from self._other_machines()
         yield from self._other_cards()
@@ -104,7 +104,7 @@ class PerceptronChanges:
         machine, key = self.scenario.machine, "machine.association."
         association = machine.association
         if association.wiring == "random":
-            words = f"with {MORE * association.units:,} A-units in place of {association.units:,}"
+            words = f"with {MORE} times the A-units"
             yield Change(words, {key + "units": MORE * association.units}, self._is_assumed(key + "units"))
             settings = self._everywhere(key + "window", "none")
             yield Change("without the A-units' window", settings, self._is_assumed(key + "window"))
@@ -113,12 +113,12 @@ class PerceptronChanges:
         if self.firing is not None and not FEW_FIRE <= self.firing <= MANY_FIRE:
             now, usual = association.threshold, Association.model_construct().threshold
             threshold = max(now + 1, usual) if self.firing > MANY_FIRE else min(now - 1, usual)
-            words = f"with the A-units' threshold at {threshold} in place of {now}"
+            words = f"with a {'higher' if threshold > now else 'lower'} threshold in the A-units"
             yield Change(words, {key + "threshold": threshold}, self._is_assumed(key + "threshold"))
         if len(self.setup.classes) > 4 and not machine.response.has_winner:
             modern = {"coding": "one-hot", "decision": "largest", "source_sets": "shared"}
             settings = {f"machine.response.{name}": value for name, value in modern.items()}
-            yield Change("with an R-unit for each class, which the Mark I could not have", settings)
+            yield Change("with an R-unit for each class (which the Mark I could not have)", settings)
 
     def _other_cards(self) -> Iterator[Change]:
         steadier: dict[str, Any] = {}

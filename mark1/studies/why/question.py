@@ -25,11 +25,8 @@ def tests_after_training(setup: Setup) -> dict[int, int]:
     """Each such test's step, by its number among all the tests."""
     if not isinstance(setup, PerceptronSetup):
         return {}
-    tests, taught = [], bool(setup.scenario.machine.from_) or any(setup.scenario.machine.potentiometers.start)
-    for step, task in enumerate(setup.tasks):
-        taught = task.kind != "reset" and (taught or task.teaches)
-        tests += [(step, taught)] * (task.kind == "test")
-    return {number: step for number, (step, taught) in enumerate(tests) if taught}
+    tests = [step for step, task in enumerate(setup.tasks) if task.kind == "test"]
+    return {number: step for number, step in enumerate(tests) if step in setup.tests_after_training}
 
 
 def check_question(setup: Setup, measure: str | None) -> None:

@@ -7,7 +7,7 @@ from mark1.textbook.network_training import longer, with_defaults
 from mark1.textbook.run import TextbookSetup
 from mark1.textbook.scenario import NetworkScenario, NeuronScenario
 
-MORE, A_UNITS, OTHER_RATE = 4, 50, 5
+MORE, A_UNITS = 4, 50
 
 
 def textbook_changes(setup: TextbookSetup) -> Iterator[Change]:
@@ -35,5 +35,5 @@ def textbook_changes(setup: TextbookSetup) -> Iterator[Change]:
         if network.activation == "step":
             yield Change("with sigmoid units in place of steps", {"mlp.activation": "sigmoid"})
         rate = network.rate
-    for other in (float(f"{rate * factor:.2g}") for factor in (1 / OTHER_RATE, OTHER_RATE)):
-        yield Change(f"with a rate of {other:g} in place of {rate:.2g}", {f"{scenario.model}.rate": other})
+    for words, factor in {"with a fifth of the rate": 0.2, "with 5 times the rate": 5}.items():
+        yield Change(words, {f"{scenario.model}.rate": float(f"{rate * factor:.3g}")})

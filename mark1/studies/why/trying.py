@@ -38,13 +38,16 @@ class Trying:
     plan: Plan
     jobs: int | None
     progress: Reporter
+    unseen: Mapping[str, Any]  # overrides that save time, and change no result that is wanted
     finished: dict[tuple[str, int], Result] = field(default_factory=dict)
 
     def run(self, changes: Sequence[Change], tests: int | None, doing: str) -> None:
         """With `tests`, only so many tests are wanted, and so the runs need record nothing."""
         code, name = UserCode(self.parts), self.plan.name
         tried = [
-            Combination({}, name, self.source.frozen, {**self.overrides, **each.settings}, code, each.words)
+            Combination(
+                {}, name, self.source.frozen, {**self.overrides, **each.settings, **self.unseen}, code, each.words
+            )
             for each in changes
         ]
         pending = [Job(each, seed, with_curve=False, keep=False) for each in tried for seed in self.plan.seeds]
