@@ -10,9 +10,9 @@ cards:
   size: 9
   vary: {shift: {x: [-5.5, -4.5], y: 1}}
 decks:
-  right: {vary: {shift: {x: [4.5, 5.5], y: 1}}}
+  elsewhere: {vary: {shift: {x: [4.5, 5.5], y: 1}}}
 
 steps:
   - train: {trials: 500}
-  - test: {name: left}
-  - test: {name: right, deck: right}
+  - test: {name: where taught}
+  - test: {name: elsewhere, deck: elsewhere}

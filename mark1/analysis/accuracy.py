@@ -85,12 +85,12 @@ class Scorer:
         found: list[tuple[Array, Ints]] = []
         exposure = ticks(conditions.operator.exposure)
         for deck in self.decks:
-            light, classes = self._cards(deck, conditions) if isinstance(deck, str) else deck
+            light, classes = self.cards(deck, conditions) if isinstance(deck, str) else deck
             firing = machine.a_units.firing(machine.lit(light, exposure)) if len(light) else np.zeros((0, 0))
             found.append((firing.astype(float) if firing.size * len(self.decks) < AS_FLOATS else firing, classes))
         return found
 
-    def _cards(self, name: str, conditions: Conditions) -> Labelled:
+    def cards(self, name: str, conditions: Conditions) -> Labelled:
         if name not in self.setup.test_decks:
             lessons = conditions.lessons
             return np.array([each.light for each in lessons]), np.array([each.number for each in lessons])

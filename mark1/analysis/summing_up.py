@@ -35,7 +35,10 @@ def _worst_step(run: Outcome, numbers: range) -> str:
     times, accuracy = run.record.arrays["retention/times"], run.record.arrays["retention/accuracy"]
     ends = np.array([run.steps[number].end_s for number in numbers])
     own = (times >= run.steps[numbers.start].start_s) & (times <= ends[-1])
-    return run.setup.step_name(numbers[ends.searchsorted(times[own][accuracy[own].argmin()])])
+    times, worst = times[own], accuracy[own].argmin()
+    at_a_stroke = worst and times[worst - 1] == times[worst]  # then the step that ended at that time came before it
+    step = ends.searchsorted(times[worst], "right" if at_a_stroke else "left")
+    return run.setup.step_name(numbers[min(step, len(numbers) - 1)])
 
 
 def over_time(run: Outcome) -> Iterator[str]:

@@ -12,6 +12,7 @@ import numpy as np
 
 from mark1.analysis.card_notes import lookalikes
 from mark1.arrays import Bools, Floats, Ints
+from mark1.cards.deck import Deck
 from mark1.machine.perceptron import Perceptron
 from mark1.machine.potentiometers import RackState
 from mark1.machine.response import TIE, wrong
@@ -27,10 +28,20 @@ LARGEST_FOR_A_MISSED_GOAL, LARGEST_OTHERWISE = 1_000_000, 300_000
 ANYWHERE = (-math.inf, math.inf)
 
 
+@dataclass(frozen=True, eq=False)
+class Proof:
+    """Cards that cannot all be right: they clash, need weights beyond the stops, or fire no A-unit."""
+
+    cause: Literal["clash", "stops", "silent"]
+    deck: Deck
+    cards: Ints
+
+
 @dataclass(frozen=True)
 class Verdict:
     word: Literal["impossible", "not yet"] | None  # None: it is not known whether the goal can be reached
     reason: str
+    proof: Proof | None = None
 
 
 def verdicts(setup: PerceptronSetup, steps: list[StepResult], times: Floats, weights: Floats) -> dict[int, Verdict]:
@@ -83,9 +94,10 @@ def _judge(setup: PerceptronSetup, task: TrainTask, settings: Machine, weights: 
     for who, rows, cards in _programs(machine, firing, wanted) if left else ():
         if len(silent := np.unique(cards[~rows.any(axis=1)])):
             cause = f"no A-unit of {who} fires for {_cards(setup, task, silent)}."
+            proof = Proof("silent", deck, silent)
             if not reading.lit[silent].any():
-                return Verdict("impossible", f"Impossible: {cause} A blank card lights no S-unit.")
-            return _blame_the_wiring(cause)
+                return Verdict("impossible", f"Impossible: {cause} A blank card lights no S-unit.", proof)
+            return _blame_the_wiring(cause, proof)
         best = clearance(rows, settings.potentiometers.stops, needed + 1)
         if best.size > needed:
             continue
@@ -93,22 +105,23 @@ def _judge(setup: PerceptronSetup, task: TrainTask, settings: Machine, weights: 
             math.prod(map(np.sign, settings.potentiometers.stops)) >= 0  # weights of one sign only
             and clearance(rows, ANYWHERE, 1).size > NO_ROOM
         )
-        clash = _cards(setup, task, np.unique(cards[best.binding]))
+        proof = Proof("stops" if stops_to_blame else "clash", deck, np.unique(cards[best.binding]))
+        clash = _cards(setup, task, proof.cards)
         if stops_to_blame:
             cause = f"no weights between the end stops make {who} decide rightly for {clash}."
-            return Verdict("impossible", f"Impossible: {cause}")
+            return Verdict("impossible", f"Impossible: {cause}", proof)
         if len(alike := lookalikes(np.packbits(reading.lit.reshape(len(deck), -1), axis=1), deck.classes)):
             cause = (
                 f"some cards of {setup.class_names(alike)} look the same on the retina, so no wiring can learn them."
             )
-            return Verdict("impossible", f"Impossible: {cause}")
-        return _blame_the_wiring(f"no weights make {who} right for {clash} at once.")
+            return Verdict("impossible", f"Impossible: {cause}", proof)
+        return _blame_the_wiring(f"no weights make {who} right for {clash} at once.", proof)
     state = f"{left:,} of {counted(len(deck), 'card')} came out wrong" if left else "the goal was not reached"
     return Verdict("not yet", f"Not yet: {state}, but weights exist that get every card right.")
 
 
-def _blame_the_wiring(cause: str) -> Verdict:
-    return Verdict("impossible", f"Impossible with this wiring: {cause} More training cannot help.")
+def _blame_the_wiring(cause: str, proof: Proof) -> Verdict:
+    return Verdict("impossible", f"Impossible with this wiring: {cause} More training cannot help.", proof)
 
 
 def _programs(machine: Perceptron, firing: Bools, wanted: Floats) -> Iterator[tuple[str, Floats, Ints]]:

@@ -19,6 +19,7 @@ def why(
     seeds: Annotated[
         int, typer.Option(metavar="N", help="How many seeds to run, counting up from the scenario's own.")
     ] = 8,
+    seed: options.Seed = None,
     assignments: options.Assignments = None,
     jobs: options.Jobs = None,
     out: options.Out = None,
@@ -35,7 +36,7 @@ def why(
     check_output(out, style, width)
     try:
         with progress_bar() as progress:
-            changed = options.overrides(assignments)
+            changed = options.overrides(assignments) | ({} if seed is None else {"seed": seed})
             found = entry.why(scenario, seeds, overrides=changed, measure=measure, jobs=jobs, progress=progress)
     except KeyboardInterrupt:
         print("Interrupted. Fewer --seeds take less time.", file=sys.stderr)

@@ -26,6 +26,7 @@ from mark1.console.editor.actions import EDITING
 from mark1.console.homework import file as homework_file
 from mark1.console.homework.actions import HOMEWORK
 from mark1.console.panel import Data, Panel, action, panel_class, unpacked
+from mark1.console.perceptron.asking import ASKING
 from mark1.console.source import NO_SOURCE, Source
 from mark1.console.textbook.opening import OPENING
 from mark1.console.untrusted import untrusted
@@ -84,7 +85,7 @@ class Session:
         self.panel = panel_class(first.model).open(first, source.note)
         self.handouts = dict(saving.HANDOUTS)
         # More actions, each a function of the session.
-        self.actions: dict[str, Callable[..., Any]] = EDITING | OPENING | HOMEWORK
+        self.actions: dict[str, Callable[..., Any]] = EDITING | OPENING | HOMEWORK | ASKING
         self.admit: Callable[[Setup], None] = lambda setup: None  # may refuse what is about to be opened
         self.chosen: list[str] = []  # the scenarios that head the list
         self.kept = ""  # a sentence on where the demonstration is kept

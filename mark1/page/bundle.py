@@ -36,7 +36,7 @@ UNUSED = """
     numpy/_pyinstaller numpy/conftest numpy/core numpy/f2py numpy/fft numpy/lib/recfunctions numpy/linalg/lapack_lite
     numpy/ma/mrecords numpy/polynomial numpy/random/_examples numpy/testing numpy/typing/mypy_plugin
     pydantic/color pydantic/experimental pydantic/mypy pydantic/networks pydantic/v1
-    mark1/cli mark1/lecture mark1/scenario/shipped mark1/studies
+    mark1/cli mark1/lecture mark1/scenario/shipped mark1/studies/published
 """
 LEFT_OUT = re.compile(
     rf"({'|'.join(UNUSED.split())})[./]"

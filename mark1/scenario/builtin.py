@@ -10,6 +10,7 @@ class Group(NamedTuple):
     about: str
     names: tuple[str, ...]  # in the order in which to try them
     aside: bool = False  # a list shows such a group only when asked
+    also: tuple[str, ...] = ()  # that are listed in another group, and that a search for this one finds too
 
 
 GROUPS = (
@@ -36,6 +37,7 @@ GROUPS = (
         "Drift, damage and forgetting",
         "What happens to a memory that is held in real parts.",
         ("forgetting", "damage", "end-stops", "worn-machine", "retraining", "phase-change"),
+        also=("overnight",),
     ),
     Group(
         "From one neuron to a network",

@@ -4,7 +4,10 @@ import math
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import TypeVar
+
+import numpy as np
 
 from mark1.wording import interval
 
@@ -62,11 +65,15 @@ def proportion_difference(differences: Sequence[float]) -> Estimate:
     return replace(found, low=max(-1.0, middle - reach), high=min(1.0, middle + reach))
 
 
+@cache
 def standard_errors(count: int) -> float:
-    """How many standard errors Student's 95% interval reaches on each side of the mean of `count` values."""
-    from scipy.special import stdtrit
+    """How many standard errors Student's 95% interval reaches on each side of the mean of `count` values.
 
-    return float(stdtrit(count - 1, 0.975))
+    A browser has no SciPy, so it is integrated here. With t = √ν tan θ, the density of θ goes as cos θ to the ν − 1.
+    """
+    angles, freedom = np.linspace(0, np.pi / 2, 2**18), count - 1
+    areas = np.append(0, np.cos((angles[1:] + angles[:-1]) / 2) ** (freedom - 1)).cumsum()
+    return math.sqrt(freedom) * math.tan(np.interp(0.95 * areas[-1], areas, angles))
 
 
 @dataclass(frozen=True)
@@ -120,11 +127,11 @@ def _median_between(ranges: Sequence[Range]) -> list[float | None]:
 
     The 95% interval runs between two ranks of the sorted values, and so assumes nothing about their distribution.
     """
-    from scipy.special import bdtr
-
     least, most = map(sorted, zip(*ranges, strict=True))
     # The true median is below the k-th smallest value only if fewer than k of the values fell short of it.
-    rank = int((bdtr(range(len(ranges)), len(ranges), 0.5) <= 0.025).sum())
+    count = len(ranges)
+    ways = np.append(0, np.log(np.arange(count, 0, -1) / np.arange(1, count + 1))).cumsum()  # ln of count choose k
+    rank = int((np.exp(ways - count * math.log(2)).cumsum() <= 0.025).sum())
     ends = (least[rank - 1], most[-rank]) if rank else (math.inf, math.inf)
     found = (statistics.median(least), statistics.median(most), *ends)
     return [float(each) if math.isfinite(each) else None for each in found]

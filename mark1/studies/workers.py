@@ -38,6 +38,7 @@ def shared_out(
         parallel = joblib.Parallel(return_as="generator_unordered")
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", r".*\btasks (have been successfully executed|which were still)")
+            warnings.filterwarnings("ignore", "A worker stopped while")  # loky has replaced it, and no job is lost
             try:
                 with nullcontext() if scheduler else ignored():  # local workers are started by this call
                     coming = parallel(map(joblib.delayed(perform), orders))

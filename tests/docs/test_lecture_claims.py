@@ -49,7 +49,7 @@ CLAIMS = {
     "Between a tenth and a third of the units fire": lambda s: 1 / 10 < results("e-vs-x", s)["active_share"] < 1 / 3,
     "Most other wirings need 15 to 35": lambda seed: 15 <= results("e-vs-x", seed)["corrections"] <= 35,
     "The E is known two cells to the right": known_near_and_lost_far,
-    "about as good as a coin": lambda seed: results("new-positions", seed)["accuracy: right"] < 0.7,
+    "about as good as a coin": lambda seed: results("new-positions", seed)["accuracy: elsewhere"] < 0.7,
     "over 70% right, where guessing gives 25%. The last quarter can be retrained to over 85%": spread_memory,
     "Decay alone does little harm": decay_alone,
     "no errors after 40 showings of each letter": lambda seed: results("alphabet", seed)["accuracy"] == 1,

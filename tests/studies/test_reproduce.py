@@ -104,7 +104,7 @@ def most(name, holds, **changes):
 
 
 def test_each_scenarios_own_claim_holds_on_most_seeds():
-    assert most("new-positions", lambda row: row["accuracy: left"] > 0.95 and row["accuracy: right"] < 0.7)
+    assert most("new-positions", lambda row: row["accuracy: where taught"] > 0.95 and row["accuracy: elsewhere"] < 0.7)
     assert most("bars", lambda row: row["accuracy"] > 0.95)
     assert most("bars", lambda row: row["accuracy"] < 0.7, wiring="direct")
     assert most("xor-a-units", lambda row: row["accuracy"] == 1)

@@ -61,6 +61,8 @@ PLANTED = [
     ("dim lamp", {"faults": {"kind": "dim-lamp", "share": "70%", "at": "1 h"}}),
     ("times the training", {"steps.0.train.trials": 20}),
     ("noise on the cards", {"cards.vary.noise": "35%"}),
+    ("threshold", before_the_test({"set": {"machine.association.threshold": 9}})),
+    ("cards of that test", {"steps.2.test.vary.rotate": [90]}),
     ("move", {"cards.vary": {"shift": 3, "rotate": 30}}),
 ]
 HARMLESS = ("decay", "creep", "read noise", "trainer", "stuck motors", "jolts")
@@ -91,7 +93,7 @@ def named(found):
     [
         ("overnight", ["without creep", "without decay"], True),
         ("parity", ["without the A-units' window"], True),
-        ("new-positions", ["with its last training on the deck of that test"], False),
+        ("new-positions", ["with its last training on the cards of that test"], False),
         ("xor", ["with the inputs' products as added inputs", "with 50 A-units as added inputs"], False),
     ],
 )
@@ -152,6 +154,29 @@ def test_other_measures_and_the_accuracy_after_a_wait():
         assert named(found)[0] == "without creep" and found.rows[0]["low"] > 0
     fewer = why(SOUND, 4, overrides={"training.trainer_error": "20%"}, measure="corrections")
     assert "trainer" in fewer.rows[0]["change"] and fewer.rows[0]["high"] < 0
+
+
+def test_a_wait_after_the_last_test_is_explained_if_it_ends_worse():
+    scenario = SOUND | {"steps": [TRAIN, "test", NIGHT]}
+    found = why(scenario, 4, overrides={f"{SHAFTS}.decay_time": "30 min"})
+    assert found.result < 0.5 and named(found)[0] == "without decay"
+
+
+def test_a_large_gain_that_is_not_clear_is_shown_and_not_named():
+    found = why(
+        {
+            "cards": {"letters": "EX"},
+            "steps": [{"train": {"trials": 100}}, "test", {"fault": {"kind": "jolt", "size": 20}}, "test"],
+        }
+    )
+    row = next(row for row in found.rows if "jolt" in row["change"])
+    assert row["result"] == 1 and row["low"] < 0 and named(found) == []
+    assert row["change"] in [cells[0] for cells in found.table().rows]
+
+
+def test_the_textbooks_limit_on_updates_and_a_wild_rate_are_found():
+    assert named(why("and-gate", 3, overrides={"neuron.updates": 2}))[0] == "with no limit on its updates"
+    assert why("xor-mlp", 4, overrides={"mlp.rate": 100}).rows[0]["settings"] == {"mlp.rate": 0.3}
 
 
 def test_a_network_is_given_more_units_and_a_change_that_fails_is_left_out():

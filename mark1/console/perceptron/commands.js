@@ -10,6 +10,7 @@ import { toggleCamera } from "./camera.js";
 import { FIRING } from "./decode.js";
 import { movePen, toggleTool } from "./drawing.js";
 import { closeExplanation } from "./explanations.js";
+import { closeResult, openResult } from "./result.js";
 import { choose, selection } from "./selection.js";
 import { openLessons, pressDigit } from "./teaching.js";
 
@@ -43,10 +44,15 @@ function harm(kind) {
 const toggleTwin = () => ({ do: "twin", on: !state.frame.withTwin });
 
 function dismiss() {
-  if (closeExplanation()) return;
+  if (closeExplanation() || closeResult()) return;
   if (selection.pen) selection.pen = null;
   else if (selection.chosen) choose(null);
   else send({ do: "put_down" });
+}
+
+function askWhy() {
+  openResult();
+  send({ do: "why" });
 }
 
 function openCards() {
@@ -130,8 +136,11 @@ export const COMMANDS = {
     aUnit: { keys: ["a"], says: "Inspect the next firing A-unit", run: (key) => chooseDial(key.shiftKey, true) },
     anyUnit: { keys: ["n"], says: "Inspect the next A-unit of all", run: (key) => chooseDial(key.shiftKey, false) },
     rUnit: { keys: ["r"], says: "Inspect the next R-unit", run: (key) => chooseRUnit(key.shiftKey) },
-    dismiss: { keys: ["Escape"], shown: "Esc", says: "Stop inspecting; put the card down", run: dismiss },
+    dismiss: { keys: ["Escape"], shown: "Esc", says: "Put away the result, inspector or card", run: dismiss },
     twin: { keys: ["i"], says: "Overlay the ideal twin", run: () => send(toggleTwin) },
+    result: { keys: ["u"], says: "Show the result of a test again", run: openResult },
+    why: { live: true, keys: ["j"], says: "Ask why it came out so", run: askWhy },
+    closeResult: { run: closeResult },
     previousPart: { run: () => chooseNeighbour(true) },
     nextPart: { run: () => chooseNeighbour(false) },
     closeInspector: { run: () => choose(null) },

@@ -132,6 +132,14 @@ class Cursor:
     def finished_up_to(self) -> Place:
         return self.timeline.after(self.on_panel.place) if self.panel_beat_over else self.beat.place
 
+    @property
+    def result_of(self) -> int | None:
+        """The step that has just ended, if it is a test or the last of the scenario's own."""
+        step, setup = self.on_panel.place[0], self.timeline.setup
+        if self.at_start or self.finished_up_to != (step + 1, 0) or not setup.test_decks:
+            return None
+        return step if setup.tasks[step].kind == "test" or (self.at_end and not setup.tasks[step].added) else None
+
     def verdict(self) -> Verdict | None:
         return self.timeline.verdict(self.finished_up_to)
 

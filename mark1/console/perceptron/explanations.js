@@ -30,8 +30,14 @@ export function listenForHeadings(signal) {
   document.addEventListener("click", toggle, { signal });
 }
 
-export function buildNameplate() {
+/** A sentence with `data-if` or `data-unless` is shown only for the machines of which it is true. */
+export function buildExplanations() {
   const { remark, beyond } = state.layout;
+  for (const sentence of all("[data-if], [data-unless]")) {
+    const { if: needed, unless } = sentence.dataset;
+    sentence.hidden = Boolean((needed && !state.layout[needed]) || (unless && state.layout[unless]));
+  }
+  for (const word of all(".compared")) write(word, state.layout.compared);
   write($("beyond"), remark);
   write($("beyond-list"), beyond.length ? `This one differs from the Mark I: ${beyond.join("; ")}.` : "");
 }

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from mark1.console.constants import RACE_S
 from mark1.console.panel import Data
 from mark1.console.perceptron import narration, view
 from mark1.console.perceptron.cursor import Cursor, Moment
@@ -33,7 +34,11 @@ def film(setup: PerceptronSetup) -> Data:
     timeline = Timeline(_as_far_as_it_went(setup))
     while not timeline.finished:
         timeline.extend()
-    samples = timeline.samples[:-1][:: -(-len(timeline.samples) // STILLS)] + timeline.samples[-1:]
+    every, steps = -(-len(timeline.samples) // STILLS), len(timeline.results)
+    ends = {
+        (step, timeline.length(step)) for step in range(steps) if timeline.results[step].is_test or step == steps - 1
+    }
+    samples = [each for number, each in enumerate(timeline.samples) if not number % every or each["position"] in ends]
     frames, filmed = view.Frames(cursor := Cursor(timeline)), _filmed_trials(timeline)
     shots = [_shot(frames)]
     for place in filmed:
@@ -45,8 +50,8 @@ def film(setup: PerceptronSetup) -> Data:
     if setup.original:
         check_repeats(cursor.simulation.weights, setup.original.arrays["weights"][-1])
     shots.sort(key=lambda shot: shot.beat)
-    for shot, following in pairwise(shots):
-        _mark(shot, following)
+    for before, (shot, following) in zip([shots[0], *shots], pairwise(shots), strict=False):
+        _mark(before, shot, following)
     return {
         "layout": view.layout(timeline),
         **view.steps(timeline),
@@ -97,18 +102,22 @@ def _shot(frames: view.Frames) -> Shot:
     sentence = narration.narrate(cursor, event)
     if cursor.at_start:
         sentence = f"{narration.task_of(cursor.timeline.setup)} Press Play, or drag along the timeline."
-    frame = frames.frame(event.instant, sentence, with_twin=True) | {"mistake": cursor.mistaken}
+    frame = frames.frame(event.instant, sentence, with_twin=True) | {
+        "mistake": cursor.mistaken,
+        "result": frames.result(),
+    }
     return Shot(frame, cursor.beat.place, event.kind)
 
 
-def _mark(shot: Shot, following: Shot) -> None:
+def _mark(before: Shot, shot: Shot, following: Shot) -> None:
     """Note which strides end at a frame, and how long it stays up. Of a trial's frames, one is its mistake."""
     ends = {
-        "event": shot.event != "press",
+        "event": not before.event == shot.event == "press",
         "trial": shot.beat != following.beat,
         "step": shot.beat[0] != following.beat[0],
     }
     lasts = following.frame["time"] - shot.frame["time"] or SAME_TICK_S
+    lasts = RACE_S if shot.event == "fire" else lasts
     shot.frame["ends"] = [stride for stride, here in ends.items() if here]
     shot.frame["lasts"] = TIME_LAPSE_S if following.event in ("wait", "done") else lasts
     following.frame["mistake"] &= following.event == "read" or ends["trial"]

@@ -1,5 +1,6 @@
 """The card in the lecturer's hand: drawn or picked, and moved about in front of the camera."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -43,6 +44,19 @@ class HeldCard:
         rows, columns = self.ink.shape
         framed = np.pad(self.ink, ((rows, rows), (columns, columns)))
         return framed[rows - self.down :, columns - self.right :][:rows, :columns]
+
+    @property
+    def text(self) -> str:
+        """Its cells, four to a hexadecimal digit."""
+        return np.packbits(self.cells).tobytes().hex()
+
+    @classmethod
+    def from_text(cls, text: str, setup: PerceptronSetup) -> "HeldCard | None":
+        """None unless it is a card's `text` for this retina."""
+        retina = setup.scenario.machine.retina
+        if not re.fullmatch(f"[0-9a-f]{{{-(-retina.cells // 8) * 2}}}", text):
+            return None
+        return cls.of(255 * np.unpackbits(np.frombuffer(bytes.fromhex(text), np.uint8))[: retina.cells], setup)
 
     @property
     def light(self) -> Light:

@@ -18,7 +18,7 @@ from mark1.simulation.setup import PerceptronSetup
 from mark1.simulation.tasks.task import Task
 from mark1.simulation.tasks.trials import TrialsTask
 from mark1.simulation.tasks.upkeep import WaitTask
-from mark1.wording import ASK_WHY, capitalised, counted, isolated, joined, percent, span
+from mark1.wording import capitalised, counted, isolated, joined, percent, span
 
 NAMED_CLASSES, NAMED_LETTERS = 4, 30  # the most that the opening sentence lists, and their most letters in all
 SLOW_S = 120  # of the wall clock, for one step
@@ -26,6 +26,10 @@ ADVICE_EVERY, ADVICE_DURING = 20, range(2, 6)  # trials
 STEP_SENTENCES = {  # for the steps whose own sentences speak of shafts
     "reset": "Every free dial was turned back to its start, so the memory is gone.",
     "weights": "Every free dial was turned to a given position.",
+}
+VERDICTS = {
+    "impossible": "No setting of these dials gets every card right.",
+    "not yet": "A setting of the dials gets every card right, but training has not reached it.",
 }
 DRIFTS = {"decay": "slip back toward zero (decay)", "creep": "turn slowly by themselves (creep)"}
 
@@ -63,9 +67,7 @@ def advice(cursor: Cursor, speed: float | None) -> str:
     """What to try at the end of a run, or now and then in a slow one. `speed` is None unless the run is playing."""
     timeline, (step, trial) = cursor.timeline, cursor.on_panel.place
     if cursor.at_end and timeline.setup.library.has_cards:
-        if cursor.verdict() or timeline.ends_forgotten():
-            return f"That is the end. {ASK_WHY}"
-        return "That is the end. Next, draw a card of your own on the eye, try Break, or open another Scenario."
+        return "That is the end." + " Next, draw on the eye, or try Break." * (not cursor.verdict())
     if speed and trial % ADVICE_EVERY in ADVICE_DURING:
         takes = seconds(cursor.now - timeline.began(step)) / trial * (timeline.length(step) - trial) / speed
         if takes > SLOW_S:
@@ -129,7 +131,8 @@ def _trial(cursor: Cursor, event: Event) -> str:
     if event.kind == "expose":
         return f"{subject} goes up in front of the eye."
     if event.kind == "fire":
-        return f"{subject} {_effect(now)}. No answer is on yet."
+        compared = now.conditions.machine.response.compared
+        return f"{subject} {_effect(now)}. Each answer's {compared} is rising, and the largest will come on."
     if event.kind == "press":
         return _press(cursor, now, task)
     if cursor.panel_beat_over and task.kind in ("train", "test") and timeline.after(beat.place)[0] > step:
@@ -146,7 +149,7 @@ def _trial(cursor: Cursor, event: Event) -> str:
     if task.step.show and task.step.show.teach is not None and cursor.panel_beat_over:
         return f"The machine {says(now, classes)} already, so there is nothing to correct."
     if now.response is not None:
-        return f"One answer comes on, and puts out its rivals' dials. The machine {_judged(cursor, now)}."
+        return f"The largest comes on by itself, and puts out its rivals' dials. The machine {_judged(cursor, now)}."
     return f"{subject} {_effect(now)}. The machine {_judged(cursor, now)}."
 
 
@@ -173,7 +176,7 @@ def _press(cursor: Cursor, now: Instant, task: Task) -> str:
     elif agrees:
         verdict = f"Right: this is {aim}."
     else:
-        verdict = f"Wrong: it {says(read, classes, past=True)}, but this is {aim}."
+        verdict = _wrong(read, now.told, classes)
     if rule == "reward" and read.answer == UNDECIDED:
         return f"Undecided, so a coin picks the answer. The teacher says only right or wrong, and {turning}."
     if rule == "reward":
@@ -183,11 +186,16 @@ def _press(cursor: Cursor, now: Instant, task: Task) -> str:
     return f"{verdict} The teacher holds the button{' all the same' if agrees else ''}, and {turning} toward {aim}."
 
 
+def _wrong(read: Instant, truth: int, classes: tuple[str, ...]) -> str:
+    return f"Wrong: it {says(read, classes, past=True)}, but this is {named(classes[truth])}."
+
+
 def _release(cursor: Cursor, now: Instant, card: str) -> str:
     classes, read, driven = cursor.timeline.setup.classes, cursor.reading, _dials_driven(cursor)
     assert read
-    wrongly = "wrongly " if cursor.mistaken and read.answer != UNDECIDED else ""
-    before = f"Shown {card}, the machine {wrongly}{says(read, classes, past=True)}."
+    before = f"Shown {card}, the machine {says(read, classes, past=True)}."
+    if cursor.mistaken and read.shown is not None:  # as when the button went down, so that there is time to read it
+        before = _wrong(read, read.shown, classes)
     if not driven:
         return f"{before} No motor ran, so it has learned nothing."
     lasted = span(seconds(cursor.on_panel.so_far[-1].instant.now - read.now))
@@ -202,8 +210,8 @@ def _outcome(cursor: Cursor, step: int) -> str:
     if task.deck.kind in ("fresh", "held-out"):  # the other kinds depend on a log of what was taught, which runs keep
         result = result.plus(cards=task.deck.kind)
     if verdict := cursor.verdict():
-        return f"{task.sentence(result)} {verdict.reason}"
-    whole_run = all_waits(cursor.timeline.setup, cursor.timeline.results) if cursor.at_end else ""
+        return f"{task.sentence(result)} {VERDICTS.get(verdict.word or '', '')}".rstrip()
+    whole_run = all_waits(cursor.timeline.setup, cursor.timeline.results, with_first_fall=False) * cursor.at_end
     return f"{task.sentence(result)} {whole_run}".rstrip()
 
 

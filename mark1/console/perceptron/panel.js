@@ -12,11 +12,12 @@ import { drawDrift, drawLearning } from "./curves.js";
 import { decodeFrame, decodeSample } from "./decode.js";
 import { DESCRIPTIONS } from "./descriptions.js";
 import { drawTools, listenForDrawing, putToolsAway } from "./drawing.js";
-import { buildNameplate, listenForHeadings } from "./explanations.js";
+import { buildExplanations, listenForHeadings } from "./explanations.js";
 import { drawInspector } from "./inspector.js";
-import { drawLiveWires, drawTangle } from "./plugboard.js";
+import { drawLiveWires, drawProjection, drawTangle } from "./plugboard.js";
 import { drawRack, listenToRack } from "./rack.js";
 import { buildResponse, drawResponse } from "./response.js";
+import { drawResult, listenToResult } from "./result.js";
 import { drawRetina } from "./retina.js";
 import { checkChoice, selection } from "./selection.js";
 import { buildTeaching, drawTeaching, listenForRelease } from "./teaching.js";
@@ -43,6 +44,7 @@ export const panel = {
   mount() {
     [listening, builtFor] = [new AbortController(), null];
     listenToRack();
+    listenToResult();
     listenForHeadings(listening.signal);
     if (!state.live) return;
     listenToInterventions();
@@ -63,7 +65,8 @@ export const panel = {
       Object.assign(selection, { tool: "draw", pen: null });
       checkChoice();
       cameraOff("this is another machine");
-      buildNameplate();
+      $("projection-area").hidden = !state.layout.centres;
+      buildExplanations();
       buildResponse();
       buildTeaching();
     }
@@ -74,9 +77,11 @@ export const panel = {
     const { frame, layout } = state;
     setPressed(buttonOf("twin"), frame.withTwin);
     buttonOf("twin").disabled = !layout.hasTwin;
+    drawResult();
     drawTools();
     drawInspector();
     drawRetina();
+    drawProjection();
     drawLiveWires();
     drawRack();
     drawCords();

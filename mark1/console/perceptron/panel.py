@@ -14,6 +14,7 @@ from pydantic import BaseModel, Field, ValidationError
 from mark1.console.constants import MACHINE_SPEEDS as SPEEDS
 from mark1.console.panel import Data, Panel, Position, action, unpacked
 from mark1.console.perceptron import hand, narration, view
+from mark1.console.perceptron.asking import Asking
 from mark1.console.perceptron.cursor import Cursor, Moment
 from mark1.console.perceptron.hand import HeldCard, Ink, rehearses
 from mark1.console.perceptron.player import Player, Stride
@@ -83,6 +84,7 @@ class Note(BaseModel, defer_build=True):
     at: tuple[Count, Done]
     event: tuple[Count, Annotated[int, Field(ge=0, lt=2**62)]] | None = None  # in an unfinished beat: see `Moment`
     twin: bool = False
+    card: Annotated[str, Field(max_length=20_000)] = ""  # in hand: its cells, as `HeldCard.text` gives them
     whole: bool = True  # or else it ends at that position
 
 
@@ -106,6 +108,7 @@ class PerceptronPanel(Panel):
             panel.player.catch_up((step, int(done) + 1), Moment((step, int(done)), *saved.event))
         else:
             panel.player.catch_up(saved.at)
+        panel.card = panel.last_card = HeldCard.from_text(saved.card, setup)
         return panel
 
     @classmethod
@@ -121,6 +124,7 @@ class PerceptronPanel(Panel):
         self.cursor = Cursor(self.timeline)
         self.player, self._frames = Player(self.cursor, speed), view.Frames(self.cursor)
         self.card: HeldCard | None = None  # in front of the camera, in place of the script's
+        self.asking: Asking | None = None  # about the result that is shown
         self._hold: Hold | None = None
         self._card_is_news = False  # then the sentence is about the card, not about the last step
         self._furthest: Position = (0, 0)
@@ -161,7 +165,9 @@ class PerceptronPanel(Panel):
         return self.setup if self.setup.edited or hand.hand_actions(self.setup) else None
 
     def tick(self, elapsed: float) -> bool:
-        return self.player.tick(elapsed)
+        if self.asking and self.asking.step != self.cursor.result_of:
+            self.asking = None
+        return self.player.tick(elapsed) | bool(self.asking and self.asking.tick())
 
     def before_action(self, name: str) -> None:
         if name not in IN_PASSING:
@@ -173,7 +179,7 @@ class PerceptronPanel(Panel):
 
     @action
     def play(self) -> None:
-        if self.cursor.at_end and hand.hand_actions(self.setup):
+        if self.cursor.at_end and (self.card or hand.hand_actions(self.setup)):
             raise InputError("The demonstration has come to its end. To see it again, first go to the start (Home).")
         self.card = None
         self.player.play()
@@ -204,6 +210,13 @@ class PerceptronPanel(Panel):
     @action
     def twin(self, on: bool) -> None:
         self.with_twin = on
+
+    @action
+    def why(self) -> None:
+        if (step := self.cursor.result_of) is None:
+            raise InputError("Why? explains a result. First go to the end of a test.")
+        self.player.pause()
+        self.asking = self.asking or Asking(self.scenario(whole=True), step)
 
     # The card in hand
 
@@ -409,7 +422,7 @@ class PerceptronPanel(Panel):
     def _amend(self, setup: PerceptronSetup) -> None:
         self.player.pause()
         self.timeline.amend(setup)
-        self._furthest, self._steps_known = (0, 0), None
+        self._furthest, self._steps_known, self.asking = (0, 0), None, None
 
     # What is saved
 
@@ -432,6 +445,8 @@ class PerceptronPanel(Panel):
         note: Data = {"by_hand": hand.hand_actions(self.setup), "at": heading_for or self.position}
         if not (heading_for or cursor.at_start or cursor.panel_beat_over):
             note["event"] = cursor.moment.events, cursor.now
+        if self.card and self.card.cells.any():
+            note["card"] = self.card.text
         return note | ({"twin": True} if self.with_twin else {})
 
     def weights(self) -> dict[str, Any]:
@@ -455,7 +470,7 @@ class PerceptronPanel(Panel):
         if self._steps_known != len(timeline.results):  # a step's length is known once it has been run
             self._parts |= view.steps(timeline)
             self._steps_known = len(timeline.results)
-        last_by_hand = max(hand.hand_actions(self.setup), default=0)
+        result = None if self.card or player.seeking else self._frames.result()
         controls = {
             "furthest": self._furthest,
             "moving": bool(player.mode) and not self._hold,
@@ -464,7 +479,9 @@ class PerceptronPanel(Panel):
             "speed": player.speed,
             "inHand": self._shows_card,
             "withTwin": self.with_twin,
-            "laterWork": not (cursor.at_start or player.action_end) and last_by_hand > cursor.position[0],
+            "goesOn": not (cursor.at_start or cursor.at_end),
+            "result": result,
+            "why": self.asking.shown if result and self.asking and self.asking.step == result["step"] else None,
             "advice": "" if self.card else narration.advice(cursor, SPEEDS[player.speed] if player.playing else None),
         }
         frame = self._frames.frame(*self._shown(), self.with_twin) | controls

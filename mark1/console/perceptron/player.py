@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass
 from typing import Literal
 
-from mark1.console.constants import EARLY_S, GLIDE_S, LONG_WAIT_S, RACING
+from mark1.console.constants import EARLY_S, GLIDE_S, LONG_WAIT_S, RACE_S, RACING, RESULT_S
 from mark1.console.constants import MACHINE_SPEEDS as SPEEDS
 from mark1.console.panel import Position
 from mark1.console.perceptron.cursor import Cursor, Moment
@@ -29,6 +29,7 @@ class Playing:
     """At the chosen speed."""
 
     due: int  # the tick that the panel should have reached
+    rest_s: float = 0.0  # of the wall clock, for which it still stands at something that must be seen
 
 
 @dataclass
@@ -127,10 +128,12 @@ class Player:
         elif stride == "trial" or isinstance(mode, Pulsing):
             if not cursor.beat_over or cursor.next_beat():
                 cursor.finish()
+        elif (
+            cursor.event().instant.motors is None
+        ):  # it rests as the button goes down, and the next step runs the motors
+            cursor.next_event()
         else:
-            if cursor.event().instant.motors is None:
-                cursor.next_event()
-            self.mode = None if cursor.event().instant.motors is None else Pulsing()
+            self.mode = Pulsing()
         if stride != "step" and (passed := self._wait_stops(cursor.position[0], before, cursor.position)):
             cursor.seek(*min(passed))
 
@@ -254,17 +257,32 @@ class Player:
 
     def _play(self, playing: Playing, elapsed: float, speed: float) -> None:
         cursor, deadline = self.cursor, time.monotonic() + WORK_S
+        if playing.rest_s > 0:
+            playing.rest_s -= elapsed
+            return
         playing.due = max(playing.due, cursor.now - ticks(speed)) + ticks(elapsed * speed)
         while cursor.now < playing.due and (not cursor.beat_over or cursor.next_beat()):
+            seen = cursor.beat.shown
             if not cursor.task.has_trials:  # a wait is a time-lapse, and any other step gets a frame
                 cursor.run_to(cursor.now + max(ticks(elapsed * speed), self._time_lapse(elapsed)))
                 playing.due = cursor.now
             elif speed < RACING:
                 cursor.run_to(playing.due)
+                playing.rest_s = self._stop_at_race(seen) * RACE_S / max(1, speed)
             else:  # only the ends of trials are shown, so that the lamps do not flicker
                 cursor.finish()
-            if time.monotonic() > deadline:
+            if cursor.beat_over and cursor.result_of is not None:
+                playing.rest_s = RESULT_S
+            if playing.rest_s > 0 or time.monotonic() > deadline:
                 playing.due = min(playing.due, cursor.now)
+
+    def _stop_at_race(self, seen: int) -> bool:
+        """Go back to the first new event of a race, if there is one. On the machine they pass too fast to be seen."""
+        for number, event in enumerate(self.cursor.beat.events[seen:], seen + 1):
+            if event.kind in ("fire", "read") and event.instant.conditions.machine.response.feedback:
+                self.cursor.go(Moment(self.cursor.beat.place, number))
+                return True
+        return False
 
     def _may_run_ahead(self) -> bool:
         most = max(1, LOOK_AHEAD // len(self.timeline.setup.parts.sets))

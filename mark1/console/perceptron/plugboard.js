@@ -61,8 +61,27 @@ export function drawTangle() {
   for (const wire of some(wires, TANGLE)) plug(wire, wires.length > 50 ? 0.06 : 0.12);
   pen.globalAlpha = 1;
   for (const [x, y] of [...left.all, ...right.all]) disc(pen, x, y, unit * 0.16, "#77736a");
-  const { wires: total, centres } = state.layout;
-  write($("board-note"), centres ? `by way of ${count(centres.length)} projection units` : `${count(total)} wires`);
+  write($("board-note"), `${count(state.layout.wires)} wires`);
+}
+
+/** The units between the eye and the A-units, in the order of their places on the retina. */
+export function drawProjection() {
+  const { centres } = state.layout;
+  if (!centres) return;
+  const lit = state.frame.projection ?? new Uint8Array(centres.length);
+  write($("projection-note"), `Projection area: ${count(lit.filter(Boolean).length)} lit`);
+  const { pen, width } = surface($("projection"));
+  const across = Math.ceil(Math.sqrt(centres.length));
+  const { columns } = state.layout;
+  const downward = [...centres.keys()].sort((one, other) => centres[one] - centres[other]);
+  for (let row = 0; row < across; row++) {
+    const units = downward.slice(row * across, (row + 1) * across);
+    units.sort((one, other) => (centres[one] % columns) - (centres[other] % columns));
+    for (const [column, unit] of units.entries()) {
+      const [x, y] = [column, row].map((place) => ((place + 0.5) * width) / across);
+      disc(pen, x, y, (0.42 * width) / across, lit[unit] ? colour.lamp : "#282e32");
+    }
+  }
 }
 
 export function drawLiveWires() {

@@ -6,14 +6,27 @@ import { state } from "../web/state.js";
 import { count, percent, signed } from "../web/words.js";
 import { FIRING, PULLED, REVERSED, STUCK } from "./decode.js";
 import { drawDial, fullScale } from "./dial.js";
+import { classesWith } from "./response.js";
 import { choose, selection } from "./selection.js";
 
 const [ACROSS, DOWNWARD, GAP] = [4, 2, 0.3]; // a module's dials, and the space around it
+const [MODULE, MOST_BANDS] = [ACROSS * DOWNWARD, 6];
+
+/** Under feedback, each of a few responses has a band of the rack. Gives each band's first dial, and then the end. */
+function bandStarts() {
+  const { feedback, rUnit, codes } = state.layout;
+  const starts = [...codes[0]].map((_, unit) => rUnit.indexOf(unit));
+  const inOrder = rUnit.every((unit, dial) => !dial || unit >= rUnit[dial - 1]) && !starts.includes(-1);
+  return [...(feedback && inOrder && starts.length <= MOST_BANDS ? starts : [0]), rUnit.length];
+}
 
 export function dialGrid() {
-  const { clientWidth: width, clientHeight: height } = $("rack");
-  const dials = state.layout.aUnit.length;
-  const modules = Math.ceil(dials / (ACROSS * DOWNWARD));
+  const { clientWidth: width, clientHeight: whole } = $("rack");
+  const starts = bandStarts();
+  const sizes = starts.slice(1).map((end, band) => end - starts[band]);
+  const heading = sizes.length > 1 ? 1.6 * rem() : 0;
+  const [dials, height] = [Math.max(...sizes), whole / sizes.length - heading];
+  const modules = Math.ceil(dials / MODULE);
   const [wide, tall] = [Math.min(ACROSS, dials) + GAP, (dials > ACROSS ? DOWNWARD : 1) + GAP];
   const fit = (columns) =>
     Math.min(width / (columns * wide + GAP / 2), height / (Math.ceil(modules / columns) * tall + GAP / 2));
@@ -21,21 +34,39 @@ export function dialGrid() {
   const columns = 1 + fits.indexOf(Math.max(...fits));
   const [pitch, rows] = [fit(columns), Math.ceil(modules / columns)];
   const [stepX, stepY] = [(width - (pitch * GAP) / 2) / columns, (height - (pitch * GAP) / 2) / rows];
-  const corner = (module) => [
+  const corner = (band, module) => [
     (pitch * GAP) / 4 + stepX * (module % columns),
-    (pitch * GAP) / 4 + stepY * Math.floor(module / columns),
+    (pitch * GAP) / 4 + stepY * Math.floor(module / columns) + band * (height + heading) + heading,
   ];
   const [apartX, apartY] = [(stepX - pitch * GAP) / (wide - GAP), (stepY - pitch * GAP) / (tall - GAP)];
   /** @type {(dial: number) => [number, number]} */
   function centre(dial) {
-    const [x, y] = corner(Math.floor(dial / (ACROSS * DOWNWARD)));
+    const band = starts.findLastIndex((start) => start <= dial);
+    const place = dial - starts[band];
+    const [x, y] = corner(band, Math.floor(place / MODULE));
     return [
-      x + (pitch * GAP) / 2 + apartX * ((dial % ACROSS) + 0.5),
-      y + (pitch * GAP) / 2 + apartY * ((Math.floor(dial / ACROSS) % DOWNWARD) + 0.5),
+      x + (pitch * GAP) / 2 + apartX * ((place % ACROSS) + 0.5),
+      y + (pitch * GAP) / 2 + apartY * ((Math.floor(place / ACROSS) % DOWNWARD) + 0.5),
     ];
   }
   const roomy = pitch > 3.5 * rem(); // then each dial has its name and weight written by it
-  return { pitch, roomy, radius: pitch * (roomy ? 0.29 : 0.38), modules, corner, stepX, stepY, centre };
+  const corners = sizes.flatMap((size, band) => Array.from({ length: Math.ceil(size / MODULE) }, (_, n) => corner(band, n)));
+  const headings = heading ? sizes.map((_, band) => band * (height + heading) + 0.58 * heading) : [];
+  return { pitch, roomy, radius: pitch * (roomy ? 0.29 : 0.38), corners, headings, stepX, stepY, centre };
+}
+
+/** Whose dials a band holds, and what has become of that response in this trial. */
+function bandWords(unit) {
+  const { frame, layout } = state;
+  const { rising, own, turned } = frame.race;
+  const [name] = layout.matched ? [] : classesWith(unit, "1");
+  const news = [
+    rising && `${layout.compared} rising`,
+    own === unit && "came on by itself",
+    frame.response === unit && own !== unit && frame.directions && "forced on",
+    turned?.[unit] && `lit dials ${frame.directions ? "turning" : "turned"} ${turned[unit] > 0 ? "up" : "down"}`,
+  ].filter(Boolean);
+  return [`Dials of ${name ?? `R${unit}`}`, news.join("; ")];
 }
 
 export function listenToRack() {
@@ -52,10 +83,15 @@ export function drawRack() {
   const { frame, layout } = state;
   const { chosen } = selection;
   const { pen } = surface($("rack"));
-  const { pitch, roomy, radius, modules, corner, stepX, stepY, centre } = dialGrid();
+  const { pitch, roomy, radius, corners, headings, stepX, stepY, centre } = dialGrid();
   const [inset, scale] = [Math.min(pitch * 0.07, 4), fullScale()];
-  for (let module = 0; module < modules; module++) {
-    const [x, y] = corner(module);
+  pen.font = font(Math.min(1.2 * rem(), $("rack").clientWidth / 26), 600);
+  for (const [unit, y] of headings.entries()) {
+    const [name, news] = bandWords(unit);
+    label(pen, name, 0.4 * rem(), y, colour.text, "left");
+    label(pen, news, $("rack").clientWidth - 0.4 * rem(), y, colour.lamp, "right");
+  }
+  for (const [x, y] of corners) {
     box(pen, x + inset, y + inset, stepX - 2 * inset, stepY - 2 * inset, colour.edge);
     box(pen, x + inset, y + inset + 1, stepX - 2 * inset, stepY - 2 * inset - 1, colour.module);
   }

@@ -1,5 +1,6 @@
 // The response cabinet: the answer, and each R-unit's lamps and meter.
 
+import { constants } from "../web/constants.js";
 import { $, make, rem, setPressed, span, surface, write } from "../web/dom.js";
 import { disc, font, label, line } from "../web/paint.js";
 import { state } from "../web/state.js";
@@ -62,6 +63,7 @@ export function drawResponse() {
   write($("verdict"), verdict);
   $("verdict").className = !right ? "wrong" : frame.corrected ? "up" : "right";
   $("verdict").style.setProperty("--letters", verdict.length || 1);
+  const risen = riseOf(frame);
   [...$("r-units").children].forEach((row, rUnit) => {
     const [lamp, sum] = [frame.lamps?.[rUnit], frame.sums?.[rUnit]];
     row.querySelector(".zero").classList.toggle("on", lamp === -1);
@@ -69,8 +71,19 @@ export function drawResponse() {
     setPressed(row, chosen?.rUnit === rUnit);
     const reading = frame.sums ? `: ${layout.compared} ${signed(sum)}, ${lampName(lamp)}` : "";
     write(row.querySelector(".unseen"), `R-unit ${rUnit}${reading}`);
-    drawMeter(row.querySelector("canvas"), sum);
+    drawMeter(row.querySelector("canvas"), sum ?? frame.race?.rising?.[rUnit], risen);
   });
+}
+
+let rise = { of: "", began: 0 };
+
+/** How far the meters have risen. On the machine that takes an instant, and here it takes most of a second. */
+function riseOf({ race, position }) {
+  const of = race?.rising ? String(position) : "";
+  if (of !== rise.of) rise = { of, began: performance.now() };
+  const share = of ? Math.min(1, (performance.now() - rise.began) / (700 * constants.RACE_S)) : 1;
+  if (share < 1) state.redraw();
+  return share;
 }
 
 /** An answer that only its correction has made right is not called right. */
@@ -81,11 +94,12 @@ function verdictOn({ shown, corrected }, right) {
 }
 
 /** A meter with 0 in the middle. Its scale is compressed toward the ends, so that it never has to change. */
-function drawMeter(canvas, sum) {
+function drawMeter(canvas, full, risen) {
+  const sum = full === undefined ? full : full * risen;
   const { pen, width, height } = surface(canvas);
   const unit = rem();
   const { largest } = state.layout; // then only the sums' order matters, and they are shown as shares of the greatest
-  const greatest = Math.max(1, ...(state.frame.sums ?? []).map(Math.abs));
+  const greatest = Math.max(1, ...(state.frame.sums ?? state.frame.race?.rising ?? []).map(Math.abs));
   const compressed = (value) => Math.atan(Math.asinh(value / 2) / 3) / Math.atan(Math.asinh(100) / 3); // ±1 at ±200
   const swing = largest ? (value) => (0.95 * value) / greatest : compressed;
   const tall = !largest && height > 5.5 * unit;
@@ -116,5 +130,5 @@ function drawMeter(canvas, sum) {
   if (sum === undefined) return;
   pen.font = font(Math.min(width / 9.5 + unit * 0.1, 1.5 * unit, Math.max(height * 0.66, 0.875 * unit)), 700);
   const [x, align] = sum < 0 ? [width - unit * 0.3, "right"] : [unit * 0.3, "left"];
-  label(pen, signed(sum), x, tall ? height - unit : height * 0.6, INK, align);
+  label(pen, signed(sum, state.layout.compared === "mean" ? 2 : 1), x, tall ? height - unit : height * 0.6, INK, align);
 }

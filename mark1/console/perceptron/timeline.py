@@ -121,11 +121,6 @@ class Timeline:
         """The tick at which a step began, once those before it have been run."""
         return ticks(self.results[step - 1].end_s) if step else self.setup.start.now
 
-    def ends_forgotten(self) -> bool:
-        """Whether a run that has finished leaves the machine below the good-enough accuracy."""
-        scores = dict(zip(self.setup.test_decks, self.samples[-1]["real"]["scores"], strict=False))
-        return bool(scores.get(self.measured, 1) < self.setup.scenario.probe.good_enough)
-
     def after(self, place: Place) -> Place:
         """Where the beat that begins at a place ends."""
         while self.frontier <= place and not self.finished:

@@ -11,6 +11,7 @@ from mark1.console.panel import Data, packed
 from mark1.console.perceptron import hand
 from mark1.console.perceptron.cursor import Cursor
 from mark1.console.perceptron.narration import drift_of
+from mark1.console.perceptron.result import result
 from mark1.console.perceptron.timeline import Accuracy, Timeline
 from mark1.machine.association import thresholds
 from mark1.machine.ledger import cause_name
@@ -53,6 +54,7 @@ def layout(timeline: Timeline) -> Data:
         "largest": scenario.machine.response.has_winner,
         "compared": scenario.machine.response.compared,
         "feedback": scenario.machine.response.feedback,
+        "direct": scenario.machine.association.wiring == "direct",
         "oneHot": len(parts.codes[0]) > 1 and all(code.count("1") == 1 for code in parts.codes),
         "readsPictures": all(map(find_spec, ("PIL", "scipy"))),
         "matched": timeline.matched,
@@ -124,6 +126,15 @@ class Frames:
     def __init__(self, cursor: Cursor) -> None:
         self.cursor = cursor
         self._accuracy, self._twin_accuracy = Accuracy(cursor.timeline.setup), Accuracy(cursor.timeline.setup)
+        self._result: tuple[object, Data] | None = None  # the latest, with the step's own result that it was made for
+
+    def result(self) -> Data | None:
+        if (step := self.cursor.result_of) is None:
+            return None
+        timeline = self.cursor.timeline
+        if not self._result or self._result[0] is not timeline.results[step]:
+            self._result = timeline.results[step], result(timeline, step)
+        return self._result[1]
 
     def frame(self, now: Instant, sentence: str, with_twin: bool) -> Data:
         cursor, timeline, settings = self.cursor, self.cursor.timeline, now.conditions.machine
@@ -155,6 +166,7 @@ class Frames:
             "sums": _listed(now.sums),
             "lamps": _listed(now.lamps),
             "response": now.response,
+            "race": _race(cursor, now) if settings.response.feedback else None,
             "directions": _listed(now.directions),
             "answer": now.answer,
             "corrected": cursor.mistaken and now.answer == now.shown,
@@ -167,6 +179,18 @@ class Frames:
             "readNoise": bool(settings.potentiometers.read_noise),
             "writeNoise": bool(settings.potentiometers.write_noise),
         }
+
+
+def _race(cursor: Cursor, now: Instant) -> Data:
+    """Under feedback: what is rising while no response is on, which came on by itself, and whose dials have turned."""
+    setup, in_trial = cursor.timeline.setup, now.shown is not None
+    racing = now.active is not None and now.sums is None
+    presses = [each.instant.directions for each in cursor.on_panel.so_far if each.kind == "press" and in_trial]
+    return {
+        "rising": _listed(setup.machine(now).read(now.lit, 0).sums) if racing and now.lit is not None else None,
+        "own": cursor.reading.response if in_trial and cursor.reading else now.response,
+        "turned": _listed(presses[0]) if presses else None,
+    }
 
 
 def _listed(array: Array | None) -> Any:

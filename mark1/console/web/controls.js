@@ -6,6 +6,7 @@ import { keyNames, shortcutsAreOn, writeHelp } from "./help.js";
 import { send } from "./link.js";
 import { state } from "./state.js";
 
+const SHORT = 100; // letters of a sentence that fits one line in larger type
 const SCROLLING_KEYS = ["ArrowUp", "ArrowDown", "PageUp", "PageDown", "Home", "End"];
 
 /** @type {Record<string, import("./state.js").Command>} */
@@ -36,6 +37,7 @@ export function useCommands(owners) {
   $("stride").replaceChildren(...strides.map((value) => make("option", { value }, `by ${value}`)));
   $("speed").replaceChildren(...speeds.map(({ name }, value) => make("option", { value }, name)));
   $("speed").dataset.shown = "";
+  $("try-a-mistake").hidden = getComputedStyle(buttonOf("mistake")).display === "none";
   writeHelp(groups);
 }
 
@@ -110,6 +112,6 @@ export function showControls() {
   Object.assign(buttonOf("undo"), { disabled: !undo, title: undo ? `Take back ${undo} (Z)` : "" });
   Object.assign(buttonOf("redo"), { disabled: !redo, title: redo ? `Put back ${redo} (Y)` : "" });
   $("sentence").setAttribute("aria-live", frame.moving ? "off" : "polite");
-  $("sentence").style.setProperty("--letters", frame.sentence.length);
-  write($("sentence"), frame.sentence, ...(frame.advice ? [" ", make("small", { id: "advice" }, frame.advice)] : []));
+  $("sentence").classList.toggle("short", frame.sentence.length + (frame.advice?.length ?? 0) <= SHORT);
+  write($("sentence"), frame.sentence, ...(frame.advice ? [" ", make("span", { id: "advice" }, frame.advice)] : []));
 }

@@ -65,7 +65,7 @@ export function openScenarios() {
   });
 }
 
-function groupElement({ title, about, names, titles, aside }) {
+function groupElement({ title, about, names, titles, aside, also }) {
   const buttons = names.map((name, place) => {
     const content = make("span", {}, titles[place] || name, " ", make("small", {}, name));
     return Object.assign(choice(content, { do: "open_scenario", name }, `${name}: ${titles[place]}`), { name });
@@ -73,6 +73,7 @@ function groupElement({ title, about, names, titles, aside }) {
   const summary = make("summary", {}, make("b", {}, title), " ", about);
   const group = make("details", {}, summary, make("div", { className: "choices wide" }, ...buttons));
   group.classList.toggle("aside", aside);
+  group.dataset.also = also.join(" ");
   return group;
 }
 
@@ -85,7 +86,8 @@ const fitting = () => all("#shelf button:not([hidden])");
 function narrowList() {
   for (const group of $("shelf").children) {
     for (const button of group.querySelectorAll("button")) {
-      const words = wordsOf(`${button.title} ${group.firstChild.textContent}`);
+      const headings = [group, ...$("shelf").querySelectorAll(`[data-also~="${CSS.escape(button.name)}"]`)];
+      const words = wordsOf([button.title, ...headings.map((each) => each.firstChild.textContent)].join(" "));
       button.hidden = !typed().every((start) => words.some((word) => word.startsWith(start)));
     }
     group.hidden = !group.querySelector("button:not([hidden])");
@@ -119,8 +121,8 @@ export function openHandouts() {
   const entry = ([kind, label, about]) =>
     make("button", { onclick: () => download(kind, $("whole").checked) }, label, make("small", {}, about));
   $("handout-list").replaceChildren(...handouts.map(entry));
-  $("later-work").hidden = !state.frame.laterWork;
-  $("whole").checked = false;
+  $("later-work").hidden = !state.frame.goesOn;
+  $("whole").checked = Boolean(state.frame.goesOn);
   $("kept").textContent = kept;
   $("handouts").showModal();
 }

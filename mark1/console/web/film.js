@@ -5,7 +5,7 @@ import { constants } from "./constants.js";
 import { $, bytes } from "./dom.js";
 import { state } from "./state.js";
 
-const { GLIDE_S, RACING } = constants;
+const { GLIDE_S, RACING, RESULT_S } = constants;
 const LONGEST_S = 1.5; // that a frame stays up in real time
 
 export const live = false;
@@ -39,7 +39,9 @@ function playerOf({ frames, samples = [], ...parts }, receive) {
     show(number);
   }
 
-  const atSpeed = (frame) => Math.min(LONGEST_S / Math.min(factor(), 5), frame.lasts / factor());
+  function atSpeed({ lasts, result }) {
+    return result && factor() < Infinity ? RESULT_S : Math.min(LONGEST_S / Math.min(factor(), 5), lasts / factor());
+  }
 
   function play(from, end, seconds) {
     clearTimeout(timer);

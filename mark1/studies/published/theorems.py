@@ -40,7 +40,10 @@ def _impossible(what: str, name: str, otherwise: str, control: str, **changes: A
 
 def new_positions() -> Finding:
     runs = wirings("new-positions")
-    ours, note = runs.mean("accuracy: right"), f"Where they were taught, they score {runs.mean_text('accuracy: left')}."
+    ours, note = (
+        runs.mean("accuracy: elsewhere"),
+        f"Where they were taught, they score {runs.mean_text('accuracy: where taught')}.",
+    )
     what, source = "Letters in a position never taught", "follows from random wiring"
     return Finding([Row(what, source, "inferred", "not recognised", ours, ours.mean < LEARNED, note)])
 

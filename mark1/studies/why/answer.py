@@ -14,7 +14,9 @@ NEARLY_AS_GOOD = 0.5  # of the best gain. An imperfection that does so much is n
 
 def answer(question: Question, before: Estimate | Lifetime, found: Sequence[Outcome], what: str, worded: Worded) -> str:
     """`what` names the measure, for one that is no accuracy at a moment."""
-    state = f"{question.where} it is {worded(before)} right" if question.where else f"the {what} is {worded(before)}"
+    state = (
+        f"{question.where} it is {worded(before)} right" if question.where else f"for {what} it gives {worded(before)}"
+    )
     level, helpful = question.good_enough, [each for each in found if each.matters]
     is_good = level is not None and centre(before) >= level
     if is_good:
@@ -22,6 +24,9 @@ def answer(question: Question, before: Estimate | Lifetime, found: Sequence[Outc
         helpful = [each for each in helpful if not each.change.is_remedy]
         if not helpful:
             return f"Nothing is wrong: {state}."
+    if not helpful and (likely := [each for each in found if each.is_large]):
+        unsure = f"No change clearly helps, but the seeds differ widely, and one reaches {worded(likely[0].result)}."
+        return f"{capitalised(state)}. {unsure} More seeds would tell."
     if not helpful:
         perfect = ", and neither do perfect parts" * any(each.change.count > 2 for each in found)
         return f"{capitalised(state)}. None of the changes that were tried clearly helps{perfect}."

@@ -51,7 +51,7 @@ class Explanation:
 
     @cached_property
     def answer(self) -> str:
-        said = answer(self.question, self.before, self.outcomes, self.scale.label.words, self._in_words)
+        said = answer(self.question, self.before, self.outcomes, self.scale.label.words, self.in_words)
         own, level = self._by_seed[0], self.question.good_enough
         if level and own is not None and own < level <= self.result - POINTS / 3:  # the mean would hide that failure
             poor = sum(each is not None and each < level for each in self._by_seed)
@@ -59,7 +59,7 @@ class Explanation:
             return f"{luck} fall short. {said.replace('Nothing is wrong:', 'On average,')}"
         return said
 
-    def _in_words(self, found: Estimate | Lifetime) -> str:
+    def in_words(self, found: Estimate | Lifetime) -> str:
         if measure_of(self.question.column).unit == "share":
             return percent(round(centre(found), 2 if centre(found) < 0.99 else 3))
         return worded(replace(found, low=None, high=None), self.scale).partition(";")[0]
@@ -81,23 +81,23 @@ class Explanation:
         ]
 
     def table(self) -> TextTable:
-        """The changes that clearly make a difference."""
+        """The changes that clearly make a difference, and those whose gain would be large if it were clear."""
         rows = [
             (
                 each.change.words,
-                self._in_words(each.result),
+                self.in_words(each.result),
                 worded(each.difference, self.scale, signed=True),
                 "yes" if each.change.assumed else "",
                 command_line(each.change.settings),
             )
             for each in self.outcomes
-            if each.clear
+            if each.clear or each.is_large
         ]
         return TextTable(HEADINGS, rows, HEADINGS[1:3])
 
     def remarks(self) -> list[str]:
         """What stands under the table."""
-        idle = [each.change.words for each in self.outcomes if not each.clear]
+        idle = [each.change.words for each in self.outcomes if not (each.clear or each.is_large)]
         said = [f"No clear difference: {'; '.join(idle)}."] * bool(idle)
         said += [f"Some runs failed {joined(self._failed, 'or')}."] * bool(self._failed)
         kind, count = "means" if isinstance(self.before, Estimate) else "medians", len(self.plan.seeds)
@@ -115,7 +115,7 @@ class Explanation:
         stamp = f"mark1 simulation · {name}{len(plan.seeds):,} seeds from {plan.as_typed(plan.seeds[0])}"
         with new_figure(style, stamp, width, title) as fig:
             fig.heading(plan.title, self.answer)
-            draw(fig, self.outcomes, self.result, self.question.good_enough, self.scale, self._in_words)
+            draw(fig, self.outcomes, self.result, self.question.good_enough, self.scale, self.in_words)
         return fig
 
     def plot(self, path: str | os.PathLike[str], *, replace: bool = False, **options: Any) -> Path:

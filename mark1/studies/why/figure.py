@@ -16,7 +16,7 @@ from mark1.studies.why.answer import Worded
 from mark1.studies.why.outcomes import Outcome, centre
 from mark1.wording import counted
 
-MOST_ROWS, LEAST_ROWS = 7, 3
+MOST_ROWS = 7
 LOOKS: dict[bool, dict[str, Any]] = {True: {"color": ORANGE, "marker": "D"}, False: {"color": BLUE, "marker": "o"}}
 
 
@@ -29,9 +29,13 @@ def draw(
     worded: Worded,
 ) -> None:
     """Each bar runs from the scenario's own result to that of a change. The others share the last row."""
-    shown = [each for each in outcomes if each.clear][:MOST_ROWS] or list(outcomes[:LEAST_ROWS])
+    shown = [each for each in outcomes if each.clear][:MOST_ROWS] or [each for each in outcomes if each.is_large][
+        :MOST_ROWS
+    ]
     others = [each for each in outcomes if each not in shown]
-    names = [each.change.words for each in shown] + [counted(len(others), "other change")] * bool(others)
+    names = [each.change.words for each in shown] + [
+        counted(len(others), "other change" if shown else "change")
+    ] * bool(others)
     labels = [textwrap.fill(literal(name, 120), 22 if fig.narrow else 42) for name in names]
     fig.about = f"The {scale.label.words} after each change, with the 95% interval of its difference"
     kinds = {True: "an assumption of ours", False: "another change"}

@@ -30,8 +30,16 @@ class Outcome:
     difference: Estimate | MedianDifference
     gain: float  # the difference, with the sign that makes more better
     clear: bool  # whether the difference's interval leaves out 0
-    matters: bool  # whether it is also a gain that is large enough to explain something
-    enough: bool
+    is_large: bool  # whether it is a gain that is large enough to explain something
+    is_good: bool  # whether the result is good enough
+
+    @property
+    def matters(self) -> bool:
+        return self.clear and self.is_large
+
+    @property
+    def enough(self) -> bool:
+        return self.matters and self.is_good
 
 
 def outcomes(findings: Findings, changes: Sequence[Change], question: Question) -> list[Outcome]:
@@ -47,7 +55,6 @@ def outcomes(findings: Findings, changes: Sequence[Change], question: Question) 
             continue
         gain = centre(difference) * (1 if measure.more_is_better else -1)
         clear = is_clear(difference) or (findings.one_run[0] and findings.one_run[number] and gain != 0)
-        matters = clear and gain >= least and gain > 0
-        enough = matters and (level is None or centre(result) >= level)
-        found.append(Outcome(change, result, difference, gain, clear, matters, enough))
+        is_large, is_good = gain >= least and gain > 0, level is None or centre(result) >= level
+        found.append(Outcome(change, result, difference, gain, clear, is_large, is_good))
     return sorted(found, key=lambda each: (-round(each.gain, 9), each.change.is_remedy))

@@ -85,7 +85,7 @@ class PerceptronChanges:
             changed = Document.open(self.document.tree, settings)
             settings = {key: value for key, value in settings.items() if not key.startswith("steps.")}
             settings["steps"] = [*({"repair": kind} for kind in inherited), *changed.get("steps")]
-        return Change(f"without {noun}", settings, assumed=True, is_remedy=False)
+        return Change(f"without {noun}", settings, is_remedy=False)
 
     def _other_training(self) -> Iterator[Change]:
         longer: dict[str, Any] = {}
@@ -96,9 +96,14 @@ class PerceptronChanges:
         yield Change(f"with {MORE} times the training", longer)
         yield Change("with error correction", self._everywhere("training.rule", "error-correction"))
         last = next((task for task in reversed(self.tasks) if isinstance(task, TrainTask)), None)
-        if last and isinstance(test := self.tasks[-1], DeckTask) and test.settings.deck != last.settings.deck:
-            key = ".".join(map(str, (*last.key, "deck")))
-            yield Change("with its last training on the deck of that test", {key: test.settings.deck})
+        if last and isinstance(test := self.tasks[-1], DeckTask):
+            own, wanted = (
+                {"deck": each.deck, "vary": each.written().get("vary", {})} for each in (last.settings, test.settings)
+            )
+            settings = {
+                ".".join(map(str, (*last.key, name))): wanted[name] for name in own if own[name] != wanted[name]
+            }
+            yield Change("with its last training on the cards of that test", settings)
 
     def _other_machines(self) -> Iterator[Change]:
         machine, key = self.scenario.machine, "machine.association."
@@ -111,10 +116,11 @@ class PerceptronChanges:
         elif association.wiring == "direct":
             yield Change("with A-units that are wired at random", {key + "wiring": "random"})
         if self.firing is not None and not FEW_FIRE <= self.firing <= MANY_FIRE:
-            now, usual = association.threshold, Association.model_construct().threshold
+            now = self.tasks[-1].conditions.machine.association.threshold
+            usual = Association.model_construct().threshold
             threshold = max(now + 1, usual) if self.firing > MANY_FIRE else min(now - 1, usual)
             words = f"with a {'higher' if threshold > now else 'lower'} threshold in the A-units"
-            yield Change(words, {key + "threshold": threshold}, self._is_assumed(key + "threshold"))
+            yield Change(words, self._everywhere(key + "threshold", threshold), self._is_assumed(key + "threshold"))
         if len(self.setup.classes) > 4 and not machine.response.has_winner:
             modern = {"coding": "one-hot", "decision": "largest", "source_sets": "shared"}
             settings = {f"machine.response.{name}": value for name, value in modern.items()}
@@ -135,6 +141,8 @@ class PerceptronChanges:
                 steadier[key] = _narrowed(getattr(vary, name))
         yield Change("with cards that move a third as much", steadier)
         yield Change("without the noise on the cards", cleaner)
+        if self.scenario.cards and self.scenario.cards.fit == "page":
+            yield Change("with each picture cut down to its figure", {"cards.fit": "figure"})
 
 
 def _spelt(key: str) -> str:

@@ -13,8 +13,9 @@ MORE, A_UNITS = 4, 50
 def textbook_changes(setup: TextbookSetup) -> Iterator[Change]:
     if isinstance(scenario := setup.scenario, NeuronScenario):
         neuron = scenario.neuron
-        more = {"neuron.passes": longer(neuron.passes)} | ({"neuron.updates": "none"} if neuron.updates else {})
-        yield Change(f"with up to {more['neuron.passes']:,} passes", more)
+        yield Change(f"with up to {longer(neuron.passes):,} passes", {"neuron.passes": longer(neuron.passes)})
+        if neuron.updates:
+            yield Change("with no limit on its updates", {"neuron.updates": "none"})
         if not neuron.bias:
             yield Change("with a bias", {"neuron.bias": "true"})
         if not neuron.products:
@@ -35,5 +36,8 @@ def textbook_changes(setup: TextbookSetup) -> Iterator[Change]:
         if network.activation == "step":
             yield Change("with sigmoid units in place of steps", {"mlp.activation": "sigmoid"})
         rate = network.rate
+        plain = scenario.model_copy(update={"mlp": scenario.mlp.model_copy(update={"rate": None})})
+        if (usual := with_defaults(plain, setup.examples).rate) != rate:
+            yield Change(f"with the usual rate of {usual:g}", {"mlp.rate": usual})
     for words, factor in {"with a fifth of the rate": 0.2, "with 5 times the rate": 5}.items():
         yield Change(words, {f"{scenario.model}.rate": float(f"{rate * factor:.3g}")})

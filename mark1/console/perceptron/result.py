@@ -1,0 +1,209 @@
+"""The result of a test, or of the whole scenario, as the page shows it to the hall."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from mark1.analysis import evidence
+from mark1.analysis.accuracy import Scorer
+from mark1.analysis.evidence import Evidence, Side
+from mark1.analysis.summing_up import all_waits
+from mark1.arrays import Light
+from mark1.console.panel import Data, packed
+from mark1.console.perceptron.narration import DRIFTS, VERDICTS, drift_of, named
+from mark1.console.perceptron.timeline import Timeline
+from mark1.machine.response import UNDECIDED
+from mark1.results.steps import CARD_NOUNS
+from mark1.scenario.faults import KINDS
+from mark1.simulation.events import Event, Instant
+from mark1.simulation.setup import PerceptronSetup
+from mark1.simulation.tasks.trials import TestTask
+from mark1.wording import capitalised, counted, joined, percent, span
+
+CARDS, CARDS_A_SIDE, BARS = 8, 3, 4  # the most that are shown
+DONE_TO_IT = {"fault": "a fault", "repair": "a repair", "reset": "a reset", "weights": "new weights", "set": "a change"}
+IMPOSSIBLE = {
+    "clash": "Turn the dials to suit some of these cards, and another of them goes wrong. No setting serves them all.",
+    "stops": "To get all of these cards right, the dials would have to turn beyond their end stops.",
+    "silent": "These cards light none of the dials that must vote on them, so no setting can get them right.",
+}
+
+
+class Answered(NamedTuple):
+    light: Light
+    shown: int
+    answer: int
+
+
+def result(timeline: Timeline, step: int) -> Data:
+    """How the machine stood at the end of a step. It quotes a test, and scores any other step on a sample of cards."""
+    setup, task = timeline.setup, timeline.setup.tasks[step]
+    answered, now = _first_cards(timeline, step)
+    if isinstance(task, TestTask):
+        tested = timeline.results[step]
+        deck, share, count, when = task.deck, tested.best_accuracy, tested.count, f"in {setup.step_name(step)}"
+    else:
+        scorer = Scorer(setup, [timeline.measured])
+        light, classes = scorer.cards(timeline.measured, now.conditions)
+        deck, share, count, when = (
+            setup.test_decks[timeline.measured],
+            scorer.scores([now])[0, 0],
+            len(classes),
+            "at the end",
+        )
+        answered = list(map(Answered, light, classes, setup.look(now, light[:CARDS]).class_number))
+
+    verdict, good = timeline.verdict((step + 1, 0)), bool(share >= setup.scenario.probe.good_enough)
+    found = evidence.of_verdict(setup, verdict, now) if verdict else None
+    if not found and not timeline.matched:
+        found = evidence.of_success(setup, deck, now) if share == 1 else None
+        found = found if good else evidence.of_failure(setup, step, deck, now)
+    noun = CARD_NOUNS[deck.kind] if deck.kind == "held-out" else "card"
+    relabelled = " Its answers count under the names that fit them best." * timeline.matched
+    chance = 1 / max(2, len(setup.classes))
+    bars = list(_tests(timeline, step))
+    if not isinstance(task, TestTask):
+        bars.append({"name": "The end", "after": _since_the_last_test(timeline, step + 1), "share": share})
+    return {
+        "step": step,
+        "score": f"{percent(share)} right",
+        "good": good,
+        "about": f"{capitalised(when)}, on {counted(count, noun)}. Guessing would get {percent(chance)}.{relabelled}",
+        "cards": [_card(timeline, each) for each in sorted(answered, key=lambda each: each.shown)],
+        "shownOf": f"{len(answered)} of the {count:,}" if len(answered) < count else f"All {count}",
+        "bars": [
+            bar | {"score": percent(bar["share"]), "good": bool(bar["share"] >= setup.scenario.probe.good_enough)}
+            for bar in [*bars[-BARS:], {"name": "Guessing", "after": "", "share": chance}]
+        ],
+        "evidence": found and _shown(timeline, step, found),
+        "words": _in_words(setup, found)
+        if found
+        else VERDICTS[verdict.word]
+        if verdict and verdict.word
+        else _wear(timeline, step),
+    }
+
+
+def _first_cards(timeline: Timeline, step: int) -> tuple[list[Answered], Instant]:
+    """The first different cards of a test with their answers, and the machine at the end of the step."""
+    task, simulation, answered = timeline.setup.tasks[step], None, []
+
+    def hear(event: Event) -> None:
+        if event.kind == "read":
+            now = event.instant
+            assert now.light is not None and now.shown is not None and now.answer is not None
+            answered.append(Answered(now.light, now.shown, now.answer))
+
+    if isinstance(task, TestTask):
+        simulation = timeline.real_at((step, 0), None)
+        simulation.listener = hear
+        simulation.advance((step, min(CARDS, timeline.results[step].count)))
+    return answered, timeline.real_at((step + 1, 0), simulation).instant(with_card=False)
+
+
+def _card(timeline: Timeline, card: Answered) -> Data:
+    classes = timeline.setup.classes
+    said = (
+        "undecided"
+        if card.answer == UNDECIDED
+        else "no such code"
+        if card.answer < 0
+        else f"said {classes[card.answer]}"
+    )
+    right = None if timeline.matched else bool(card.answer == card.shown)
+    return {"light": packed(card.light, np.uint8), "name": classes[card.shown], "said": said, "right": right}
+
+
+def _tests(timeline: Timeline, step: int) -> Iterator[Data]:
+    """The latest tests up to a step, each with what was done to the machine since the one before."""
+    tests = [number for number, each in enumerate(timeline.results[: step + 1]) if each.is_test]
+    for number in tests[-BARS:]:
+        own = timeline.results[number]
+        name = own.name if own.is_named else "Test"
+        yield {"name": name, "after": _since_the_last_test(timeline, number), "share": own.best_accuracy}
+
+
+def _since_the_last_test(timeline: Timeline, step: int) -> str:
+    done, seconds = list[str](), {"train": 0.0, "wait": 0.0}
+    for each in timeline.results[:step]:
+        if each.is_test:
+            done, seconds = [], dict.fromkeys(seconds, 0.0)
+        elif each.kind in seconds and each.length_s:
+            seconds[each.kind] += each.length_s
+            done.append(each.kind)
+        elif each.kind in DONE_TO_IT:
+            done.append(each.kind)
+    words = DONE_TO_IT | {"train": f"{span(seconds['train'])} of training", "wait": f"{span(seconds['wait'])} alone"}
+    return f"(after {joined([words[kind] for kind in dict.fromkeys(done)][-2:])})" if done else ""
+
+
+def _wear(timeline: Timeline, step: int) -> str:
+    """What befalls this machine besides its training."""
+    tasks = timeline.setup.tasks[: step + 1]
+    ways = dict.fromkeys(way for task in tasks if task.step.wait for way in drift_of(task.conditions.machine))
+    said = f"Left alone, this machine's dials {joined([DRIFTS[way] for way in ways])}." if ways else ""
+    if kinds := [KINDS[kind].noun for kind in dict.fromkeys(each.kind for each in timeline.setup.scenario.faults)]:
+        said += f" Its faults: {joined(kinds)}."
+    return f"{said} {all_waits(timeline.setup, timeline.results[: step + 1], with_first_fall=False)}".strip()
+
+
+def _shown(timeline: Timeline, step: int, found: Evidence) -> Data:
+    """Each side's first cards; and where the dials make the point, how many of its cards light each."""
+    setup, units = timeline.setup, timeline.setup.parts.sets.a_unit[timeline.dials]
+    most = CARDS_A_SIDE * 2 // len(found.sides)
+    labels = [_label(setup, side, most) for side in found.sides]
+    if found.kind == "places":
+        earlier, taught = timeline.results[:step], {each.deck for each in timeline.results[:step] if each.reinforced}
+        scores = [f": {percent(each.accuracy)}" for each in earlier if each.is_test and each.deck in taught]
+        labels = ["".join(["Taught here", *scores[-1:]]), "Tested here"]
+    dials = np.flatnonzero(units == found.a_unit)
+    with_dials = found.kind in ("same dials", "places")
+    return {
+        "sign": {"same dials": "=", "places": "≠"}.get(found.kind, ""),
+        "aUnit": found.a_unit,
+        "dial": int(dials[0]) if len(dials) else None,
+        "sides": [
+            {
+                "label": label,
+                "cards": [
+                    {"light": packed(light, np.uint8), "marked": found.a_unit is not None and bool(fired[found.a_unit])}
+                    for light, fired in zip(side.light[:most], side.firing, strict=False)
+                ],
+                "dials": packed(side.firing.sum(axis=0)[units].clip(0, 255), np.uint8) if with_dials else None,
+            }
+            for label, side in zip(labels, found.sides, strict=True)
+        ],
+    }
+
+
+def _label(setup: PerceptronSetup, side: Side, most: int) -> str:
+    count, names = len(side.classes), np.unique(side.classes)
+    cards = counted(count, f"{named(setup.classes[names[0]])} card" if len(names) == 1 else "card")
+    return cards if count <= most else f"{most} of {cards}"
+
+
+def _in_words(setup: PerceptronSetup, found: Evidence) -> str:
+    """For a pupil."""
+    if found.kind in IMPOSSIBLE:
+        return f"It can never learn this. {IMPOSSIBLE[found.kind]}"
+    one, other = found.sides
+    if found.kind == "places":
+        shared, lit = int((one.firing & other.firing).sum()), int(other.firing.sum())
+        return (
+            f"The same figure in a new place lights other dials: of these {lit:,}, only {shared:,} were lit where it "
+            "was taught. Only lit dials vote, so most of what it learned goes unused."
+        )
+    if found.kind == "same dials":
+        names = [named(setup.classes[side.classes[0]]) for side in found.sides]
+        wiring = setup.scenario.machine.association
+        sees = "one spot" if wiring.wiring == "direct" else "a small part of the card" if wiring.window else ""
+        return (
+            f"It can never learn this. {f'Each dial sees only {sees}. ' * bool(sees)}Taken together, these {names[0]} "
+            f"cards light exactly the same dials as these {names[1]} ones. However the dials are set, both groups get "
+            "the same total vote, so some card is wrong."
+        )
+    return (
+        "Both groups light the same spots, so one dial for each spot could never tell them apart. "
+        f"But an A-unit sees several spots at once. A{found.a_unit} lights only where marked, which breaks the tie."
+    )
