@@ -85,7 +85,7 @@ class Handout:
 HANDOUTS = {
     "scenario": Handout(
         "Scenario",
-        "YAML with your hand actions. It reopens here, and mark1 run takes it to the same weights.",
+        "YAML with your hand actions. It reopens at this moment, and mark1 run takes it too.",
         ".yaml",
         _scenario_file,
     ),

@@ -46,7 +46,7 @@ def follow(session: Session, fragment: str) -> None:
                 note[key] = json.loads(value)
         at = (seeking["step"], seeking["done"]) if seeking else (0, 0)
         session.open(setup, source.with_note(note | {"at": at, "typed": True}) if note else source)
-    if seeking and "event" not in note:  # `at` serves every model, whatever its note calls the moment
+    if seeking and not note.keys() & {"event", "card"}:  # `at` serves every model, whatever its note calls the moment
         session.obey(seeking)
 
 

@@ -143,7 +143,7 @@ def test_a_verdict_is_worked_out_again_after_an_edit():
         do(session, "intervene", name=name)
         do(session, "put_down")
         do(settle(session), "seek", step=9, done=0)
-        verdicts.append(frame(session)["sentence"].partition("Not yet")[2])
+        verdicts.append(session.panel.cursor.verdict().reason)
         assert verdicts[-1] in saved_run(session).summary["notes"][-1]
         do(session, "undo")
     assert all(verdicts) and verdicts[0] != verdicts[1]

@@ -49,9 +49,13 @@ def test_a_saved_demonstration_comes_to_the_same_weights(serve, open_panel, tmp_
     panel.click("Break")
     panel.click("Switch on decay")
     panel.press("t")
-    run = mark1.run(panel.download("Scenario", tmp_path))
-    kinds = [step["kind"] for step in run.summary["steps"]]
-    assert kinds == ["train", "fault", "set", "train"]
+    reopened = open_panel(serve(whole := panel.download("Scenario", tmp_path)))
+    run = mark1.run(whole)
+    assert [step.kind for step in run.steps] == ["train", "fault", "set", "train", "test"]
+    for each in (panel, reopened):
+        each.page.bring_to_front()
+        each.press("End")
+    assert reopened["weights"] == panel["weights"]
     assert single(run.weights[-1]) == panel["weights"]
     replay = open_panel(panel.download("Replay", tmp_path).as_uri(), offline=True)
     replay.press("End")
@@ -68,6 +72,8 @@ def test_the_replay_of_a_stored_run_needs_no_server(open_panel, command, tmp_pat
     panel.press("m")
     assert panel["time"] == run.trials["time_s"][0]
     panel.press("PageDown")
+    assert panel["directions"] and panel["time"] == run.trials["time_s"][0]
+    panel.press("PageDown")
     expect(panel.text("sentence")).to_contain_text("dials for 1 s")
     panel.text("timeline").click()
     panel.answered()
@@ -79,7 +85,7 @@ def test_the_replay_of_a_stored_run_needs_no_server(open_panel, command, tmp_pat
 
 def test_a_clicker_steps_and_the_inspector_does_the_paper_machines_arithmetic(serve, open_panel):
     panel = open_panel(serve("tiny"))
-    panel.press("PageDown", "PageDown", "PageDown")
+    panel.press("PageDown", "PageDown", "PageDown", "PageDown")
     expect(panel.text("sentence")).to_contain_text("dials for 1 s")
     box = panel.text("rack").bounding_box()
     panel.text("rack").click(position={"x": 0.39 * box["width"], "y": box["height"] / 2})
@@ -199,7 +205,7 @@ def test_the_panel_gives_a_dials_own_ledger_a_verdict_and_whole_scores(serve, op
     run = mark1.run("overnight", None, creeping)
     panel.press("End", "i")
     lasted = span(run.summary["steps"][2]["lasted_s"])
-    expect(panel.text("scores")).to_contain_text(f"good enough: 90%fell below {lasted}")
+    expect(panel.text("scores")).to_contain_text(f"good enough: 90%fell below it {lasted}")
     expect(panel.text("learning-words")).to_contain_text(f"It fell below that {lasted} into {run.setup.step_name(2)}.")
     apart = np.abs(run.weights[-1] - run.twin["weights"][-1]).mean()
     expect(panel.text("drift-note")).to_contain_text(f"on average {apart:.2f} from")
@@ -215,8 +221,8 @@ def test_the_panel_gives_a_dials_own_ledger_a_verdict_and_whole_scores(serve, op
     for name in ("forgetting", "projection-area", "worn-machine", "xor-direct"):
         panel.page.keyboard.type(f"o{name}\n")
         panel.until("frame.time === 0")
-        panel.press("i", "End")
+        panel.press("i", "End", "Escape")
         assert panel.page.evaluate(CUT_OFF) == []
     expect(panel.text("scores")).to_contain_text("Impossible")
-    expect(panel.text("sentence")).to_contain_text("More training cannot help.")
+    assert panel["verdict"] == "impossible"
     expect(panel.page.locator(".r-unit small")).to_have_text(["same", "different"])

@@ -230,6 +230,33 @@ def test_each_way_on_from_xors_cycle_learns_the_users_own_points(way):
     assert page.do("undo")["sentence"].startswith("A cycle")
 
 
+def test_the_ways_on_come_as_soon_as_no_line_parts_the_classes():
+    page = Page("and-gate")
+    assert not ways_on(page)
+    page.do("relabel_point", point=0)
+    assert page.frame["position"][1] == 0 and "Add a hidden layer" in ways_on(page)
+    assert ways_on(Page("xor-mlp", {"mlp.hidden": "none"})) == ["Add a hidden layer"]
+
+
+def test_a_unit_of_the_second_layer_shades_the_plane_with_its_own_output():
+    page = Page("xor-mlp", {"mlp.hidden": [3, 2], "mlp.activation": "tanh"})
+    page.end()
+    levels = page.do("choose", point=None, unit=1, layer=2)["shading"]["levels"]
+    (first, first_biases), (second, second_biases), _ = mark1.run(yaml.safe_load(page.session.text())).layers
+    corners = np.array([page.points["low"], np.add(page.points["low"], page.points["span"])])
+    outputs = np.tanh(np.tanh(corners @ first.T + first_biases) @ second.T + second_biases)[:, 1]
+    assert np.array([levels[0], levels[-1]]) / STEPS == pytest.approx((outputs + 1) / 2, abs=0.001)
+    assert page.do("choose", point=None, unit=1, layer=0)["shading"] is None
+
+
+def test_the_diagram_shows_the_weight_that_a_followed_step_has_worked_out():
+    page = Page("xor-mlp")
+    frames = [page.do("step", stride="stage") for _ in range(8)]
+    worked_out = float(lines(frames[6])["weight"].split("= ")[-1].replace("−", "-"))
+    before, *after = (frame["layers"][0][0][frames[6]["followed"]["input"]] for frame in frames[5:])
+    assert after == pytest.approx([worked_out] * 2, abs=1e-4) and abs(before - worked_out) > 1e-4
+
+
 def test_longer_training_is_offered_only_where_it_can_help():
     def offered(scenario, overrides):
         page = Page(scenario, overrides)
@@ -409,6 +436,13 @@ def test_a_table_opens_as_a_network_that_names_a_tapped_example_and_is_saved_wit
     assert page.do("undo")["weights"] == "w = (0, 0), b = 0"
     open_table(page, FLOWERS, settings="only: [a, b], hold_out: 25%")
     assert page.parts["layout"]["model"] == "neuron" and len(page.points["held"]) == 2
+
+
+def test_a_table_that_is_read_another_way_keeps_the_networks_settings():
+    open_table(page := Page("xor-mlp"), FLOWERS)
+    page.do("set", key="hidden", value="8,8")
+    open_table(page, FLOWERS, settings="hold_out: 25%")
+    assert page.parts["settings"]["hidden"] == [8, 8] and len(page.points["held"]) == 3
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,7 @@ figure: cards
 | Press | The panel says |
 |---|---|
 | `E` `E` | Card T lights 5 spots |
-| `E` | now it says T |
+| `E` `E` | now it says T |
 
 ## A film
 

@@ -184,7 +184,7 @@ def test_the_outline_in_the_docs_builds(tmp_path):
     (outline := tmp_path / "mine.md").write_text(manual.split("~~~")[1].removeprefix("markdown"), "utf-8")
     slides = build(outline, tmp_path / "mine", update=True)[0].slides
     assert unstyled(slides[2].title) == f"It got {percent(mark1.run('e-vs-x').summary_row()['accuracy'])} right"
-    assert slides[3].cues == [["E", "E"], ["E"]]
+    assert slides[3].cues == [["E", "E"], ["E", "E"]]
 
 
 def test_a_folder_is_updated_only_from_its_own_outline(home):

@@ -132,3 +132,15 @@ def test_the_trampoline_that_crashes_ios_is_not_used_in_webkit(browser, page_fil
         page.goto(page_file.as_uri())
         expect(page.locator("body")).to_have_attribute("data-link", "ready", timeout=120_000)
         assert ("trampoline_call" in page.workers[0].evaluate("exported")) == used
+
+
+def test_why_runs_in_the_page_and_gives_the_desktops_results(panel):
+    panel.page.evaluate(OPEN, "new-positions")
+    panel.press("End")
+    panel.until("frame.result")
+    panel.click("Why?")
+    panel.until("frame.why?.answer")
+    best = mark1.why("new-positions", jobs=1).rows[0]
+    change, result = panel["why"]["changes"][0].lower().split(": ")
+    assert change == best["change"] and float(result.rstrip("%")) == pytest.approx(100 * best["result"], abs=0.5)
+    assert panel.page.evaluate("frames_drawn.filter((frame) => frame.why).length") > 5

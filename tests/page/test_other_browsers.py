@@ -21,6 +21,7 @@ def test_it_trains_draws_teaches_breaks_rewinds_and_downloads(page_file, window,
     window.says("task is to tell")
     window.keys(webdriver.Keys.END)
     window.says("In the test it was")
+    window.keys(webdriver.Keys.ESCAPE)
     window.draw()
     window.keys("1k")
     window.choose("Jolt")

@@ -122,7 +122,7 @@ function drawGoodEnough({ pen, x, y }) {
   const falls = fallsUpTo(frame.position);
   for (const { position } of falls) ring(pen, x(position), level, 0.3 * unit, colour.wrong, 0.12 * unit);
   const last = falls.length > 1 ? `${falls.length} times, last ` : "";
-  const fell = falls.length ? [span("wrong fall", `fell below ${last}${falls.at(-1).when}`)] : [];
+  const fell = falls.length ? [span("wrong fall", `fell below it ${last}${falls.at(-1).when}`)] : [];
   return [span("wrong good-enough", `good enough: ${percent(layout.goodEnough)}`), ...fell];
 }
 

@@ -105,7 +105,11 @@ function readNoise(total, weights, sampled) {
 function rUnit(unit) {
   const { layout, frame } = state;
   if (!frame.sums)
-    return [row(`It takes the ${layout.compared} of its firing A-units' weights.`), row("No card has been read."), meaning(unit)];
+    return [
+      row(`It takes the ${layout.compared} of its firing A-units' weights.`),
+      row("No card has been read."),
+      meaning(unit),
+    ];
   const fired = (dial) => frame.dials[dial] & (FIRING | SILENCED);
   const terms = [...frame.weights].filter((_, dial) => layout.rUnit[dial] === unit && fired(dial));
   terms.sort((one, other) => Math.abs(other) - Math.abs(one));

@@ -149,7 +149,7 @@ def _trial(cursor: Cursor, event: Event) -> str:
     if task.step.show and task.step.show.teach is not None and cursor.panel_beat_over:
         return f"The machine {says(now, classes)} already, so there is nothing to correct."
     if now.response is not None:
-        return f"The largest comes on by itself, and puts out its rivals' dials. The machine {_judged(cursor, now)}."
+        return f"The largest wins the race, and silences its rivals' dials. The machine {_judged(cursor, now)}."
     return f"{subject} {_effect(now)}. The machine {_judged(cursor, now)}."
 
 
@@ -182,7 +182,7 @@ def _press(cursor: Cursor, now: Instant, task: Task) -> str:
     if rule == "reward":
         return f"{verdict} The teacher says only “{'right' if agrees else 'wrong'}”, and {turning}."
     if now.response is not None:
-        return f"{verdict} The teacher forces {aim} on, which puts out its rivals' dials, and {turning}."
+        return f"{verdict} The teacher forces {aim} on, which silences its rivals' dials, and {turning}."
     return f"{verdict} The teacher holds the button{' all the same' if agrees else ''}, and {turning} toward {aim}."
 
 

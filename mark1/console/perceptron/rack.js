@@ -50,7 +50,9 @@ export function dialGrid() {
     ];
   }
   const roomy = pitch > 3.5 * rem(); // then each dial has its name and weight written by it
-  const corners = sizes.flatMap((size, band) => Array.from({ length: Math.ceil(size / MODULE) }, (_, n) => corner(band, n)));
+  const corners = sizes.flatMap((size, band) =>
+    Array.from({ length: Math.ceil(size / MODULE) }, (_, n) => corner(band, n)),
+  );
   const headings = heading ? sizes.map((_, band) => band * (height + heading) + 0.58 * heading) : [];
   return { pitch, roomy, radius: pitch * (roomy ? 0.29 : 0.38), corners, headings, stepX, stepY, centre };
 }
@@ -62,9 +64,9 @@ function bandWords(unit) {
   const [name] = layout.matched ? [] : classesWith(unit, "1");
   const news = [
     rising && `${layout.compared} rising`,
-    own === unit && "came on by itself",
-    frame.response === unit && own !== unit && frame.directions && "forced on",
-    turned?.[unit] && `lit dials ${frame.directions ? "turning" : "turned"} ${turned[unit] > 0 ? "up" : "down"}`,
+    own === unit && (frame.directions && frame.response !== unit ? "won, but is overruled" : "won the race"),
+    frame.response === unit && own !== unit && frame.directions && "forced on by the teacher",
+    turned?.[unit] && `${frame.directions ? "turning" : "turned"} ${turned[unit] > 0 ? "up" : "down"}`,
   ].filter(Boolean);
   return [`Dials of ${name ?? `R${unit}`}`, news.join("; ")];
 }

@@ -24,14 +24,14 @@ export const classesWith = (rUnit, digit) =>
 
 /** A lone R-unit has its classes written under its lamps, and one that serves one class has that class's name. */
 export function buildResponse() {
-  const { classes, codes, oneHot, matched } = state.layout;
+  const { classes, codes, oneHot, matched, largest } = state.layout;
   const single = codes[0].length === 1;
   const rows = [...codes[0]].map((_, rUnit) => {
     const [zero, one] = [classesWith(rUnit, "0"), classesWith(rUnit, "1")].map((names) => names.join(", "));
     const parts = [
-      make("i", { className: "zero", title: zero }, "0"),
+      make("i", { className: "zero", title: zero, hidden: largest }, "0"), // where one wins, the rest are merely off
       make("canvas", { title: "Click a meter to inspect it" }),
-      make("i", { className: "one", title: one }, "1"),
+      make("i", { className: "one", title: one }, largest ? "" : "1"),
       ...(single && !matched ? [zero, one].map((name) => make("small", {}, name)) : []),
     ];
     for (const part of parts) part.setAttribute("aria-hidden", "true");

@@ -46,7 +46,8 @@ export function drawResult() {
   $("result").hidden = !open;
   $("cabinets").classList.toggle("covered", open);
   buttonOf("result").hidden = !result || open;
-  if (result && drawnWhy !== (drawnWhy = JSON.stringify(why))) explain(result, why);
+  if (result && drawnWhy !== JSON.stringify(why)) explain(result, why);
+  drawnWhy = JSON.stringify(why);
 }
 
 function build({ score, good, about, cards, shownOf, bars, evidence }) {
@@ -54,7 +55,7 @@ function build({ score, good, about, cards, shownOf, bars, evidence }) {
   $("score").className = good ? "right" : "wrong";
   write($("scored-on"), about);
   write($("shown-of"), `${shownOf} cards, and its answers`);
-  $("answers").replaceChildren(...cards.map(answered));
+  $("result-cards").replaceChildren(...cards.map(answered));
   $("evidence").replaceChildren(...(evidence ? sides(evidence) : bars.flatMap(bar)));
   $("evidence").className = evidence ? "sides" : "bars";
 }
@@ -83,7 +84,8 @@ function sides({ sides, sign, aUnit }) {
       make("figure", {}, picture(light, marked), ...(marked ? [make("figcaption", {}, `A${aUnit} lit`)] : [])),
     );
     const rack = dials ? [make("figure", {}, litDials(bytes(dials)), make("figcaption", {}, "dials lit"))] : [];
-    const row = place ? [...rack, ...pictures] : [...pictures, ...rack]; // the dials of both sides face each other
+    const arrow = dials ? [span("arrow", place ? "←" : "→")] : [];
+    const row = place ? [...rack, ...arrow, ...pictures] : [...pictures, ...arrow, ...rack]; // the dials of both sides face each other
     return make("div", {}, make("b", {}, label), make("div", {}, ...row));
   };
   const [first, ...others] = sides.map(side);

@@ -1,6 +1,7 @@
 """The result of a test, or of the whole scenario, as the page shows it to the hall."""
 
 from collections.abc import Iterator
+from itertools import dropwhile
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +23,9 @@ from mark1.simulation.tasks.trials import TestTask
 from mark1.wording import capitalised, counted, joined, percent, span
 
 CARDS, CARDS_A_SIDE, BARS = 8, 3, 4  # the most that are shown
+LETTERS = 90  # that fit under the row of cards
 DONE_TO_IT = {"fault": "a fault", "repair": "a repair", "reset": "a reset", "weights": "new weights", "set": "a change"}
+DIALS = "Its memory is dials, and those that a card lights vote on the answer."
 IMPOSSIBLE = {
     "clash": "Turn the dials to suit some of these cards, and another of them goes wrong. No setting serves them all.",
     "stops": "To get all of these cards right, the dials would have to turn beyond their end stops.",
@@ -39,7 +42,8 @@ class Answered(NamedTuple):
 def result(timeline: Timeline, step: int) -> Data:
     """How the machine stood at the end of a step. It quotes a test, and scores any other step on a sample of cards."""
     setup, task = timeline.setup, timeline.setup.tasks[step]
-    answered, now = _first_cards(timeline, step)
+    most = min(CARDS, max(3, LETTERS // (len("✓ said ") + max(map(len, setup.classes)))))
+    answered, now = _first_cards(timeline, step, most)
     if isinstance(task, TestTask):
         tested = timeline.results[step]
         deck, share, count, when = task.deck, tested.best_accuracy, tested.count, f"in {setup.step_name(step)}"
@@ -52,7 +56,7 @@ def result(timeline: Timeline, step: int) -> Data:
             len(classes),
             "at the end",
         )
-        answered = list(map(Answered, light, classes, setup.look(now, light[:CARDS]).class_number))
+        answered = list(map(Answered, light, classes, setup.look(now, light[:most]).class_number))
 
     verdict, good = timeline.verdict((step + 1, 0)), bool(share >= setup.scenario.probe.good_enough)
     found = evidence.of_verdict(setup, verdict, now) if verdict else None
@@ -65,11 +69,12 @@ def result(timeline: Timeline, step: int) -> Data:
     bars = list(_tests(timeline, step))
     if not isinstance(task, TestTask):
         bars.append({"name": "The end", "after": _since_the_last_test(timeline, step + 1), "share": share})
+    beside = _setback(timeline, step) * good or f"Guessing would get {percent(chance)}."
     return {
         "step": step,
         "score": f"{percent(share)} right",
         "good": good,
-        "about": f"{capitalised(when)}, on {counted(count, noun)}. Guessing would get {percent(chance)}.{relabelled}",
+        "about": f"{capitalised(when)}, on {counted(count, noun)}. {beside}{relabelled}",
         "cards": [_card(timeline, each) for each in sorted(answered, key=lambda each: each.shown)],
         "shownOf": f"{len(answered)} of the {count:,}" if len(answered) < count else f"All {count}",
         "bars": [
@@ -85,7 +90,7 @@ def result(timeline: Timeline, step: int) -> Data:
     }
 
 
-def _first_cards(timeline: Timeline, step: int) -> tuple[list[Answered], Instant]:
+def _first_cards(timeline: Timeline, step: int, most: int) -> tuple[list[Answered], Instant]:
     """The first different cards of a test with their answers, and the machine at the end of the step."""
     task, simulation, answered = timeline.setup.tasks[step], None, []
 
@@ -98,19 +103,15 @@ def _first_cards(timeline: Timeline, step: int) -> tuple[list[Answered], Instant
     if isinstance(task, TestTask):
         simulation = timeline.real_at((step, 0), None)
         simulation.listener = hear
-        simulation.advance((step, min(CARDS, timeline.results[step].count)))
+        simulation.advance((step, min(most, timeline.results[step].count)))
     return answered, timeline.real_at((step + 1, 0), simulation).instant(with_card=False)
 
 
 def _card(timeline: Timeline, card: Answered) -> Data:
     classes = timeline.setup.classes
-    said = (
-        "undecided"
-        if card.answer == UNDECIDED
-        else "no such code"
-        if card.answer < 0
-        else f"said {classes[card.answer]}"
-    )
+    said = "undecided" if card.answer == UNDECIDED else "no such code"
+    if card.answer >= 0:  # a bare letter would be taken for a second mark
+        said = f"said “{name}”" if len(name := classes[card.answer]) == 1 else f"said {name}"
     right = None if timeline.matched else bool(card.answer == card.shown)
     return {"light": packed(card.light, np.uint8), "name": classes[card.shown], "said": said, "right": right}
 
@@ -122,6 +123,14 @@ def _tests(timeline: Timeline, step: int) -> Iterator[Data]:
         own = timeline.results[number]
         name = own.name if own.is_named else "Test"
         yield {"name": name, "after": _since_the_last_test(timeline, number), "share": own.best_accuracy}
+
+
+def _setback(timeline: Timeline, step: int) -> str:
+    """The worst of the earlier tests, if the machine had been good enough before it and was not then."""
+    level, tests = timeline.setup.scenario.probe.good_enough, list(_tests(timeline, step))
+    since_good = list(dropwhile(lambda test: test["share"] < level, tests))
+    worst = min(since_good, key=lambda test: test["share"], default=None)
+    return f"Before that, it had fallen to {percent(worst['share'])}." if worst and worst["share"] < level else ""
 
 
 def _since_the_last_test(timeline: Timeline, step: int) -> str:
@@ -142,7 +151,11 @@ def _wear(timeline: Timeline, step: int) -> str:
     """What befalls this machine besides its training."""
     tasks = timeline.setup.tasks[: step + 1]
     ways = dict.fromkeys(way for task in tasks if task.step.wait for way in drift_of(task.conditions.machine))
-    said = f"Left alone, this machine's dials {joined([DRIFTS[way] for way in ways])}." if ways else ""
+    said = (
+        f"Its memory is the settings of its dials. Left alone, they {joined([DRIFTS[way] for way in ways])}."
+        if ways
+        else ""
+    )
     if kinds := [KINDS[kind].noun for kind in dict.fromkeys(each.kind for each in timeline.setup.scenario.faults)]:
         said += f" Its faults: {joined(kinds)}."
     return f"{said} {all_waits(timeline.setup, timeline.results[: step + 1], with_first_fall=False)}".strip()
@@ -155,7 +168,7 @@ def _shown(timeline: Timeline, step: int, found: Evidence) -> Data:
     labels = [_label(setup, side, most) for side in found.sides]
     if found.kind == "places":
         earlier, taught = timeline.results[:step], {each.deck for each in timeline.results[:step] if each.reinforced}
-        scores = [f": {percent(each.accuracy)}" for each in earlier if each.is_test and each.deck in taught]
+        scores = [f": {percent(each.accuracy)} right" for each in earlier if each.is_test and each.deck in taught]
         labels = ["".join(["Taught here", *scores[-1:]]), "Tested here"]
     dials = np.flatnonzero(units == found.a_unit)
     with_dials = found.kind in ("same dials", "places")
@@ -186,22 +199,22 @@ def _label(setup: PerceptronSetup, side: Side, most: int) -> str:
 def _in_words(setup: PerceptronSetup, found: Evidence) -> str:
     """For a pupil."""
     if found.kind in IMPOSSIBLE:
-        return f"It can never learn this. {IMPOSSIBLE[found.kind]}"
+        return f"{DIALS} {IMPOSSIBLE[found.kind]}"
     one, other = found.sides
     if found.kind == "places":
         shared, lit = int((one.firing & other.firing).sum()), int(other.firing.sum())
         return (
-            f"The same figure in a new place lights other dials: of these {lit:,}, only {shared:,} were lit where it "
-            "was taught. Only lit dials vote, so most of what it learned goes unused."
+            f"{DIALS} Moved, the same figure lights other dials: only {shared:,} of its {lit:,} were lit where it "
+            "was taught. So most of what it learned goes unused."
         )
     if found.kind == "same dials":
         names = [named(setup.classes[side.classes[0]]) for side in found.sides]
         wiring = setup.scenario.machine.association
         sees = "one spot" if wiring.wiring == "direct" else "a small part of the card" if wiring.window else ""
         return (
-            f"It can never learn this. {f'Each dial sees only {sees}. ' * bool(sees)}Taken together, these {names[0]} "
-            f"cards light exactly the same dials as these {names[1]} ones. However the dials are set, both groups get "
-            "the same total vote, so some card is wrong."
+            f"{DIALS} {f'Each sees only {sees}. ' * bool(sees)}Added up, these {names[0]} cards light the same dials "
+            f"as these {names[1]} ones. However the dials are set, both groups get the same total vote, so it can "
+            "never get them all right."
         )
     return (
         "Both groups light the same spots, so one dial for each spot could never tell them apart. "

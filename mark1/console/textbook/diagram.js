@@ -21,7 +21,9 @@ const [LETTER, BESIDE, ROOMY] = [0.55, 2, 0.95];
 /** @type {(unit: number) => string} */
 export const unitColour = (unit) => `hsl(${(150 + 137.5 * unit) % 360} 70% 72%)`;
 
-export const shownUnit = () => Math.min(hand.unit, (state.frame.layers?.[0].length ?? 1) - 1);
+/** The layer of the unit in view, counted from 1. */
+export const shownLayer = () => Math.max(1, Math.min(hand.layer, (state.frame.layers?.length ?? 1) - 1));
+export const shownUnit = () => Math.min(hand.unit, (state.frame.layers?.[shownLayer() - 1].length ?? 1) - 1);
 
 /**
  * The pixel of each unit that is drawn, by layer, with the inputs first.
@@ -43,11 +45,15 @@ function positions({ clientWidth: width, clientHeight: height }) {
 
 export function listenToDiagram() {
   $("tb-diagram").onclick = (event) => {
-    const units = positions($("tb-diagram"))
-      .slice(1)
-      .filter((layer) => layer.length > 1)
-      .flatMap((layer) => layer.map((pixel, unit) => [distance(pixel, pointer(event)), unit]));
-    if (units.length) choose(hand.chosen, units.sort((one, other) => one[0] - other[0])[0][1]);
+    const layers = positions($("tb-diagram"));
+    const units = layers.flatMap((pixels, layer) =>
+      pixels.map((pixel, unit) => ({ away: distance(pixel, pointer(event)), unit, layer })),
+    );
+    const [nearest] = units.filter(({ layer }) => layer).sort((one, other) => one.away - other.away);
+    if (!nearest) return;
+    const { unit, layer } = nearest;
+    const shades = layer < layers.length - 1 && !(layer === hand.layer && unit === hand.unit);
+    choose(hand.chosen, layers[layer].length > 1 ? unit : hand.unit, shades ? layer : 0);
   };
 }
 
@@ -60,11 +66,11 @@ export function drawDiagram() {
   const hiddenFromView = sizes.reduce((total, size, layer) => total + size - at[layer].length, 0);
   const note = hiddenFromView
     ? `${count(hiddenFromView)} units are not drawn`
-    : "orange +, blue −; biases in the units";
-  write($("tb-diagram-note"), scaled ? "weights for the scaled inputs" : followed ? "" : note);
+    : `orange +, blue −; ${scaled ? "for the scaled inputs" : "biases in the units"}`;
+  write($("tb-diagram-note"), note);
 
   // The unit in view is the chosen one, or that of the stage.
-  const [layer, unit] = followed ? (followed.unit ?? [-1, 0]) : [1, shownUnit()];
+  const [layer, unit] = followed ? (followed.unit ?? [-1, 0]) : [shownLayer(), shownUnit()];
   drawWires(pen, wiresOf(at, layer, unit));
   pen.font = font(0.9 * rem(), 600);
   at.forEach((pixels, number) => {

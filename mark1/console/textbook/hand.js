@@ -32,6 +32,8 @@ const EMPTY_HAND = {
   penDown: false,
   /** The hidden unit whose numbers are shown. */
   unit: 0,
+  /** The hidden layer, counted from 1, whose unit shades the plane; or 0 for none. */
+  layer: 0,
 };
 export const hand = { ...EMPTY_HAND };
 
@@ -47,9 +49,9 @@ export const chosenPoint = () =>
   typeof hand.chosen === "number" && hand.chosen < points().places.length / 2 ? hand.chosen : null;
 
 /** @param {typeof hand.chosen} chosen */
-export function choose(chosen, unit = hand.unit) {
-  Object.assign(hand, { chosen, unit });
-  if (state.live) send({ do: "choose", point: chosenPoint(), unit });
+export function choose(chosen, unit = hand.unit, layer = hand.layer) {
+  Object.assign(hand, { chosen, unit, layer });
+  if (state.live) send({ do: "choose", point: chosenPoint(), unit, layer });
   state.redraw();
 }
 
@@ -59,8 +61,9 @@ let [lastChoice, lastWords] = ["", ""];
 export function adoptChoice() {
   const { choice, chosen = "", moving } = state.frame;
   if (!state.live || document.body.dataset.link !== "ready") return;
+  const [point, unit, layer] = choice;
   if (String(choice) !== lastChoice)
-    Object.assign(hand, { chosen: choice[0] ?? (hand.chosen === "line" ? "line" : null), unit: choice[1] });
+    Object.assign(hand, { chosen: point ?? (hand.chosen === "line" ? "line" : null), unit, layer });
   if (chosen && chosen !== lastWords && !moving && document.activeElement === $("tb-plane")) announce(chosen);
   [lastChoice, lastWords] = [String(choice), chosen];
 }
@@ -92,7 +95,7 @@ export function tryLine() {
 
 export function letGo() {
   Object.assign(hand, { cursor: MIDDLE, penDown: false });
-  choose(null);
+  choose(null, hand.unit, 0);
   $("tb-plane").blur();
 }
 
@@ -177,13 +180,13 @@ function grasp(pressed, square, byTouch = false) {
   const slack = (byTouch ? 0.9 : 0.3) * rem();
   const { line } = state.frame;
   const held = isLine(line) ? handle() : null;
-  if (held && away(moved(held.foot, held.normal, ARROW)) < slack + 0.5 * rem())
-    return { what: "line", drag: turning(held.foot, 0) };
-
   const places = unpacked(state.frame.places ?? points().places);
   const point = places.reduce((best, place, n) => (away(place) < away(places[best]) ? n : best), 0);
   const onPoint = places.length && away(places[point]) < slack + pointRadius(square, places.length);
-  if (points().drawable) return { what: "curve", point: onPoint ? point : null, drag: stroke(pressed) };
+  const tapped = onPoint ? point : null; // a tap chooses a point, whatever a drag from there would move
+  if (held && away(moved(held.foot, held.normal, ARROW)) < slack + 0.5 * rem())
+    return { what: "line", point: tapped, drag: turning(held.foot, 0) };
+  if (points().drawable) return { what: "curve", point: tapped, drag: stroke(pressed) };
   if (onPoint)
     return { what: "point", point, drag: points().editable ? moving(point, between(pressed, places[point])) : null };
 
@@ -272,7 +275,7 @@ export function listenToPlane() {
       const [across, down] = between(press.from, pointer(event)).map(Math.abs);
       if (Math.hypot(across, down) < TAP) return;
       if (press.mayScroll && down > across) return drop();
-      if (press.what === "curve") press.point = null;
+      if (press.what !== "point") press.point = null;
       takeHold();
     }
     press.drag?.(placeOf(event), press.dragged);

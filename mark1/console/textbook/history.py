@@ -16,10 +16,11 @@ class Choice(NamedTuple):
 
     point: NonNegativeInt | None = None  # among those that are drawn
     unit: NonNegativeInt = 0  # of each layer of a network
+    layer: NonNegativeInt = 0  # the hidden layer, counted from 1, whose unit shades the plane; or 0 for none
 
     def among(self, points: int) -> "Choice":
         """The same choice without its point, if there are no longer so many."""
-        return self if self.point is not None and self.point < points else Choice(None, self.unit)
+        return self if self.point is not None and self.point < points else self._replace(point=None)
 
 
 NOTHING_CHOSEN = Choice()
@@ -75,8 +76,8 @@ class History:
         """What the page shows of the training as a whole."""
         return None
 
-    def ways_on(self) -> list[tuple[str, Data]]:
-        """What may help once training has ended without success: a label and an action for each."""
+    def ways_on(self, at_end: bool) -> list[tuple[str, Data]]:
+        """What may help, once training has failed or is bound to: a label and an action for each."""
         return []
 
     def limit_to_stop(self, moment: float) -> int | None:

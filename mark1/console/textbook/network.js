@@ -8,7 +8,7 @@ import { colour, disc, font, label, line, segment } from "../web/paint.js";
 import { state } from "../web/state.js";
 import { count } from "../web/words.js";
 import { hiddenLayerInWords, lossInWords, networkInWords, planeInWords } from "./descriptions.js";
-import { drawDiagram, listenToDiagram, shownUnit, unitColour } from "./diagram.js";
+import { drawDiagram, listenToDiagram, shownLayer, shownUnit, unitColour } from "./diagram.js";
 import { choose, hand, key } from "./hand.js";
 import { BY_HAND, buildShared, drawExamples, mountShared, offerSetting, speedsOf, writeShared } from "./shared.js";
 import {
@@ -30,10 +30,14 @@ const RATES = ["none", 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 100];
 const HIDDEN = ["none", 1, 2, 3, 4, 6, 8, 12, 16, "4,2", "4,4", "8,8", "8,8,2"];
 const METHODS = { auto: "usual method", "gradient-descent": "gradient descent", adam: "Adam" };
 
+/** Go through the hidden units, layer by layer, and then to none. */
 function chooseNextUnit({ shiftKey }) {
-  const units = Math.max(1, ...(state.frame.layers ?? []).map((layer) => layer.length));
-  choose(hand.chosen, (Math.min(hand.unit, units - 1) + (shiftKey ? units - 1 : 1)) % units);
-  announce(`Unit ${hand.unit + 1} of each layer.`);
+  const hidden = (state.frame.layers ?? []).slice(0, -1);
+  const stops = [[0, 0], ...hidden.flatMap((units, layer) => units.map((_, unit) => [unit, layer + 1]))];
+  const now = stops.findIndex(([unit, layer]) => unit === hand.unit && layer === hand.layer);
+  const [unit, layer] = stops.at((Math.max(0, now) + (shiftKey ? -1 : 1)) % stops.length);
+  choose(hand.chosen, unit, layer);
+  announce(layer ? `Unit ${unit + 1} of hidden layer ${layer}.` : "No unit is chosen.");
 }
 
 /** Go to the next stage. At the end that is the first of the last step, and a replay holds only the first step. */
@@ -69,7 +73,7 @@ export const panel = {
       mistake: {},
     },
     "By hand": BY_HAND,
-    Looking: { unit: { keys: ["h"], says: "Choose the next unit of each layer", run: chooseNextUnit } },
+    Looking: { unit: { keys: ["h"], says: "Choose the next hidden unit", run: chooseNextUnit } },
   },
   key,
   mount() {
@@ -113,10 +117,10 @@ const graph = ({ pixel }, heights, lift = 0, shrink = 1) =>
 /** @param {Square} square */
 function drawPlane(square) {
   const { frame, parts } = state;
-  if (frame.regions) drawRegions(square, frame.regions);
+  if (frame.regions) drawRegions(square, frame.regions, true, frame.shading?.levels);
   drawAxes(square, parts.points);
   frame.lines?.forEach((own, unit) => {
-    drawLine(square, own, unitColour(unit), unit === shownUnit() ? 0.16 : 0.08, [0.45, 0.3]);
+    drawLine(square, own, unitColour(unit), unit === shownUnit() && shownLayer() === 1 ? 0.16 : 0.08, [0.45, 0.3]);
   });
   if (frame.places) {
     const { low, span } = parts.points;

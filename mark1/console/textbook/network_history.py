@@ -101,11 +101,11 @@ class NetworkHistory(History):
         strides = range(0, self.length, LONG_STRIDE * math.ceil(self.length / LONG_STRIDE / FILMED))
         return sorted({*stages, *passes, *strides})
 
-    def ways_on(self) -> list[tuple[str, Data]]:
-        if self.ended_by != "limit" or self.demonstration.warning:
-            return []
+    def ways_on(self, at_end: bool) -> list[tuple[str, Data]]:
         if self._needs_layer:
             return [("Add a hidden layer", {"do": "set", "key": "hidden", "value": "4"})]
+        if not at_end or self.ended_by != "limit" or self.demonstration.warning:
+            return []
         stuck = self._got_worse or (self.settings.activation == "step" and self.trainer.examples.classes)
         return [] if stuck or self.trainer.limit == PASSES else [("Train for longer", {"do": "train_longer"})]
 
@@ -149,12 +149,13 @@ class NetworkHistory(History):
         snapshot = self._snapshot(moment)
         network = self.trainer.in_own_units(snapshot.parameters)
         signals = network.forward(self.demonstration.drawn.inputs)
-        frame = self._classes(network) if self.demonstration.examples.classes else self._fit(network, signals)
+        frame = self._classes(network, choice) if self.demonstration.examples.classes else self._fit(network, signals)
         frame |= {
             "where": f"After {counted(snapshot.passes, 'pass')}" if snapshot.passes else "Before the first pass",
             "loss": words.number(snapshot.loss, 3),
             "sizes": network.sizes,
-            "layers": _drawn_layers(network),
+            "layers": _drawn_layers(self.trainer.working.with_parameters(snapshot.parameters)),
+            "scaled": self.trainer.scaled.standard,
             "working": self._method(),
             "sentence": self._sentence(moment, frame["scores"][0]),
         }
@@ -190,8 +191,9 @@ class NetworkHistory(History):
             point = np.array([point[0] if demonstration.is_curve else output, examples.targets[step.row]])
         return step.stage(stage) | {
             "where": f"Pass {snapshot.passes + 1:,}, stage {stage} of {self._stages}",
-            "layers": _drawn_layers(step.network),
-            "scaled": self.trainer.scaled.standard,
+            "layers": _drawn_layers(
+                step.network.with_parameters(snapshot.parameters + step.change * (stage == self._stages))
+            ),
             "example": in_steps(demonstration.window.places(point)),
         }
 
@@ -200,20 +202,35 @@ class NetworkHistory(History):
         answers: Array = np.append(self.demonstration.present, -1)[network.answers(inputs)]
         return answers
 
-    def _classes(self, network: Network) -> Data:
+    def _classes(self, network: Network, choice: Choice) -> Data:
         demonstration, window = self.demonstration, self.demonstration.window
         # With its first layer cut by the plane, the network takes places in the window as its inputs.
         first = np.vstack(network.layers[0])
         lines = window.lines(first)
         parameters = np.concatenate([lines.ravel(), network.parameters[first.size :]])
-        totals = Network((2, *network.sizes[1:]), network.hidden, network.output, parameters).sums(window.grid(CELLS))
+        on_plane = Network((2, *network.sizes[1:]), network.hidden, network.output, parameters)
+        _, *hidden, totals = on_plane.forward(window.grid(CELLS))
         given = demonstration.present[class_scores(totals.round(9)).argmax(axis=1)]
         right = self._answers(network, demonstration.drawn.inputs) == demonstration.drawn.targets
         return {
             "regions": regions(given, network.confidence(totals)),
+            "shading": self._shading(hidden, choice) if 0 < choice.layer <= len(hidden) else None,
             "lines": [window.line(unit) for unit in first.T[:DRAWN_UNITS]] if self.settings.hidden else [],
             "wrong": np.flatnonzero(~right).tolist(),
             "scores": words.accuracies(right, demonstration.drawn_held),
+        }
+
+    def _shading(self, hidden: list[Array], choice: Choice) -> Data:
+        """The chosen unit's output all over the plane, from the least that its kind of unit can give."""
+        layer = np.nan_to_num(hidden[choice.layer - 1], posinf=0)
+        unit = min(choice.unit, layer.shape[1] - 1)
+        low = -1.0 if self.settings.activation == "tanh" else 0.0
+        high = float(layer[:, unit].max() or 1) if self.settings.activation == "relu" else 1.0
+        where = f" of layer {choice.layer}" * (len(hidden) > 1)
+        return {
+            "levels": in_steps((layer[:, unit] - low) / (high - low)),
+            "words": f"Shaded: the output of hidden unit {unit + 1}{where}, from {words.number(low)} (dark) to "
+            f"{words.number(high, 2)} (bright). Tap the unit again for the answer.",
         }
 
     def _inside(self, network: Network, outputs: Floats) -> Data:

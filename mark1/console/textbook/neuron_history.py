@@ -87,12 +87,12 @@ class NeuronHistory(History):
         examples = range(self.length if self.length <= FILMED else FILMED // 10)
         return sorted({*examples, *thinned(updates, FILMED), *ends, self.length})
 
-    def ways_on(self) -> list[tuple[str, Data]]:
+    def ways_on(self, at_end: bool) -> list[tuple[str, Data]]:
         settings, inputs = self.settings, len(self.demonstration.examples.columns)
         if self.ended_by == "converged" or self.demonstration.warning:
             return []
         if self.geometry.separable:
-            return [("Train for longer", {"do": "train_longer"})] if settings.passes < PASSES else []
+            return [("Train for longer", {"do": "train_longer"})] if at_end and settings.passes < PASSES else []
         ways: list[tuple[str, Data]] = []
         if not settings.bias:
             ways.append(("Add a bias", {"do": "set", "key": "bias", "value": "true"}))

@@ -32,7 +32,11 @@ def open_table(
     with TemporaryDirectory() as scratch:
         path = Path(scratch, file_name(given.stem) + "." + file_name(given.suffix[1:]))
         path.write_bytes(unpacked(data))
-        text, notes = table_text(path, settings, session.view()["layout"]["model"] == "neuron")
+        model, kept = session.view()["layout"]["model"], {}
+        if model != "mark1" and session.panel.name == path.stem:  # the same table, read another way
+            own = session.panel.demonstration.scenario.written().get(model, {})
+            kept[model] = {key: value for key, value in own.items() if key != "start"}
+        text, notes = table_text(path, settings, model == "neuron", kept)
     session.open_text(text, path.stem)
     if notes:
         session.panel.say(" ".join([*notes, "Under Data, you can read the table another way."]))

@@ -143,7 +143,7 @@ class TextbookPanel(Panel):
             "racing": catching_up or (self._playing and SPEEDS[self._speed] >= RACING),
             "speed": self._speed,
             "atEnd": self._at_end,
-            "waysOn": history.ways_on() if self._at_end else [],
+            "waysOn": history.ways_on(self._at_end),
             "choice": self._choice,
         }
         return {
@@ -200,9 +200,9 @@ class TextbookPanel(Panel):
         self._stop_at(math.inf if step else self.history.moment_near(done))
 
     @action
-    def choose(self, point: Number | None, unit: Number) -> None:
+    def choose(self, point: Number | None, unit: Number, layer: Number = 0) -> None:
         """Pick out the example, and in a network the unit, whose numbers are written."""
-        self._choice = Choice(point, unit)
+        self._choice = Choice(point, unit, layer)
         self._go(self._wanted)
 
     # Changes

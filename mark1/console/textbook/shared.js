@@ -123,11 +123,13 @@ export function writeShared() {
     : points.movable
       ? "Tap to add a point, or drag one."
       : "Tap a point to read it.";
-  const key = frame.wrong ? "Crossed points are wrong." : "";
-  const usual = [points.caption || (state.live ? hint : ""), key, ...frame.scores.slice(1).map((score) => `${score}.`)];
+  const crossed = frame.wrong?.length ? "Crossed points are wrong." : "";
+  const dashed = frame.lines?.length ? "On a dashed line, a first-layer unit's sum is 0." : "";
+  const usual = frame.shading ? [frame.shading.words] : [points.caption || (state.live ? hint : ""), crossed, dashed];
   const caption = points.warning ? span("wrong", points.warning) : span("", usual.join(" "));
   write($("tb-caption"), caption, ...(frame.chosen && !points.warning ? [span("", frame.chosen)] : []));
   write($("tb-scores"), frame.scores[0] ?? "");
+  write($("tb-held"), frame.scores[1] ?? "");
   write($("tb-where"), frame.where);
   const lines = working.flatMap(([name, text, style = ""]) => [
     make("dt", {}, name),

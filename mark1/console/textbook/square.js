@@ -135,6 +135,7 @@ export function drawSides(square, coefficients, classes = [0, 1]) {
 
 const picture = make("canvas");
 const CHANNELS = COLOURS.map(channels);
+const [BRIGHT, SHADE] = [channels(colour.lamp), 0.5];
 
 /** @type {(region: number) => number} */
 export const classOf = (region) => Math.floor(region / LEVELS);
@@ -145,15 +146,16 @@ const confidenceOf = (region) => ((region % LEVELS) + 0.5) / LEVELS;
  * Tint a grid by class and confidence, and draw the boundaries between the classes.
  * @param {Square} square
  * @param {number[]} regions Row by row from the bottom: LEVELS × the class, plus the confidence.
+ * @param {number[]} [shading] A brightness for each place, up to STEPS, to be drawn in place of the classes' tints.
  */
-export function drawRegions(square, regions, outlined = true) {
+export function drawRegions(square, regions, outlined = true, shading = null) {
   const { pen, left, top, side } = square;
   const cells = Math.sqrt(regions.length);
   const image = new ImageData(cells, cells);
   regions.forEach((region, n) => {
     const at = 4 * ((cells - 1 - Math.floor(n / cells)) * cells + (n % cells));
-    image.data.set(CHANNELS[classOf(region) % CHANNELS.length], at);
-    image.data[at + 3] = TINT * 255 * confidenceOf(region);
+    image.data.set(shading ? BRIGHT : CHANNELS[classOf(region) % CHANNELS.length], at);
+    image.data[at + 3] = 255 * (shading ? (SHADE * shading[n]) / STEPS : TINT * confidenceOf(region));
   });
   if (picture.width !== cells) Object.assign(picture, { width: cells, height: cells });
   picture.getContext("2d").putImageData(image, 0, 0);

@@ -49,8 +49,11 @@ def table_setup(path: Path, overrides: Mapping[str, Any]) -> TextbookSetup:
     return replace(setup, name=path.stem, scenario=scenario, document=None)
 
 
-def table_text(path: Path, settings: str, for_neuron: bool) -> tuple[str, tuple[str, ...]]:
-    """The scenario of a table that a page has sent, and notes on how it was read. The neuron takes only two classes."""
+def table_text(path: Path, settings: str, for_neuron: bool, kept: Mapping[str, Any]) -> tuple[str, tuple[str, ...]]:
+    """The scenario of a table that a page has sent, and notes on how it was read. The neuron takes only two classes.
+
+    `kept` has the settings of each model that the new scenario takes over, by the model's name.
+    """
     typed = from_yaml(f"{{{settings}}}".encode(), "settings")
     if not isinstance(typed, dict) or not all(typed.values()):
         raise InputError("Write each setting as a key and a value, such as label_column: species.")
@@ -65,6 +68,7 @@ def table_text(path: Path, settings: str, for_neuron: bool) -> tuple[str, tuple[
         what = "is too large to open here" if setup.examples.classes else "has a number to fit, and no classes"
         options = "".join(f" --set {key}={value}" for key, value in overrides.items())
         raise InputError(plain(f"{path.name} {what}. Open it with: mark1 console {path.name}{options}"))
-    if for_neuron and len(setup.examples.classes) == 2:
-        setup = table_setup(path, overrides | {"model": "neuron"})
+    model = "neuron" if for_neuron and len(setup.examples.classes) == 2 else "mlp"
+    if model == "neuron" or model in kept:
+        setup = table_setup(path, overrides | {"model": model} | {model: kept.get(model, {})})
     return yaml_text(setup.scenario.written()), setup.examples.notes
