@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from mark1.api.entry import load, run
     from mark1.api.run import Interrupted, Run
     from mark1.api.simulator import Simulator
+    from mark1.console.notebook import panel as panel
     from mark1.errors import InputError, PartError
     from mark1.studies.sweep.entry import sweep
     from mark1.studies.sweep.stored import load_sweep
@@ -48,6 +49,7 @@ _HOMES = {
     "Sweep": "studies.sweep.sweep",
     "load": "api.entry",
     "load_sweep": "studies.sweep.stored",
+    "panel": "console.notebook",  # not in __all__, since it needs an extra
     "run": "api.entry",
     "sweep": "studies.sweep.entry",
     "why": "studies.why.entry",

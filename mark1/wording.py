@@ -53,9 +53,9 @@ def true_minus(text: str) -> str:
 
 
 def right_to_left(text: str) -> bool:
-    """Is this written from right to left? Most of its words decide, and its first word breaks a tie."""
+    """Is this written from right to left? It is if its first word is, or most of them are."""
     directions = [unicodedata.bidirectional(word[0]) in ("R", "AL") for word in re.findall(r"[^\W\d_]\S*", text)]
-    return bool(directions) and 2 * sum(directions) + directions[0] > len(directions)
+    return bool(directions) and (directions[0] or 2 * sum(directions) > len(directions))
 
 
 def isolated(name: str) -> str:

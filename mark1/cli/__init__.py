@@ -30,6 +30,7 @@ COMMANDS = {
     "replay": "console:replay",
     "page": "page:page",
     "lecture": "lecture:lecture",
+    "fill": "lecture:fill",
     "schema": "schema:schema",
     "install": "install:install",
 }

@@ -15,6 +15,7 @@ from mark1.errors import InputError, check_known
 EXTRAS = {
     "page": "the console as one HTML file",
     "powerpoint": "lectures as PowerPoint files",
+    "notebook": "the panel in a notebook",
     "heic": "HEIC photographs",
     "sklearn": "the scikit-learn classifier",
     "cluster": "sweeps on a Dask cluster",

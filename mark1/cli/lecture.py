@@ -1,4 +1,4 @@
-"""`mark1 lecture`."""
+"""`mark1 lecture` and `mark1 fill`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -43,3 +43,25 @@ def lecture(
     say(f"It has {counted(len(talk.slides), 'slide')}{f', with {kind}' if panels else ''}.")
     if deck:
         say(f"For PowerPoint: {deck}")
+
+
+def fill(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="Markdown for Quarto, pandoc, Marp or any other tool.")],
+    out: Annotated[Path, typer.Option("--out", "-o", metavar="FILE", help="The copy. Keep it beside FILE.")],
+    still: Annotated[
+        bool, typer.Option("--still", help="Figures in place of panels, for Beamer and PowerPoint.")
+    ] = False,
+    live: Annotated[bool, typer.Option("--live", help="Live panels, of 13 MB each, in place of replays.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace the copy even if it has been edited.")] = False,
+) -> None:
+    """Put figures, panels and results into slides for your own tool."""
+    from mark1.cli.terminal import progress_bar, say
+    from mark1.errors import InputError
+    from mark1.lecture import fill
+    from mark1.wording import counted
+
+    if still and live:
+        raise InputError("a panel cannot be both --still and --live. Give one of them.")
+    with progress_bar() as progress:
+        count, folder = fill.fill(file, out, still=still, live=live, force=force, progress=progress)
+    say(f"Saved {out}, with {counted(count, 'place')} filled in. Keep the folder {folder} beside it.")

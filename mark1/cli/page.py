@@ -20,6 +20,9 @@ def page(
     exhibit: Annotated[
         bool, typer.Option("--exhibit", help="For an unattended touch screen: the guide plays until it is touched.")
     ] = False,
+    bare: Annotated[
+        bool, typer.Option("--bare", help="For a frame on a slide: no toolbar, charts or tour, and no work is kept.")
+    ] = False,
     comments: Annotated[
         bool, typer.Option("--comments", help="Keep your scenarios' comments, which students then see in the editor.")
     ] = False,
@@ -31,10 +34,13 @@ def page(
     """
     from mark1.cli.terminal import progress_bar, say
     from mark1.console import catalogue
+    from mark1.console.html import as_bare
     from mark1.lecture.guide import TOUR, with_tour
     from mark1.page.build import live_page
     from mark1.results.folder import new_file
 
+    if bare and (guide or exhibit):
+        raise InputError("a bare page has no guide. Leave out --bare, or leave out --guide and --exhibit.")
     with new_file(out, replace=force) as file, progress_bar() as progress:
         guides = with_tour(guide)
         own, sources = {}, {}
@@ -44,6 +50,9 @@ def page(
                 raise InputError(f"two scenarios are called {quoted(setup.name)}. Rename one of their files.")
             own[setup.name], sources[setup.name] = setup, source if comments else source.uncommented()
         offer_tour = guide == TOUR or not (guide or scenarios)  # the tour would lead away from a lecturer's own choice
-        html = live_page(own, progress, sources=sources, guides=guides, offer_tour=offer_tour, exhibit=exhibit)
+        if bare:
+            html = as_bare(live_page(own, progress, sources=sources, in_slides=True))
+        else:
+            html = live_page(own, progress, sources=sources, guides=guides, offer_tour=offer_tour, exhibit=exhibit)
         size = file.write(html.encode(errors="replace"))
     say(f"Saved {out} ({size / 1e6:.1f} MB). Open it in a browser, or put it on any web site.")

@@ -44,6 +44,11 @@ def page_html(
     return index.replace("</head>", "\n".join([*in_head, "</head>"]), 1)
 
 
+def as_bare(page: str) -> str:
+    """A page or a replay for a frame on a slide: only the cabinets, the sentence and the transport."""
+    return page.replace('<html lang="en">', '<html lang="en" class="bare framed">', 1)
+
+
 def import_map(modules: Mapping[str, Path]) -> str:
     """An element that holds JavaScript modules, each of which can then be imported as `mark1/NAME`."""
     imports = {f"mark1/{name}": _address(name, _read(file)) for name, file in modules.items()}

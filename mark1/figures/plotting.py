@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from mark1.errors import InputError, quoted, suggest
-from mark1.figures import output
+from mark1.figures import films, output
 from mark1.figures.catalogue import Drawing
 from mark1.figures.styled_figure import StyledFigure, new_figure
 from mark1.results.folder import new_file
@@ -77,7 +77,7 @@ def save(runs: Sequence[Any], name: str | None, path: Path, options: Mapping[str
     fig, frames = draw(runs, name, options)
     if drawing.animated:
         with new_file(path, replace=replace) as file:
-            file.write(output.gif(fig, frames))
+            file.write(films.FORMATS[path.suffix.lower()](fig, frames))
     else:
         output.save(fig, path, replace=replace)
     return fig

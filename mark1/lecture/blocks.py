@@ -44,11 +44,15 @@ class Settings(FigureOptions):
     set: dict[str, Any] = setting({}, "Dotted keys and their values, as for --set.")
 
 
-def kind_of(fence: Node, kinds: Sequence[str], line: Line) -> str:
-    """Which of the kinds a fenced block is, or "" if it is code. `line` is that of the opening fence."""
-    if fence.type == "fence" and fence.map and fence.content.count("\n") != fence.map[1] - fence.map[0] - 2:
-        raise line.error(f"this block is never closed. End it with a line of {fence.markup}")
-    kind = fence.info.strip().lower()
+def is_closed(fence: Node) -> bool:
+    return not (fence.type == "fence" and fence.map and fence.content.count("\n") != fence.map[1] - fence.map[0] - 2)
+
+
+def kind_of(info: str, closed: bool, kinds: Sequence[str], line: Line) -> str:
+    """Which of the kinds a fenced block is, or "" if it is code. `info` follows its opening fence, on that `line`."""
+    if not closed:
+        raise line.error("this block is never closed. End it with a line like the one that opens it, such as ```")
+    kind = info.strip().lower()
     if kind in kinds:
         return kind
     if near := difflib.get_close_matches(kind.partition(" ")[0], kinds, cutoff=0.75):

@@ -46,10 +46,11 @@ def build(
             with talk.findings.gathering(slide.line):
                 layouts.append(lay_out(slide))
         talk.findings.check()
+        web_page.add_math_typeface(talk.slides, media)
         live_panels = web_page.live_panels(talk.slides, progress) if live else ""
         with new_file(draft / "index.html", replace=True) as file:
             file.write(web_page.render(talk, layouts, media, live_panels, mark).encode(errors="replace"))
-        remove_written(media, keep=_files_used(talk.slides))
+        remove_written(media, keep={*_files_used(talk.slides), web_page.MATH_TYPEFACE})
         if not powerpoint:
             return talk, None
         path = unused_file(str(draft / "slides"), ".pptx")

@@ -1,14 +1,17 @@
-"""Formulas: TeX typeset by ziamath as a drawing, and as a line of text for where no drawing can go."""
+"""Formulas. math-core turns TeX into MathML, or refuses it, and the browser draws that.
+
+ziamath draws the same MathML, to measure it and for PowerPoint. A line of text stands in where no drawing can go.
+"""
 
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import groupby
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from mark1.errors import InputError, quoted
+from mark1.errors import InputError, plain, quoted
 
 UNITS = 100  # of a drawing, to the em
 SIZE = 1.1  # the formulas' typeface looks as large as the text's at this many ems
@@ -17,8 +20,19 @@ _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"  # braces, up to three deep
 DEFINITION = re.compile(
     rf"\\(?:(?:re)?newcommand|DeclareMathOperator|def)\*?\s*(?:\{{\\\w+\}}|\\\w+)(?:\[\d\]|#\d)*\s*{_GROUP}"
 )
-NUMBERING = re.compile(r"\\label\{[^}]*\}|\\no(?:number|tag)\b|\\(?:begin|end)\{equation\*?\}")
-ACCENTS = dict(zip("ˆ\u0302¯―~\u0303→˙", "\u0302\u0302\u0304\u0304\u0303\u0303\u20d7\u0307", strict=True))  # as marks
+# What math-core lacks, or would number, in terms of what it has. They apply in this order.
+REWRITTEN = {
+    rf"\\DeclareMathOperator(\*?)\s*\{{?(\\\w+)\}}?\s*({_GROUP})": r"\\newcommand{\2}{\\operatorname\1\3}",
+    r"\\(?:re)?newcommand\*?\s*(?:\{(\\\w+)\}|(\\\w+))": r"\\providecommand{\1\2}{}\\renewcommand{\1\2}",
+    r"\\label\{[^}]*\}|\\no(?:number|tag)\b|\\(?:begin|end)\{equation\*?\}": "",
+    r"\\tag\{([^}]*)\}": r"\\qquad\\text{(\1)}",
+    r"\\(begin|end)\{(?:(align|gather)\*?|split)\}": lambda env: rf"\{env[1]}{{{env[2] or 'align'}ed}}",
+    r"\\\\\[ *-?[\d.]+ *[a-z]{2} *\]": r"\\\\",  # extra space between rows, which it would print
+}
+MACROS = {"mbox": r"\text{#1}", "substack": r"\begin{subarray}{c}#1\end{subarray}"}
+UNSEEN = re.compile("[\u2061-\u2064\ufe00\ufe01]")  # marks that guide a browser, and have no shape
+ACCENTS = {"ˆ": "\u0302", "¯": "\u0304", "˜": "\u0303", "˙": "\u0307", "\u0332": "\u0304"}  # as combining marks
+ACCENTS |= {mark: mark for mark in "\u0302\u0303\u20d7"}
 RELATIONS = "=≠<>≤≥≈≡∈∉←→⇒⇔∝∼"
 
 
@@ -36,6 +50,7 @@ class Piece:
 class Formula:
     """Its lengths are in ems of the text around it."""
 
+    mathml: str
     svg: str  # drawn in the current colour
     width: float
     height: float
@@ -51,52 +66,50 @@ class Formula:
 
 def typeset(tex: str, *, displayed: bool, definitions: str = "") -> Formula:
     """`definitions` are the \\newcommand lines that came before it."""
+    from math_core import LatexError, LatexToMathML
     from ziamath.config import config
-    from ziamath.tex import tex2mml
     from ziamath.zmath import Math
 
-    config.svg2 = False  # each drawing has its own outlines, so that many can share a page
-    source = re.sub(r"\\tag\{([^}]*)\}", r"\\qquad(\\text{\1})", NUMBERING.sub("", definitions + tex))
-    unescaped = re.sub(r"\\.", "", source)
-    if unescaped.count("{") != unescaped.count("}"):
-        raise InputError(f"the braces do not match in the formula {quoted(tex.strip())}.")
+    source = definitions + tex
+    for pattern, replacement in REWRITTEN.items():
+        source = re.sub(pattern, replacement, source)  # type: ignore[call-overload]
     try:
-        mathml = ElementTree.fromstring(tex2mml(source, inline=not displayed))
-        _mark_signs(mathml)
-        _space_functions(mathml)
-        for table in mathml.iterfind(".//{*}mtable"):  # cases and matrices, whose cells would almost touch
-            table.attrib.setdefault("columnspacing", "0.8em")
-            table.set("rowspacing", "0.4em")
-        pieces = tuple(_pieces(mathml))
-        math = Math(mathml, size=SIZE * UNITS, margin=4)
+        converter = LatexToMathML(macros=MACROS, fancy_error=False, allow_unreliable_rendering=True)
+        mathml = converter.convert_with_local_state(source, displaystyle=displayed)
+    except LatexError as error:
+        reason = plain(str(error).partition(": ")[2])
+        raise InputError(f"the formula {quoted(tex.strip())} cannot be typeset: {reason}") from None
+    config.svg2 = False  # each drawing has its own outlines
+    tree = _for_ziamath(mathml)
+    pieces = tuple(_pieces(tree))
+    try:
+        math = Math(tree, size=SIZE * UNITS, margin=4)
         svg = math.svgxml()
-    except Exception:  # the libraries have many ways to say that they do not understand
+    except Exception:  # it has many ways to say that it does not understand
         raise InputError(f"the formula {quoted(tex.strip())} cannot be typeset. Is a part of it missing?") from None
     for piece in pieces:
-        if re.match(r"\\[a-zA-Z]", piece.text):
-            raise InputError(f"formulas have no command {quoted(piece.text)}. Define it with \\newcommand, or mend it.")
         if any(letter.isalpha() and not math.font.glyphindex(letter) for letter in piece.text):
             raise InputError(f"the formulas' typeface cannot write {quoted(piece.text)}. Put it outside the $ signs.")
     _, top, width, height = (float(length) / UNITS for length in svg.attrib["viewBox"].split())
     drawing = ElementTree.tostring(svg, encoding="unicode").replace('"black"', '"currentColor"')
-    return Formula(drawing, width, height, top + height, pieces, displayed)
+    return Formula(mathml, drawing, width, height, top + height, pieces, displayed)
 
 
-def _mark_signs(mathml: Element) -> None:
-    """A plus or a minus that comes first, or after another operator, is a sign and has no space around it."""
-    for row in mathml.iter():
-        for place, sign in enumerate(row):
-            after_operator = row[place - 1].tag == sign.tag and row[place - 1].text not in set(")]}|‖!")
-            if sign.text in ("+", "−", "±") and (not place or after_operator):
-                sign.attrib |= {"lspace": "0em", "rspace": "0em"}
-
-
-def _space_functions(mathml: Element) -> None:
-    """Put a thin space between the name of a function and a letter after it, as in log x."""
-    for row in mathml.iterfind(".//{*}mrow"):
-        for place, (name, after) in reversed(list(enumerate(pairwise(row), 1))):
-            if name.tag.endswith("mi") and len(name.text or "") > 1 and not after.tag.endswith("mo"):
-                row.insert(place, Element("mspace", width="0.167em"))
+def _for_ziamath(mathml: str) -> Element:
+    """It reads no style sheet, and loses a whole table that has an empty row."""
+    tree = ElementTree.fromstring(UNSEEN.sub("", mathml.replace("&ApplyFunction;", "")))
+    for parent in tree.iter():
+        parent[:] = [each for each in parent if each.tag != "mtr" or "".join(each.itertext())]
+        for each in parent:
+            if each.tag == "mo" and not each.text:  # only its space is left
+                each.tag, each.attrib = "mspace", {"width": each.get("lspace", "0em")}
+            if each.tag == "mtext":  # which may hold HTML, for bold or italic
+                each.text, each[:] = "".join(each.itertext()), []
+            if side := re.search("text-align: (left|right)", each.get("style", "")):
+                each.set("columnalign", side[1])
+            if each.tag == "mtable":
+                each.attrib |= {"columnspacing": "0.3em" if each.get("displaystyle") == "true" else "0.8em"}
+    return tree
 
 
 def _pieces(element: Element) -> Iterator[Piece]:
@@ -113,12 +126,14 @@ def _pieces(element: Element) -> Iterator[Piece]:
             slanted = "italic" in variant or (not variant and len(text) == 1 and (text.islower() or text.isascii()))
             yield Piece(text, italic=slanted and text.isalpha(), bold="bold" in variant)
         case "mo", []:
-            spaced = text in set(RELATIONS + "+−×·±") and "lspace" not in element.attrib
+            spaced = text in set(RELATIONS + "+−×·⋅±") and element.get("lspace") != "0"
             yield Piece(f" {text} " if spaced else f"{text} " if text == "," else f"{text}\u2009" if text[1:] else text)
         case "mspace", []:
-            yield Piece("" if element.get("width", "").startswith(("-", "negative")) else " ")
+            yield Piece(" " if re.match(r"[\d.]*[1-9]", element.get("width", "")) else "")
         case "mover", [[base], [mark]] if mark.text.strip() in ACCENTS:
             yield Piece(base.text + ACCENTS[mark.text.strip()], base.italic, base.bold)
+        case "msup", [base, [mark]] if mark.text in "′″":
+            yield from [*base, mark]
         case "msub" | "munder", [base, below]:
             yield from base + _shifted(below, -1)
         case "msup" | "mover", [base, above]:

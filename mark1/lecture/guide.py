@@ -13,7 +13,7 @@ from markupsafe import Markup
 from mark1.console.guide.data import Guide, Passage, Question, Stop
 from mark1.errors import InputError, plain, quoted
 from mark1.lecture import markdown
-from mark1.lecture.blocks import kind_of
+from mark1.lecture.blocks import is_closed, kind_of
 from mark1.lecture.guide_blocks import KINDS, Blocks
 from mark1.lecture.outline import NOTES
 from mark1.lecture.slides import Line, Picture
@@ -100,7 +100,7 @@ class _Reader:
             return markdown.html([node])
 
     def fenced(self, node: Node) -> Markup:
-        kind = kind_of(node, (*KINDS, "figure"), self.line)
+        kind = kind_of(node.info, is_closed(node), (*KINDS, "figure"), self.line)
         if kind == "button":
             label, actions = self.blocks.button(node.content, self.line)
             self.passage.buttons.append(actions)

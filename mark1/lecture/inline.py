@@ -1,7 +1,7 @@
 """Reads the text within one block of an outline: its styles, formulas, results, pictures and footnotes."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from html import unescape
 from pathlib import Path
@@ -9,17 +9,18 @@ from typing import Any
 
 from markdown_it.tree import SyntaxTreeNode as Node
 
-from mark1.errors import quoted
 from mark1.lecture.blocks import find_source
-from mark1.lecture.dialects import attributes_in
 from mark1.lecture.formulas import DEFINITION, typeset
 from mark1.lecture.markdown import FORMULAS, find_picture
+from mark1.lecture.pandoc import attributes_in
 from mark1.lecture.references import References, label_in
 from mark1.lecture.slides import WHOLE, Findings, Length, Line, Picture, Result, Span, Text, Visual, unstyled
 
 RESULT = re.compile(r"\{\{(.*?)\}\}")
 CITATION = re.compile(r"(?<!\w)@\w+")
-SHOWN_NOTES = "this would be shown to the hall. Speaker's notes go under the heading  ### Notes"
+REMARK_CLASS = re.compile(r"(?<!\S)\.[a-z][\w.-]*\[")
+MARP_PICTURE = re.compile(r"^bg\b|(?<!\S)(w|h|width|height):\d")
+SHOWN_NOTES = "this would be shown to the hall. Speaker's notes go under the heading  ### Notes, or in  ::: notes"
 # What Markdown takes for plain text, though its writer meant something else.
 SLIPS = {
     r"^\+[-:]{3,}\+[-:+]*$": "this is a grid table. Write it with | signs, and |---|---| under its headings.",
@@ -51,9 +52,10 @@ TAG = re.compile(r"<(/?)([\w:-]+)(.*?)/?>", re.DOTALL)
 # Tags that are markup even with no attribute. Any other, such as the one in List<int>, is the author's text.
 LAYOUT_TAGS = re.compile(
     r"a|p|u|br|hr|div|span|center|small|big|font|mark|section|aside|figure|figcaption|details|summary|blockquote|pre"
-    r"|h[1-6]|[uo]l|li|table|t[rdh]|thead|tbody|video|audio|iframe|button|template|\w+-[\w-]+"
+    r"|h[1-6]|[uo]l|li|table|t[rdh]|thead|tbody|header|footer"
 )
-MARP_PICTURE = re.compile(r"(?:(w|h|width|height):(\S+)|bg|left|right|fit|contain|cover|center|\w+:[\d.]+\w*%?|\d+%)")
+EMBEDDED = ("video", "audio", "iframe", "object", "embed", "template")  # whose content a slide would lose
+CONDITIONAL = re.compile(r"hidden|visibility|content-.*|(when|unless)-.*|absolute|v-.*")  # among attributes
 PIXELS = {"": 1, "px": 1, "pt": 96 / 72, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4, "em": 30}
 
 
@@ -66,18 +68,27 @@ def length(written: str) -> Length | None:
 
 
 class InlineReader:
-    """Turns a block's text into spans. Its pictures, footnotes and comments wait here for the outline's reader."""
+    """Turns a block's text into spans. Its pictures and footnotes wait here for the outline's reader."""
 
     def __init__(self, line: Line, folder: Path, findings: Findings) -> None:
         self.line = line  # the one being read
         self.folder, self.findings = folder, findings
-        self.is_quarto = line.file.lower().endswith(".qmd")
+        self.leftward: bool | None = None  # as the author's `dir` or `lang` says
         self.has_bibliography = False
         self.definitions = ""  # of TeX commands, so far
         self.references = References()
         self.pictures: list[Visual] = []
         self.footnotes: list[int] = []  # by their places in the document's list
-        self.comments: list[str] = []
+
+    def refuse(self, markup: str) -> None:
+        self.findings.foreign.append((self.line, markup))
+
+    def leave_out(self, markup: str, attributes: Iterable[str] = ()) -> None:
+        """Markup that only changes a slide's look. With an attribute that may hide something, it is refused."""
+        if any(map(CONDITIONAL.fullmatch, attributes)):
+            self.refuse(markup)
+        else:
+            self.findings.left_out(self.line, markup)
 
     def move_to(self, node: Node) -> None:
         if node.map:
@@ -85,7 +96,7 @@ class InlineReader:
 
     def text(self, block: Node) -> Text:
         """The text of a paragraph, a heading or a cell, without the space that marks have left around it."""
-        text = [span for child in block.children for span in self._spans(child, Span(""))]
+        text = [span for child in block.children for span in self._spans(child, Span("", leftward=self.leftward))]
         while text and not text[0].text.strip():
             del text[0]
         while text and not text[-1].text.strip():
@@ -143,8 +154,8 @@ class InlineReader:
                     self._image(node)
                 case "attributes":
                     self._attributes(node)
-                case "foreign":
-                    self.findings.left_out(self.line, node.content)
+                case "foreign_words":
+                    self.refuse(node.content)
                 case _:
                     link = str(node.attrs.get("href", style.link))
                     inner = replace(style, link="" if link.startswith("#") else link, **STYLES.get(node.tag, {}))
@@ -156,8 +167,8 @@ class InlineReader:
         if advice := next((advice for pattern, advice in SLIPS.items() if re.search(pattern, text)), None):
             self.findings.mistake(self.line, advice)
             return
-        if self.has_bibliography and (cited := CITATION.search(text)):
-            self.findings.remark(self.line, f"{quoted(cited[0])} is shown as typed. Write the author and the year.")
+        if found := (self.has_bibliography and CITATION.search(text)) or REMARK_CLASS.search(text):
+            self.refuse(found[0])
         for place, piece in enumerate(RESULT.split(text)):
             scenario, colon, name = piece.partition(": ")
             if place % 2 and colon:
@@ -173,17 +184,18 @@ class InlineReader:
         if "notes" in node.meta:
             self.findings.mistake(self.line, SHOWN_NOTES)
         elif node.meta and not (node.previous_sibling and node.previous_sibling.type == "image"):
-            self.findings.left_out(self.line, node.content)
+            self.leave_out(node.content, node.meta)
 
     def _tag(self, written: str, styles: list[Span]) -> Iterator[Span]:
         """Obey an HTML tag or leave it out. One that opens a style adds it to `styles`, until it is closed."""
         if written.startswith("<!--"):
-            self.comments.append(written[4:-3])
             return
         closing, name, rest = found.groups() if (found := TAG.fullmatch(written)) else ("", "", "")
         name = name.lower()
         if re.search(r"class=[\"']?notes\b", rest):
             self.findings.mistake(self.line, SHOWN_NOTES)
+        elif name in EMBEDDED or re.search("[-:]", name):  # a name with a hyphen is a component of Vue's
+            self.refuse(written)
         elif name == "img":
             given = {key: unescape(value) for key, value in attributes_in(rest).items()}
             given |= dict(re.findall(r"(width|height): *([^; ]+)", given.get("style", "")))
@@ -195,31 +207,25 @@ class InlineReader:
         elif not (LAYOUT_TAGS.fullmatch(name) or "=" in rest or written.endswith("/>")):
             yield replace(styles[-1], text=written)
         elif not closing:
-            self.findings.left_out(self.line, f"<{name}>")
+            self.leave_out(f"<{name}>", re.findall(r"[\w-]+", rest))
 
     def _image(self, node: Node) -> None:
-        """pandoc gives a picture's size in braces after it, and Marp in its description."""
+        """A picture's size is in braces after it."""
         after, description = node.next_sibling, node.content
         given = dict(after.meta) if after and after.type == "attributes" else {}
         if unused := given.keys() - {"width", "height", "fig-alt"}:
-            self.findings.left_out(self.line, ", ".join(sorted(unused)))
-        if re.search(r"^bg\b|(?<!\S)(w|h|width|height):\d", description):
-            marks = {word: found for word in description.split() if (found := MARP_PICTURE.fullmatch(word))}
-            given |= {"width" if each[1][0] == "w" else "height": each[2] for each in marks.values() if each[1]}
-            if unused_marks := [word for word, found in marks.items() if not found[1]]:
-                self.findings.left_out(self.line, " ".join(unused_marks))
-            description = " ".join(word for word in description.split() if word not in marks)
+            self.leave_out(", ".join(sorted(unused)), unused)
+        if MARP_PICTURE.search(description):
+            self.refuse(f"![{description}]")
         caption = self._caption(node)
         self._picture(str(node.attrs["src"]), given.get("fig-alt", unstyled(caption) or description), given, caption)
 
     def _caption(self, image: Node) -> Text:
-        """Quarto shows a picture's description under it, after its number if it has a label."""
-        label = label_in(image.next_sibling, "fig")
-        line = self.line
-        words = list(self._spans(image, Span(""))) if label or self.is_quarto else []
+        """A picture with a label has its description under it, after its number."""
+        if not (label := label_in(image.next_sibling, "fig")):
+            return []
+        line, words = self.line, list(self._spans(image, Span("", leftward=self.leftward)))
         self.line = line  # the picture's own, if its description has several
-        if not label:
-            return words
         return [Span(f"Figure {self.references.number(label)}{': ' if words else ''}"), *words]
 
     def _picture(self, address: str, description: str, given: Mapping[str, str], caption: Text) -> None:

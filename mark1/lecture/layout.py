@@ -17,6 +17,7 @@ COLOURS = {"ink": "1F2328", "grey": "656D76", "rule": "C9CED4", "accent": "9A4A0
 CAPTION_SIZE = 24
 LONGEST_CAPTION = 75  # in ems: a slide's text goes under its pictures if it is no longer than this
 LONGEST_WORD = 8.5  # in ems: a longer word in a table may be broken
+LEAST_LINE = 10  # in ems: a paragraph is never set narrower
 LEAST_PICTURE = 220  # the height to which a picture in a column may shrink, to make room for text
 
 
@@ -65,8 +66,7 @@ def lay_out(slide: Slide) -> Layout:
     whole = Box(LEFT, 108, ACROSS, 552) if slide.title else Box(LEFT, 40, ACROSS, 620)
     layout = Layout("plain", title, footer)
     if caption := _text_as_caption(slide):
-        captioned = replace(slide.pictures[-1], caption=caption)
-        _add_pictures(layout, Area(pictures=[*slide.pictures[:-1], captioned]), replace(whole, size=SMALLER_SIZES[0]))
+        _add_captioned(layout, slide.pictures, caption, replace(whole, size=SMALLER_SIZES[0]))
         return layout
     text, pictures = _divided(slide, whole)
     if not (size := _size(slide, text, SMALLER_SIZES if slide.all_pictures else TEXT_SIZES)):
@@ -131,22 +131,29 @@ def _largest(picture: Visual, room: Box) -> float:
     return min(picture.height.within(room.height), picture.width.within(room.width) / picture.media.shape)
 
 
-def _captions(area: Area) -> Area:
-    texts = [picture.caption for picture in area.pictures if picture.caption]
-    return Area(body=[Paragraph(text, "caption", leftward=reads_leftward(text)) for text in texts])
+def _caption(text: Text) -> Area:
+    return Area(body=[Paragraph(text, "caption", leftward=reads_leftward(text))] if text else [])
 
 
 def _add_pictures(layout: Layout, area: Area, room: Box, whole: Box | None = None) -> None:
-    """Add the pictures, and their captions under them in the room's size of text."""
-    if not area.pictures:
+    """If any has a caption, each picture gets an equal share of the width, with its own caption under it."""
+    if not any(picture.caption for picture in area.pictures):
+        layout.pictures += _arranged(area, room, whole)
         return
-    captions = _captions(area)
-    height = _text_height(captions, room.width, room.size)
+    width = (room.width + GAP) / len(area.pictures) - GAP
+    for place, picture in enumerate(area.pictures):
+        own = replace(room, left=room.left + place * (width + GAP), width=width)
+        _add_captioned(layout, [picture], picture.caption, own, whole or room)
+
+
+def _add_captioned(layout: Layout, pictures: list[Visual], text: Text, room: Box, whole: Box | None = None) -> None:
+    """Add pictures, and one caption under them in the room's size of text."""
+    height = _text_height(caption := _caption(text), room.width, room.size)
     if height >= room.height:
-        raise area.pictures[0].line.error("this caption leaves no room for its picture. Shorten it.")
-    pictures = _arranged(area, replace(room, height=room.height - height), whole)
-    layout.pictures += pictures
-    _stack(layout, captions, replace(room, top=max(box.bottom for _, box in pictures), height=height), 0)
+        raise pictures[0].line.error("this caption leaves no room for its picture. Shorten it.")
+    placed = _arranged(Area(pictures=pictures), replace(room, height=room.height - height), whole)
+    layout.pictures += placed
+    _stack(layout, caption, replace(room, top=max(box.bottom for _, box in placed), height=height), 0)
 
 
 def _arranged(area: Area, room: Box, whole: Box | None = None) -> list[tuple[Visual, Box]]:
@@ -236,7 +243,8 @@ def _pictures_height(area: Area, width: float) -> float:
     """What a column's pictures would take, if nothing else needed the room."""
     boxes = [box for _, box in _arranged(area, Box(0, 0, width, HEIGHT))]
     pictures = max((box.bottom for box in boxes), default=0) - min((box.top for box in boxes), default=0)
-    return pictures + _text_height(_captions(area), width, CAPTION_SIZE)
+    each = (width + GAP) / max(1, len(boxes)) - GAP
+    return pictures + max((_text_height(_caption(own.caption), each, CAPTION_SIZE) for own in area.pictures), default=0)
 
 
 def _columns_height(columns: Columns, width: float, size: float, most_for_pictures: float) -> float:
@@ -265,7 +273,13 @@ def _height(block: Block | Columns, width: float, size: float) -> float:
     if isinstance(block, Paragraph):
         own = size * SCALES.get(block.style, 1)
         across = (width - INDENT * size * block.depth) / own
-        if across < max([1, *(span.formula.width for span in block.text if span.formula)]):
+        if across < max(
+            [
+                1,
+                min(LEAST_LINE * (block.style != "caption"), measuring.width(block.text)),
+                *(span.formula.width for span in block.text if span.formula),
+            ]
+        ):
             return math.inf
         text, typeface = styled(block)
         return measuring.height(text, across, typeface) * own

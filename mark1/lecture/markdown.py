@@ -17,8 +17,8 @@ from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
 from mark1.errors import InputError, plain, quoted, suggest
-from mark1.lecture.dialects import dialects_plugin
-from mark1.lecture.formulas import Formula, typeset
+from mark1.lecture.formulas import typeset
+from mark1.lecture.pandoc import pandoc_plugin
 from mark1.scenario import limits
 from mark1.scenario.document import at_home
 
@@ -50,12 +50,13 @@ def find_picture(address: str, folder: Path) -> Path | str:
     return address.removeprefix(OURS) if address.startswith(OURS) else folder / at_home(address.replace("\\", "/"))
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, exactly: bool = False) -> str:
+    """With `exactly`, it keeps its line ends and any byte-order mark."""
     name = plain(str(path))
     try:
         if path.stat().st_size > limits.FILE_BYTES:
             raise InputError(f"{name}: the file is past the limit of 1 MB for an outline or a guide.")
-        return path.read_text("utf-8-sig")
+        return path.read_bytes().decode() if exactly else path.read_text("utf-8-sig")
     except OSError as error:
         raise InputError(f"{name}: cannot be read: {error.strerror}.") from None
     except UnicodeDecodeError:
@@ -78,24 +79,19 @@ def html(nodes: Iterable[Node]) -> Markup:
     return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
 
 
-def formula_html(formula: Formula) -> Markup:
-    """A drawing that takes the size and the colour of the text around it."""
-    place = "display:block;margin:auto" if formula.displayed else f"vertical-align:{-formula.depth:.3f}em"
-    style = f"width:{formula.width:.3f}em;height:{formula.height:.3f}em;fill:currentColor;{place}"
-    opening = Markup('<svg class="formula" role="img" aria-label="{}" style="{}"').format(formula.words, style)
-    return opening + Markup(formula.svg.removeprefix("<svg"))
-
-
 class _Renderer(RendererHTML):
     """markdown-it calls the method that is named after a token's type, or else `renderToken`."""
 
     def renderToken(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
         token = tokens[idx]
         if token.type in FORMULAS:
-            return str(formula_html(typeset(token.content, displayed=token.type != "math_inline")))
+            return typeset(token.content, displayed=token.type != "math_inline").mathml
         if token.type in ("superscript", "subscript"):
             return str(Markup("<{0}>{1}</{0}>").format(token.type[:3], token.content))
-        if token.type == "reference":  # only slides are numbered, and leaving it out would break its sentence
+        if token.type in (
+            "reference",
+            "foreign_words",
+        ):  # only slides obey or refuse it, and leaving it out would break its sentence
             return str(escape(token.content))
         if token.type in WITH_DIRECTION:
             token.attrSet("dir", "auto")
@@ -112,8 +108,8 @@ def _markdown() -> MarkdownIt:
     markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     markdown.use(front_matter_plugin).use(footnote_plugin).use(amsmath_plugin)
     markdown.use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True)  # as in pandoc
-    markdown.disable("math_block")  # it cannot start under a line of text, as that of the dialects can
-    markdown.use(dialects_plugin)
+    markdown.disable("math_block")  # it cannot start under a line of text, as ours can
+    markdown.use(pandoc_plugin)
     markdown.renderer = _Renderer()  # in place of the plugins' own HTML
     return markdown
 

@@ -2,21 +2,20 @@
 
 import difflib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 from itertools import groupby
 from pathlib import Path
-from textwrap import dedent
 from typing import Any, Literal
 
 from markdown_it.tree import SyntaxTreeNode as Node
 
 from mark1.errors import InputError, plain, quoted
 from mark1.lecture import blocks, markdown
-from mark1.lecture.dialects import attributes_in
 from mark1.lecture.inline import SHOWN_NOTES, InlineReader, length
 from mark1.lecture.markdown import FORMULAS, parse
+from mark1.lecture.pandoc import attributes_in
 from mark1.lecture.slides import (
     Area,
     Block,
@@ -42,10 +41,21 @@ SOURCE = re.compile(r"sources?:?", re.IGNORECASE)
 KEY = re.compile(r"(Shift\+)?(.|Space|Enter|Esc|Home|End)", re.IGNORECASE)
 TITLE_KEYS = ("title", "subtitle", "author", "institute", "date")  # of the front matter
 TODAY = ("today", "now", "last-modified", r"\today")  # as its date
-MARP_DIRECTIVE = re.compile(r"\s*((_\w+|class|theme|style|paginate|header|footer|color|size|background\w*) *:|fit *$)")
+FOREIGN_KEYS = re.compile("marp|headingDivider|layout|class|mdc|drawings|filters|include-.*")  # of the front matter
+LEFTWARD = {
+    "ar",
+    "ckb",
+    "dv",
+    "fa",
+    "he",
+    "ps",
+    "sd",
+    "ug",
+    "ur",
+    "yi",
+}  # languages that are written from right to left
 
-Part = Literal["body", "footer", "notes", "hidden"]
-DIV_PARTS: dict[str, Part] = {"aside": "footer", "footer": "footer", "hidden": "hidden", "content-hidden": "hidden"}
+Part = Literal["body", "footer", "notes"]
 
 
 def find_outline(name: str) -> Path:
@@ -56,6 +66,10 @@ def read_outline(path: Path) -> Talk:
     """Read an outline. Its mistakes are kept in the talk's findings, unless the file cannot be read at all."""
     name, text = plain(str(path)), markdown.read_text(path)
     talk = _Reader(name, path.resolve().parent, parse(_without_title_block(text))).talk()
+    if path.suffix.lower() in (".qmd", ".rmd"):
+        talk.findings.foreign.insert(0, (Line(name, 1), path.name))
+    if talk.findings.foreign:
+        talk.findings.check()
     if not any(slide.title or slide.all_pictures for slide in talk.slides):
         talk.findings.check()
         raise InputError(f"{name}: there are no slides. Start one with a heading, such as  # My talk")
@@ -77,6 +91,7 @@ class _Div:
     line: Line
     part: Part
     area: Area
+    leftward: bool | None  # of the text around it
     columns: Columns | None = None  # if it holds columns
 
 
@@ -91,7 +106,6 @@ class _Reader:
         self.settings: dict[str, Any] = {}  # the front matter
         self.slides = [Slide(self.line, [])]
         self.part: Part = "body"
-        self.notes_end_at_rule = False  # as after ??? where --- parts the slides; a heading then stays in the notes
         self.divs: list[_Div] = []
 
     @property
@@ -101,10 +115,6 @@ class _Reader:
     @property
     def slide(self) -> Slide:
         return self.slides[-1]
-
-    @property
-    def is_marp(self) -> bool:
-        return self.settings.get("marp") == "true"
 
     @property
     def target(self) -> tuple[Part, Area]:
@@ -121,7 +131,7 @@ class _Reader:
         for div in self.divs:
             self.findings.mistake(div.line, "this block is never closed. End it with a line of :::")
         self.inline.references.fill_in(self.findings)
-        slides = [slide for slide in self.slides if not (slide.hidden or _is_empty(slide))]
+        slides = [slide for slide in self.slides if not _is_empty(slide)]
         if "title" in self.settings and slides[1:] and not slides[0].body and slides[0].title == slides[1].title:
             del slides[0]  # the outline has a title slide of its own
         for slide in slides:
@@ -143,14 +153,7 @@ class _Reader:
             case "div":
                 self.open_div(node.content.strip(" :"))
             case "div_end" if self.divs:
-                self.divs.pop()
-            case "notes_follow":
-                self.part, self.notes_end_at_rule = "notes", any(other.type == "hr" for other in self.nodes)
-                for div in self.divs:
-                    div.part = "notes"
-            case "slide_settings":
-                self.slide.hidden |= bool(re.search(r"(?m)^(hide|exclude): *true", node.content))
-                self.findings.left_out(self.line, node.content)
+                self.inline.leftward = self.divs.pop().leftward
             case _:
                 self.add(node)
 
@@ -158,9 +161,12 @@ class _Reader:
         settings = from_yaml("\n" + node.content, self.line.file)  # padded, so that its lines count as the outline's
         self.settings = settings if isinstance(settings, dict) else {}
         self.inline.has_bibliography = "bibliography" in self.settings
-        if others := [key for key in self.settings if key not in (*TITLE_KEYS, "lang", "marp")]:
+        self.inline.leftward = _direction(self.settings, None)
+        for key in filter(FOREIGN_KEYS.fullmatch, self.settings):
+            self.inline.refuse(f"{key}:")
+        if others := [key for key in self.settings if key not in (*TITLE_KEYS, "lang", "dir")]:
             self.findings.remark(self.line, f"passed over these settings: {', '.join(others)}.")
-        if self.is_marp or not self.settings.get("title"):  # Marp's title names the file, and makes no slide
+        if not self.settings.get("title"):
             return
         title, *lines = (_named(self.settings[key]) for key in TITLE_KEYS if self.settings.get(key))
         lines = [date.today().isoformat() if line in TODAY else line for line in lines]
@@ -174,15 +180,15 @@ class _Reader:
         return self.inline.text(parse(f"# {' '.join(markdown.split())}").children[0])
 
     def start_slide(self) -> None:
-        if _is_empty(self.slide):  # as after a rule, or after Slidev's settings, which may have hidden it
+        if _is_empty(self.slide):  # as after a rule
             self.slide.line = self.line
         else:
             self.slides.append(Slide(self.line, []))
-        self.part, self.notes_end_at_rule = "body", False
+        self.part = "body"
 
     def rule(self, node: Node) -> None:
         after = node.next_sibling
-        if self.part == "notes" and not self.notes_end_at_rule and after and after.type != "heading":
+        if self.part == "notes" and after and after.type != "heading":
             advice = "is what follows a slide, or more notes? Write ## here, or remove the line."
             self.findings.mistake(self.line, advice)
         self.start_slide()
@@ -203,10 +209,7 @@ class _Reader:
             self.findings.mistake(self.line, f"{advice} If they are for the hall, make the line **bold**.")
         elif self.divs:
             self.add(node)
-        elif self.notes_end_at_rule:
-            self.findings.remark(self.line, "this heading is in the speaker's notes, which go on until a --- line.")
-            self.add(node)
-        elif (major and not self.is_marp) or not (self.slide.title or self.slide.body or self.part != "body"):
+        elif major or not (self.slide.title or self.slide.body or self.part != "body"):
             self.title(node)
         else:
             self.part = "notes" if self.part == "notes" else "body"
@@ -219,21 +222,18 @@ class _Reader:
             self.part = part
 
     def title(self, heading: Node) -> None:
-        """A slide that so far has only Marp's background picture takes the title too."""
-        if self.slide.title or self.part != "body" or not self.is_marp:
-            self.start_slide()
+        self.start_slide()
         self.slide.line, self.slide.opens_part = self.line, heading.tag == "h1"
         self.slide.title = self.inline.text(heading)
-        given = [node.meta for node in heading.walk() if node.type == "attributes"]
-        self.slide.hidden |= any(each.get("visibility") == "hidden" or "hidden" in each for each in given)
         self.take_asides()
 
     def open_div(self, written: str) -> None:
         given = attributes_in(written) if "{" in written else dict.fromkeys(written.lower().split()[:1], "")
-        div = _Div(self.line, *self.target)
+        div = _Div(self.line, *self.target, self.inline.leftward)
         columns = self.divs[-1].columns if self.divs else None
         self.divs.append(div)
-        if div.part in ("notes", "hidden"):
+        self.inline.leftward = _direction(given, div.leftward)
+        if div.part == "notes":
             return
         if any(NOTES.fullmatch(name) or _is_almost_notes(name) for name in given):
             div.part = "notes"
@@ -244,14 +244,12 @@ class _Reader:
             div.area = Area()
             columns.areas.append(div.area)
             columns.widths.append(length(given.get("width", "")))
-        else:
-            div.part = next((DIV_PARTS[name] for name in given if name in DIV_PARTS), div.part)
-            if div.part == "hidden":
-                self.findings.remark(self.line, "left out a hidden block.")
-            elif div.part == "body":
-                self.findings.left_out(self.line, f"::: {written}")
-                if title := given.get("title"):  # of a callout
-                    div.area.body.append(replace(_paragraph(self.phrase(title)), style="heading"))
+        elif given.keys() & {"aside", "footer"}:
+            div.part = "footer"
+        elif "title" in given:  # of a callout
+            self.inline.refuse(f"::: {written}")
+        elif given.keys() - {"dir", "lang"}:
+            self.inline.leave_out(f"::: {written}", given)
 
     def add(self, node: Node) -> None:
         part, area = self.target
@@ -270,9 +268,8 @@ class _Reader:
         self.take_asides()
 
     def take_asides(self) -> None:
-        """Place the footnotes, comments and pictures that were met in the text just read."""
+        """Place the footnotes and pictures that were met in the text just read."""
         self.take_footnotes()
-        self.take_comments()
         self.take_pictures()
 
     def add_to_footer(self, made: list[Block]) -> None:
@@ -286,7 +283,7 @@ class _Reader:
         if pictures and part == "body":
             area.pictures_first |= not area.body
             area.pictures += pictures
-        elif pictures and part != "hidden":
+        elif pictures:
             self.findings.mistake(pictures[0].line, "a picture goes on the slide, above its ### Source and ### Notes.")
 
     def take_footnotes(self) -> None:
@@ -296,22 +293,9 @@ class _Reader:
             note = _paragraph([Span(str(number + 1), script=1), Span(" "), *text])
             if self.target[0] == "notes":
                 self.slide.notes.append(note)
-            elif self.target[0] != "hidden":
+            else:
                 self.add_to_footer([note])
         self.inline.footnotes = []
-
-    def take_comments(self) -> None:
-        """In Marp, a comment is a speaker's note. With no front matter, it is taken to be private."""
-        comments, self.inline.comments = self.inline.comments, []
-        if not self.settings:
-            return
-        for comment in comments:
-            if not self.is_marp:
-                self.findings.remark(self.line, "left out a comment. If it is a speaker's note, put it in ::: notes")
-            elif MARP_DIRECTIVE.match(comment):
-                self.findings.left_out(self.line, comment)
-            else:
-                self.slide.notes.append(_paragraph([Span(dedent(comment).strip())]))
 
     def blocks(self, node: Node, depth: int = 0) -> Iterator[Block]:
         self.inline.move_to(node)
@@ -341,30 +325,22 @@ class _Reader:
                 yield from _paragraphs(self.inline.text(node), depth)
             case kind if kind in (*FORMULAS, "definition"):
                 yield from _paragraphs(self.inline.formula(node), depth)
-            case "comment":
-                self.inline.comments.append(node.content)
-            case "notes":
-                self.enclosed_notes(node.content)
-            case "foreign":
-                self.findings.left_out(self.line, node.content)
+            case "comment" if self.settings:
+                self.findings.remark(self.line, "left out a comment. If it is a speaker's note, put it in ::: notes")
+            case "look":
+                self.inline.leave_out(node.content)
+            case "foreign" | "notes_follow":
+                self.inline.refuse(node.content)
 
     def all_blocks(self, parent: Node, depth: int) -> Iterator[Block]:
         """The blocks inside a list's item or a quotation, where a mark may open notes as it does anywhere."""
         before = self.target[0]
         for node in parent.children:
-            if node.type in ("div", "div_end", "notes_follow") or self.target[0] != before:
+            if node.type in ("div", "div_end") or self.target[0] != before:
                 self.inline.move_to(node)
                 self.read(node)
             else:
                 yield from self.blocks(node, depth)
-
-    def enclosed_notes(self, markdown: str) -> None:
-        """Read what is inside <aside class="notes">."""
-        self.divs.append(_Div(self.line, "notes", self.slide))
-        lines = [line.strip() for line in markdown.split("\n")]
-        for node in parse("\n" * (self.line.number - 1) + "\n".join(lines)).children:
-            self.add(node)
-        self.divs.pop()
 
     def cells(self, row: Node) -> list[Text]:
         self.inline.move_to(row)
@@ -372,15 +348,11 @@ class _Reader:
 
     def fenced(self, node: Node, depth: int) -> Iterator[Block]:
         code = node.content
-        if kind := blocks.kind_of(node, blocks.KINDS, self.line):
+        if kind := blocks.kind_of(node.info, blocks.is_closed(node), blocks.KINDS, self.line):
             self.inline.pictures.append(blocks.read_figure(kind, code, self.line, self.folder))
             return
-        # Quarto would run or draw this block, and show its code only if asked to.
-        if re.match(r"(?i)\{[=a-z]|mermaid\b", node.info.strip()):
-            self.findings.remark(self.line, "left out what this block would make, since no code is run or drawn.")
-            if not re.search(r"(?m)^#\| *echo: *true", code):
-                return
-            code = re.sub(r"(?m)^#\|.*\n", "", code)
+        if re.match(r"(?i)\{[=a-z]|mermaid\b", node.info.strip()):  # it is meant to be run or drawn
+            self.inline.refuse(node.markup + node.info)
         yield Paragraph([Span(code.rstrip("\n").expandtabs(4), code=True)], "code", depth)
 
 
@@ -399,8 +371,15 @@ def _paragraphs(text: Text, depth: int) -> Iterator[Paragraph]:
             yield Paragraph(spans, depth=depth)
 
 
+def _direction(given: Mapping[str, Any], otherwise: bool | None) -> bool | None:
+    """Whether the author's `dir`, or else `lang`, says that the text runs from right to left."""
+    if given.get("dir") in ("ltr", "rtl"):
+        return bool(given["dir"] == "rtl")
+    return str(given["lang"]).lower().partition("-")[0] in LEFTWARD if "lang" in given else otherwise
+
+
 def _named(value: object) -> str:
-    """A value of the front matter. Quarto's authors may be a list, and each a group with a name."""
+    """A value of the front matter. The authors may be a list, and each a group with a name."""
     if isinstance(value, list):
         return ", ".join(map(_named, value))
     if isinstance(value, dict):

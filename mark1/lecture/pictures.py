@@ -13,7 +13,7 @@ from xml.etree import ElementTree
 import numpy as np
 from PIL import Image, ImageOps, ImageSequence
 
-from mark1.errors import InputError, check_known, plain, quoted
+from mark1.errors import InputError, check_known, needs_extra, plain, quoted
 from mark1.lecture.slides import Media, Picture
 from mark1.results.folder import file_name, new_file
 from mark1.results.written import record_writing
@@ -39,6 +39,18 @@ def picture_media(picture: Picture, folder: Path) -> Media:
 
     check_known("built-in picture", name, [*DRAWINGS, *READY])
     return bitmap_media(folder / f"{stem(name)}.png", lambda path: save(READY[name](title=""), path))
+
+
+def as_png(drawing: Path, width: int, wanted_for: str) -> bytes:
+    """An SVG drawing as a bitmap, so many pixels wide."""
+    try:
+        import resvg_py
+
+        return resvg_py.svg_to_bytes(svg_path=str(drawing), width=width, dpi=96)
+    except ImportError:
+        raise InputError(needs_extra(f"a drawing under {wanted_for}", "powerpoint")) from None
+    except ValueError as error:
+        raise InputError(f"this drawing cannot be converted for PowerPoint ({error}). Save it as PNG.") from None
 
 
 def write_once(file: Path, write: Callable[[Path], object]) -> None:

@@ -10,6 +10,7 @@ from mark1.lecture import layout
 from mark1.lecture.formulas import Formula
 from mark1.lecture.layout import COLOURS, Box, Layout, Stack
 from mark1.lecture.measuring import TYPEFACES
+from mark1.lecture.pictures import as_png
 from mark1.lecture.slides import Block, Paragraph, SlideTable, Span, Talk, Text, reads_leftward, unstyled
 
 try:
@@ -41,7 +42,8 @@ def presentation(talk: Talk, layouts: list[Layout], media: Path) -> Any:
     for number, (slide, boxes) in enumerate(zip(slides, layouts, strict=True), 1):
         page = _Page(deck.slides.add_slide(deck.slide_layouts[TITLE_AND_CONTENT]), boxes.kind)
         page.title(slide.title, boxes.title)
-        page.body(boxes.stacks)
+        with slide.line.blamed():
+            page.body(boxes.stacks)
         for picture, box in boxes.pictures:
             with picture.line.blamed():
                 page.picture(_as_bitmap(media / picture.media.file, box), picture.description, box)
@@ -144,6 +146,8 @@ class _Page:
         _write(line, text, size * layout.SCALES.get(block.style, 1), colour, typeface)
 
     def formula(self, formula: Formula, box: Box) -> None:
+        if "border-" in formula.mathml:
+            raise InputError("the lines of an array cannot be drawn for PowerPoint. Leave them out, or write a table.")
         width, height = formula.width * box.size, formula.height * box.size
         drawing = formula.svg.replace("<svg", f'<svg color="#{self.ink}" fill="#{self.ink}"', 1)
         place = Box(box.left + (box.width - width) / 2, box.top + (box.height - height) / 2, width, height)
@@ -197,12 +201,7 @@ class _Page:
 
 
 def _as_bitmap(file: Path, box: Box) -> bytes:
-    if file.suffix != ".svg":
-        return file.read_bytes()
-    try:
-        return resvg_py.svg_to_bytes(svg_path=str(file), width=2 * round(box.width + 1), dpi=96)
-    except ValueError as error:
-        raise InputError(f"this drawing cannot be converted for PowerPoint ({error}). Save it as PNG.") from None
+    return as_png(file, 2 * round(box.width + 1), "--pptx") if file.suffix == ".svg" else file.read_bytes()
 
 
 def _emus(box: Box) -> list[int]:

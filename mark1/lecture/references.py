@@ -1,4 +1,4 @@
-"""Quarto's cross-references: the label {#eq-rule} numbers a formula, and @eq-rule then becomes "Equation 1"."""
+"""Cross-references: the label {#eq-rule} numbers a formula, and @eq-rule then becomes "Equation 1"."""
 
 import re
 from collections import Counter
@@ -6,7 +6,7 @@ from collections import Counter
 from markdown_it.tree import SyntaxTreeNode as Node
 
 from mark1.errors import quoted
-from mark1.lecture.dialects import LABEL
+from mark1.lecture.pandoc import LABEL
 from mark1.lecture.slides import Findings, Line, Span
 
 KINDS = {"eq": "Equation", "fig": "Figure", "tbl": "Table", "sec": "Section"}

@@ -38,6 +38,7 @@ class Findings:
 
     mistakes: list[tuple[int, str]] = field(default_factory=list)  # each with the number of its line
     remarks: dict[str, list[Line]] = field(default_factory=dict)  # each with the lines that it is about
+    foreign: list[tuple[Line, str]] = field(default_factory=list)  # what only another tool could show as it was meant
 
     @contextmanager
     def gathering(self, line: Line) -> Iterator[None]:
@@ -58,6 +59,12 @@ class Findings:
 
     def check(self) -> None:
         """Refuse the outline if it has any mistake."""
+        if self.foreign:  # the other mistakes may be none to that tool
+            file = Path(self.foreign[0][0].file)
+            named = [str(line.error(f"{quoted(what)} is for another slide tool.")) for line, what in self.foreign[:5]]
+            advice = "Let that tool make the slides, from a copy with mark1's figures, panels and results filled in:"
+            command = f'  mark1 fill "{file}" -o "{file.with_stem(file.stem + "-filled")}"'
+            raise InputError("\n".join([*dict.fromkeys(named), advice, command]))
         if self.mistakes:
             raise InputError("\n".join(dict.fromkeys(message for _, message in sorted(self.mistakes))))
 
@@ -97,6 +104,7 @@ class Span:
     link: str = ""
     formula: Formula | None = None
     result: Result | None = None
+    leftward: bool | None = None  # if the author has given a direction or a language
 
 
 Text = list[Span]
@@ -107,8 +115,10 @@ def unstyled(text: Text) -> str:
 
 
 def reads_leftward(*texts: Text) -> bool:
-    """Are these, taken together, written from right to left? Code and formulas do not count."""
-    return right_to_left(" ".join(span.text for text in texts for span in text if not (span.code or span.formula)))
+    """Are these, taken together, written from right to left? Unless the author has said, their words decide."""
+    spans = [span for text in texts for span in text]
+    guessed = right_to_left(" ".join(span.text for span in spans if not (span.code or span.formula)))
+    return next((span.leftward for span in spans if span.leftward is not None), guessed)
 
 
 @dataclass
@@ -222,7 +232,6 @@ class Slide(Area):
     line: Line
     title: Text
     opens_part: bool = False
-    hidden: bool = False
     footer: Text = field(default_factory=list)
     notes: list[Block] = field(default_factory=list)
     minutes: float = 0

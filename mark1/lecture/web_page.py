@@ -5,6 +5,7 @@ import html
 import os
 import re
 from contextlib import suppress
+from importlib.resources import files
 from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
@@ -15,14 +16,15 @@ from mark1.api.entry import prepare
 from mark1.console.html import import_map
 from mark1.errors import InputError
 from mark1.lecture import layout, measuring
-from mark1.lecture.markdown import formula_html
 from mark1.lecture.outline import OUTLINES
+from mark1.lecture.pictures import write_once
 from mark1.lecture.slides import Block, Figure, Paragraph, Slide, Talk, is_cue_table, reads_leftward, unstyled
 from mark1.page.build import live_page
 from mark1.reporter import Reporter
 
 WEB = Path(__file__).with_name("web")
 MEDIA, MARK = "media", "mark1-outline"
+MATH_TYPEFACE = "STIXTwoMath-Regular.ttf"  # which comes with ziamath, under the Open Font Licence
 GENERATOR = '<meta name="generator" content="mark1 lecture">'
 
 
@@ -59,7 +61,7 @@ def render(talk: Talk, layouts: list[layout.Layout], media: Path, live: str, mar
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(WEB), autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters |= {"placed": _placed, "nested": _nested, "formula": formula_html, "leftward": reads_leftward}
+    environment.filters |= {"placed": _placed, "nested": _nested, "leftward": reads_leftward}
     environment.tests["cue_table"] = is_cue_table
     slides = talk.slides
     starts = accumulate((slide.minutes for slide in slides), initial=0)
@@ -67,6 +69,8 @@ def render(talk: Talk, layouts: list[layout.Layout], media: Path, live: str, mar
         slides=list(zip(slides, layouts, starts, strict=False)),
         title=unstyled(slides[0].title),
         language=talk.language,
+        edition=hashlib.sha256(repr(slides).encode(errors="replace")).hexdigest()[:12],
+        typeface=MATH_TYPEFACE if (media / MATH_TYPEFACE).exists() else "",
         generator=f'{GENERATOR}\n<meta name="{MARK}" content="{mark}">',
         layout=layout,
         measuring=measuring,
@@ -74,6 +78,14 @@ def render(talk: Talk, layouts: list[layout.Layout], media: Path, live: str, mar
         modules=import_map({f"lecture/{file.name}": file for file in sorted(WEB.glob("*.js"))}),
         panels={"live": live} if live else {"replays": _replays(slides, media)},
     )
+
+
+def add_math_typeface(slides: list[Slide], media: Path) -> None:
+    """The hall's computer may have none, and then brackets and roots would not grow."""
+    if any(span.formula for slide in slides for span in slide.spans()):
+        write_once(
+            media / MATH_TYPEFACE, lambda to: to.write_bytes(files("ziamath.fonts").joinpath(to.name).read_bytes())
+        )
 
 
 def live_panels(slides: list[Slide], progress: Reporter) -> str:

@@ -137,3 +137,13 @@ def test_a_card_that_is_drawn_at_the_end_is_not_lost_to_play_or_left_out_of_a_li
     links.follow(other := Session(session.first), links.to_moment(session))
     assert frame(settle(other))["light"] == frame(session)["light"] and frame(other)["sums"] == frame(session)["sums"]
     assert yaml.safe_load(session.text())["steps"] == yaml.safe_load(other.text())["steps"]
+
+
+def test_why_is_about_the_test_on_the_panel_if_that_failed():
+    steps = [{"train": {"trials": 200}}, {"test": {"vary": {"shift": 8}}}, {"test": {"vary": {"noise": "30%"}}}]
+    do(session := ended({"cards": {"letters": "EXO"}, "steps": [*steps, {"reset": "weights"}, "test"]}), "pause")
+    with pytest.raises(mark1.InputError):
+        do(session, "why")
+    do(session, "seek", step=3, done=0)
+    do(session, "why")
+    assert "steps.2.test.vary.noise" in str([each.change.settings for each in settle(session).panel.asking.best])

@@ -72,8 +72,6 @@ def test_powerpoint_has_formulas_numbers_that_go_on_and_what_keynote_needs(tmp_p
     [
         ("![](a.png){width=25%}", 288),
         ("![](a.png){height=1in}", 192),
-        ("![](a.png =300x)", 300),
-        ("![w:300](a.png)", 300),
         ('<img src="a.png" width="300">', 300),
         ('::: columns\n::: {.column width="25%"}\n![](a.png)\n:::\n::: column\nText\n:::\n:::', 279),
     ],
@@ -181,7 +179,7 @@ def test_an_update_never_touches_a_folder_that_is_not_a_lectures(home):
 
 def test_the_outline_in_the_docs_builds(tmp_path):
     manual = (Path(__file__).parents[2] / "docs/lecture.md").read_text("utf-8")
-    (outline := tmp_path / "mine.md").write_text(manual.split("~~~")[1].removeprefix("markdown"), "utf-8")
+    (outline := tmp_path / "mine.md").write_text(manual.split("~~~")[3].removeprefix("markdown"), "utf-8")
     slides = build(outline, tmp_path / "mine", update=True)[0].slides
     assert unstyled(slides[2].title) == f"It got {percent(mark1.run('e-vs-x').summary_row()['accuracy'])} right"
     assert slides[3].cues == [["E", "E"], ["E", "E"]]

@@ -220,6 +220,19 @@ def test_live_panels_share_one_runtime_and_take_a_drawing(fetched, tmp_path, ope
     expect_said(page, "Card T lights 5 spots")
 
 
+def test_the_presenters_view_follows_a_rebuild(tmp_path, open_slides):
+    (outline := tmp_path / "talk.md").write_text("## One\nText\n### Notes\nOld words")
+    build(outline, tmp_path / "out")
+    page = open_slides(tmp_path / "out")
+    with page.expect_popup() as popup:
+        press(page, "p")
+    expect(popup.value.locator("#notes")).to_contain_text("Old words")
+    outline.write_text("## One\nText\n### Notes\nNew words")
+    build(outline, tmp_path / "out", update=True)
+    page.reload()
+    expect(popup.value.locator("#notes")).to_contain_text("New words")
+
+
 def test_an_animation_plays_pauses_and_winds(built_talk, open_slides):
     page = open_slides(built_talk, 5)
     film = page.locator(".current img")

@@ -19,9 +19,10 @@ def block(*lines, kind="figure"):
 MISTAKES = [
     ("### Ntoes", 3, "are these the speaker's notes"),
     ('Text <aside class="notes">Hush</aside>', 3, "would be shown to the hall"),
+    ('<aside class="notes">\nHush\n</aside>', 3, "would be shown to the hall"),
     ("::: notes\nHush\n\n## Next", 3, "never closed"),
-    ("One\n$\\lamda$", 4, 'no command "\\lamda"'),
-    ("$$\n\\frac{1}{2\n$$", 3, "braces do not match"),
+    ("One\n$\\lamda$", 4, '"\\lamda"'),
+    ("$$\n\\frac{1}{2\n$$", 3, "cannot be typeset"),
     ("$x^$", 3, "cannot be typeset"),
     ("$\\text{感知机}$", 3, "outside the $ signs"),
     ("$ \\alpha $", 3, "not inside a formula"),
@@ -94,7 +95,7 @@ def test_an_outline_reads_the_same_from_windows_and_with_rules_between_slides(tm
     outline = write_talk(tmp_path)
     clean = contents()
     assert len(clean) == 6
-    assert clean[3][1] == [["E", "E"], ["E"]]
+    assert clean[3][1] == [["E", "E"], ["E", "E"]]
     typed = "<!-- private -->\n" + TALK.replace("\n\n## ", "\n---\n## ").replace("### Notes", "### NOTES:")
     typed = typed.replace("Welcome them", "Welcome\vthem").replace("  1. ", "\xa0\xa01.\xa0")
     typed = typed.replace("## A ", "##\xa0A ")

@@ -1,8 +1,11 @@
 """The figures show what the run did."""
 
+import shutil
+import subprocess
+
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageSequence
 from sklearn import datasets
 
 import mark1
@@ -77,6 +80,23 @@ def test_odd_examples_still_get_a_report(tmp_path, model, data, settings):
 def test_the_animation_has_a_frame_for_each_moment(tmp_path, name, overrides, frames):
     with Image.open(mark1.run(name, overrides=overrides).plot(tmp_path / "a.gif", "animation")) as gif:
         assert gif.n_frames == frames
+
+
+def test_an_animation_is_short_and_the_same_in_each_format(tmp_path):
+    run = mark1.run("convergence")
+    with Image.open(run.plot(tmp_path / "a.gif", "animation")) as gif:
+        frames = [frame.info["duration"] / 1000 for frame in ImageSequence.Iterator(gif)]
+    assert run.summary["updates"] > 15 and sum(frames) < 25
+    assert f"/Count {len(frames)} ".encode() in run.plot(tmp_path / "a.pdf", "animation").read_bytes()
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("ffprobe"), reason="needs ffmpeg")
+def test_an_mp4_lasts_as_long_as_the_gif(tmp_path):
+    run, asking = mark1.run("xor"), ["ffprobe", "-v", "error", "-show_entries", "format=duration", "-of", "csv=p=0"]
+    files = [run.plot(tmp_path / name, "animation") for name in ("a.gif", "a.mp4")]
+    gif, mp4 = (float(subprocess.check_output([*asking, file])) for file in files)
+    assert mp4 == pytest.approx(gif, abs=0.1)
 
 
 def test_a_figure_with_nothing_to_show_says_why(mlp):

@@ -50,10 +50,12 @@ class Asking:
 
     def _show(self, found: "Explanation") -> None:
         """The buttons say what the answer would, so where there are any, a few words lead up to them."""
-        self.best, answer = [each for each in found.outcomes if each.matters][:BUTTONS], found.answer
+        self.best = [each for each in found.outcomes if each.matters][:BUTTONS]
+        answer = found.answer
         if self.best:
-            before = f"it averages {found.in_words(found.before)} right {found.question.where}"
-            answer = f"Over {len(found.plan.seeds)} wirings, {before}. These changes help. Press one to open it."
+            where, before = capitalised(found.question.where), found.in_words(found.before)
+            answer = f"{where} it is {before} right. Press a change to try it."
+        answer = f"These are averages over {len(found.plan.seeds)} machines like it, each wired at random. {answer}"
         changes = [f"{_label(each.change)}: {found.in_words(each.result)}" for each in self.best]
         self.shown = self.shown | {"answer": answer, "changes": changes}
 

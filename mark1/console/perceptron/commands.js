@@ -10,7 +10,7 @@ import { toggleCamera } from "./camera.js";
 import { FIRING } from "./decode.js";
 import { movePen, toggleTool } from "./drawing.js";
 import { closeExplanation } from "./explanations.js";
-import { closeResult, openResult } from "./result.js";
+import { askWhy, closeResult, openResult } from "./result.js";
 import { choose, selection } from "./selection.js";
 import { openLessons, pressDigit } from "./teaching.js";
 
@@ -48,11 +48,6 @@ function dismiss() {
   if (selection.pen) selection.pen = null;
   else if (selection.chosen) choose(null);
   else send({ do: "put_down" });
-}
-
-function askWhy() {
-  openResult();
-  send({ do: "why" });
 }
 
 function openCards() {
@@ -138,8 +133,8 @@ export const COMMANDS = {
     rUnit: { keys: ["r"], says: "Inspect the next R-unit", run: (key) => chooseRUnit(key.shiftKey) },
     dismiss: { keys: ["Escape"], shown: "Esc", says: "Put away the result, inspector or card", run: dismiss },
     twin: { keys: ["i"], says: "Overlay the ideal twin", run: () => send(toggleTwin) },
-    result: { keys: ["u"], says: "Show the result of a test again", run: openResult },
-    why: { live: true, keys: ["j"], says: "Ask why it came out so", run: askWhy },
+    result: { keys: ["j"], says: "Show the result of a test again", run: openResult },
+    why: { live: true, run: askWhy },
     closeResult: { run: closeResult },
     previousPart: { run: () => chooseNeighbour(true) },
     nextPart: { run: () => chooseNeighbour(false) },

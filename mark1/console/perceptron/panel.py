@@ -215,6 +215,8 @@ class PerceptronPanel(Panel):
     def why(self) -> None:
         if (step := self.cursor.result_of) is None:
             raise InputError("Why? explains a result. First go to the end of a test.")
+        if self.setup.tasks[step].kind == "test" and step not in self.setup.tests_after_training:
+            raise InputError("It had nothing to remember in this test: it was not taught yet, or its dials were reset.")
         self.player.pause()
         self.asking = self.asking or Asking(self.scenario(whole=True), step)
 

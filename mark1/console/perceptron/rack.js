@@ -90,7 +90,10 @@ export function drawRack() {
   pen.font = font(Math.min(1.2 * rem(), $("rack").clientWidth / 26), 600);
   for (const [unit, y] of headings.entries()) {
     const [name, news] = bandWords(unit);
-    label(pen, name, 0.4 * rem(), y, colour.text, "left");
+    const room = $("rack").clientWidth - 1.6 * rem() - pen.measureText(news).width;
+    const shorter = [...name].map((_, cut, letters) => `${letters.slice(0, -cut - 1).join("")}…`);
+    const fitting = [name, ...shorter].find((text) => pen.measureText(text).width <= room);
+    label(pen, fitting ?? "", 0.4 * rem(), y, colour.text, "left");
     label(pen, news, $("rack").clientWidth - 0.4 * rem(), y, colour.lamp, "right");
   }
   for (const [x, y] of corners) {

@@ -1,6 +1,6 @@
 // The result of a test, or of the scenario, which covers the cabinets until it is put away.
 
-import { $, buttonOf, bytes, make, span, write } from "../web/dom.js";
+import { $, buttonOf, bytes, make, setPressed, span, write } from "../web/dom.js";
 import { send } from "../web/link.js";
 import { colour, disc } from "../web/paint.js";
 import { state } from "../web/state.js";
@@ -11,6 +11,8 @@ import { choose, selection } from "./selection.js";
 const DOT = 12; // pixels to a dial, before its picture is scaled
 /** What is drawn, and whether the user has opened it or put it away. */
 let [drawn, drawnWhy, wanted] = ["", "", false];
+let whyWanted = true; // or else the result's own words, although Why? has been asked
+const DOUBLE_CLICK_MS = 350; // so that a second click does not press what lies under the result
 
 /** Put the result away, and say whether it was up. */
 export function closeResult() {
@@ -23,17 +25,24 @@ export function openResult() {
   choose(null);
 }
 
+/** Ask why; or once that has been asked, change between its answer and the result's own words. */
+export function askWhy() {
+  whyWanted = !(state.frame.why && whyWanted);
+  send({ do: "why" });
+}
+
 export function listenToResult() {
   drawn = drawnWhy = "";
   $("result").onclick = ({ target }) => {
-    if (!target.closest("button")) closeResult();
-    state.redraw();
+    if (target.closest("button")) return;
+    setTimeout(() => closeResult() && state.redraw(), DOUBLE_CLICK_MS);
   };
 }
 
 /** A new result comes up by itself, unless a guide is pointing at something else. */
 export function drawResult() {
-  const { result, why = null } = state.frame;
+  const { result } = state.frame;
+  const why = (whyWanted && state.frame.why) || null;
   const text = result ? JSON.stringify(result) : "";
   if (text !== drawn) {
     [drawn, drawnWhy, wanted] = [text, "", !document.documentElement.classList.contains("guided")];
@@ -72,7 +81,7 @@ function answered({ light, name, said, right }) {
 }
 
 function bar({ name, after, share, score, good }) {
-  const filled = make("i", { className: name === "Guessing" && !after ? "" : good ? "right" : "wrong" });
+  const filled = make("i", { className: good === null ? "" : good ? "right" : "wrong" });
   filled.style.width = `${100 * share}%`;
   const label = make("p", {}, make("b", {}, named(name)), after && ` ${after}`);
   return [label, make("div", {}, filled), make("b", {}, score)];
@@ -108,7 +117,8 @@ function litDials(counts) {
 
 /** The result's own words, or in their place, what Why? is doing or has found. */
 function explain({ words, evidence }, why) {
-  buttonOf("why").disabled = Boolean(why);
+  setPressed(buttonOf("why"), why);
+  $("result").classList.toggle("asked", Boolean(why));
   write($("reason"), why ? why.answer || `${why.doing}…` : words);
   Object.assign($("asking"), { hidden: !why || Boolean(why.answer), value: why?.done ?? 0 });
   const button = (label, onclick) => make("button", { onclick }, label);

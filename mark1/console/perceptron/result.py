@@ -24,8 +24,8 @@ from mark1.wording import capitalised, counted, joined, percent, span
 
 CARDS, CARDS_A_SIDE, BARS = 8, 3, 4  # the most that are shown
 LETTERS = 90  # that fit under the row of cards
-DONE_TO_IT = {"fault": "a fault", "repair": "a repair", "reset": "a reset", "weights": "new weights", "set": "a change"}
-DIALS = "Its memory is dials, and those that a card lights vote on the answer."
+DONE_TO_IT = {"repair": "a repair", "reset": "a reset", "weights": "new weights", "set": "a change"}
+DIALS = "Its memory is dials. A card lights some, and they vote on the answer."
 IMPOSSIBLE = {
     "clash": "Turn the dials to suit some of these cards, and another of them goes wrong. No setting serves them all.",
     "stops": "To get all of these cards right, the dials would have to turn beyond their end stops.",
@@ -58,7 +58,8 @@ def result(timeline: Timeline, step: int) -> Data:
         )
         answered = list(map(Answered, light, classes, setup.look(now, light[:most]).class_number))
 
-    verdict, good = timeline.verdict((step + 1, 0)), bool(share >= setup.scenario.probe.good_enough)
+    level = setup.scenario.probe.good_enough
+    verdict, good = timeline.verdict((step + 1, 0)), bool(share >= level)
     found = evidence.of_verdict(setup, verdict, now) if verdict else None
     if not found and not timeline.matched:
         found = evidence.of_success(setup, deck, now) if share == 1 else None
@@ -78,8 +79,17 @@ def result(timeline: Timeline, step: int) -> Data:
         "cards": [_card(timeline, each) for each in sorted(answered, key=lambda each: each.shown)],
         "shownOf": f"{len(answered)} of the {count:,}" if len(answered) < count else f"All {count}",
         "bars": [
-            bar | {"score": percent(bar["share"]), "good": bool(bar["share"] >= setup.scenario.probe.good_enough)}
-            for bar in [*bars[-BARS:], {"name": "Guessing", "after": "", "share": chance}]
+            *(
+                bar | {"score": percent(bar["share"]), "good": bool(bar["share"] >= level)}
+                for bar in bars[:1] + bars[1:][1 - BARS :]
+            ),
+            {
+                "name": "Guessing",
+                "after": f"(good enough is {percent(level)})",
+                "share": chance,
+                "score": percent(chance),
+                "good": None,
+            },
         ],
         "evidence": found and _shown(timeline, step, found),
         "words": _in_words(setup, found)
@@ -117,9 +127,9 @@ def _card(timeline: Timeline, card: Answered) -> Data:
 
 
 def _tests(timeline: Timeline, step: int) -> Iterator[Data]:
-    """The latest tests up to a step, each with what was done to the machine since the one before."""
+    """The first and the latest tests up to a step, each with what was done to the machine since the one before."""
     tests = [number for number, each in enumerate(timeline.results[: step + 1]) if each.is_test]
-    for number in tests[-BARS:]:
+    for number in tests[:1] + tests[1:][-BARS:]:
         own = timeline.results[number]
         name = own.name if own.is_named else "Test"
         yield {"name": name, "after": _since_the_last_test(timeline, number), "share": own.best_accuracy}
@@ -135,8 +145,10 @@ def _setback(timeline: Timeline, step: int) -> str:
 
 def _since_the_last_test(timeline: Timeline, step: int) -> str:
     done, seconds = list[str](), {"train": 0.0, "wait": 0.0}
-    for each in timeline.results[:step]:
-        if each.is_test:
+    for task, each in zip(timeline.setup.tasks, timeline.results[:step], strict=False):
+        if task.step.fault:
+            done.append(KINDS[task.step.fault.kind].noun)
+        elif each.is_test:
             done, seconds = [], dict.fromkeys(seconds, 0.0)
         elif each.kind in seconds and each.length_s:
             seconds[each.kind] += each.length_s
@@ -144,7 +156,7 @@ def _since_the_last_test(timeline: Timeline, step: int) -> str:
         elif each.kind in DONE_TO_IT:
             done.append(each.kind)
     words = DONE_TO_IT | {"train": f"{span(seconds['train'])} of training", "wait": f"{span(seconds['wait'])} alone"}
-    return f"(after {joined([words[kind] for kind in dict.fromkeys(done)][-2:])})" if done else ""
+    return f"(after {joined([words.get(kind, kind) for kind in dict.fromkeys(done)][-2:])})" if done else ""
 
 
 def _wear(timeline: Timeline, step: int) -> str:
@@ -204,17 +216,17 @@ def _in_words(setup: PerceptronSetup, found: Evidence) -> str:
     if found.kind == "places":
         shared, lit = int((one.firing & other.firing).sum()), int(other.firing.sum())
         return (
-            f"{DIALS} Moved, the same figure lights other dials: only {shared:,} of its {lit:,} were lit where it "
-            "was taught. So most of what it learned goes unused."
+            f"{DIALS} Moved, the same figure lights {lit:,} dials, and only {shared:,} of them were lit where it was "
+            "taught. So most of what it learned goes unused."
         )
     if found.kind == "same dials":
         names = [named(setup.classes[side.classes[0]]) for side in found.sides]
         wiring = setup.scenario.machine.association
         sees = "one spot" if wiring.wiring == "direct" else "a small part of the card" if wiring.window else ""
         return (
-            f"{DIALS} {f'Each sees only {sees}. ' * bool(sees)}Added up, these {names[0]} cards light the same dials "
-            f"as these {names[1]} ones. However the dials are set, both groups get the same total vote, so it can "
-            "never get them all right."
+            f"{DIALS} {f'A dial is wired to only {sees}. ' * bool(sees)}Added up, these {names[0]} cards light the "
+            f"same dials as these {names[1]} ones. However the dials are set, both groups get the same total vote, "
+            "so it can never get them all right."
         )
     return (
         "Both groups light the same spots, so one dial for each spot could never tell them apart. "

@@ -66,7 +66,7 @@ export function drawDiagram() {
   const hiddenFromView = sizes.reduce((total, size, layer) => total + size - at[layer].length, 0);
   const note = hiddenFromView
     ? `${count(hiddenFromView)} units are not drawn`
-    : `orange +, blue −; ${scaled ? "for the scaled inputs" : "biases in the units"}`;
+    : `orange +, blue −; ${followed ? "outputs" : "biases"} inside${scaled ? "; scaled inputs" : ""}`;
   write($("tb-diagram-note"), note);
 
   // The unit in view is the chosen one, or that of the stage.

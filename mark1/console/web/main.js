@@ -21,6 +21,7 @@ const calm = matchMedia("(prefers-reduced-motion: reduce)");
 const handHeld = matchMedia("(max-aspect-ratio: 1/1), (pointer: coarse) and (max-width: 1279px)");
 // The panel's text shrinks with its room, down to 12 pixels. With less room, as after zooming in, the page scrolls.
 const SMALLEST = { width: 80 * 12, height: 45 * 12 };
+const NARROWEST_FRAME = 600; // pixels. In a slide or a notebook, the panel keeps its layout and shrinks further
 /** @type {Element[]} */
 let mounted = [];
 let [built, waiting, drawnAt] = [null, false, 0];
@@ -64,7 +65,8 @@ function seekForSlides({ detail: [step, done] }) {
 function fit() {
   const drawer = parseFloat(getComputedStyle(document.body).paddingLeft);
   const small = innerWidth - drawer <= SMALLEST.width || innerHeight <= SMALLEST.height;
-  document.documentElement.classList.toggle("compact", handHeld.matches || small);
+  const { classList } = document.documentElement;
+  classList.toggle("compact", classList.contains("framed") ? innerWidth < NARROWEST_FRAME : handHeld.matches || small);
   built = null;
   redraw();
 }

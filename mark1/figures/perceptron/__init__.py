@@ -30,6 +30,6 @@ FIGURES = {
     "receptive": _drawing("retina:receptive", "Each R-unit's weights, traced back along the wires to the retina."),
     "timeline": _drawing("timeline:draw", "The events of one trial, with the sums and the motors."),
     "animation": _drawing(
-        "animation:draw", "The dials turning beside the retina and the lamps, as a GIF.", animated=True
+        "animation:draw", "The dials turning beside the retina and the lamps, as an animation.", animated=True
     ),
 }

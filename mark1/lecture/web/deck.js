@@ -48,7 +48,8 @@ function report() {
   const [cuesDone, said] = onPanel() ? [panel.cuesDone, panel.shown.sentence ?? ""] : [0, ""];
   const address = `#${at + 1}${cuesDone ? `.${cuesDone}` : ""}`;
   if (location.hash !== address) history.replaceState(null, "", address);
-  presenter?.postMessage({ at, onPanel: onPanel(), cuesDone, said, blank: isBlank() }, "*");
+  const { edition } = document.documentElement.dataset;
+  presenter?.postMessage({ edition, at, onPanel: onPanel(), cuesDone, said, blank: isBlank() }, "*");
   const dots = "●".repeat(cuesDone).padEnd(cuesOf(slide).length, "○");
   document.getElementById("panel-title").textContent = `${titleOf(slide)} ${dots}`;
   document.getElementById("panel-source").textContent = slide.querySelector("footer").textContent;

@@ -3,7 +3,7 @@
 
 import { listen } from "./keys.js";
 
-/** @typedef {{at: number, onPanel: boolean, cuesDone: number, said: string, blank: boolean}} Shown */
+/** @typedef {{edition: string, at: number, onPanel: boolean, cuesDone: number, said: string, blank: boolean}} Shown */
 
 const ASK_EVERY_MS = 500;
 const slides = [...document.querySelectorAll("article")];
@@ -16,8 +16,8 @@ let shown = null;
 
 /** @param {Shown} now */
 function show(now) {
+  if (now.edition !== document.documentElement.dataset.edition) return follow(now.edition);
   const slide = slides[now.at];
-  if (!slide) return warn("The slides have been rebuilt. Press Ctrl+R here.");
   if (now.at !== shown?.at) {
     const next = slides[now.at + 1]?.querySelector("section").cloneNode(true);
     const planned = Number(slide.dataset.start) ? `, planned for ${minutes(60 * Number(slide.dataset.start))}` : "";
@@ -35,6 +35,13 @@ function show(now) {
     row.classList.toggle("shown", number === now.cuesDone - 1);
     row.classList.toggle("due", number === now.cuesDone);
   }
+}
+
+/** Reload once for another build. If the two still differ, it is the slides' window that is behind. */
+function follow(/** @type {string} */ edition) {
+  if (history.state.reloadedFor === edition) return warn("The slides have been rebuilt. Press Ctrl+R in their window.");
+  history.replaceState({ ...history.state, reloadedFor: edition }, "");
+  location.reload();
 }
 
 function warn(/** @type {string} */ text) {

@@ -58,7 +58,10 @@ def check_question(setup: Setup, measure: str | None, up_to: int | None) -> None
 
 
 def question(setup: Setup, measure: str | None, as_it_is: Findings, up_to: int | None) -> Question:
-    """By default it is the worst test that follows training, or the accuracy after a later wait if that is worse."""
+    """By default it is the worst test that follows training, or the accuracy after a later wait if that is worse.
+
+    The panel's own result comes first, if it is not good enough.
+    """
     found = as_it_is.summaries[0][1]
     if measure is not None and measure not in found:
         raise InputError(f"no run gave a number for the measure {quoted(measure)}. Choose another.")
@@ -80,4 +83,6 @@ def question(setup: Setup, measure: str | None, as_it_is: Findings, up_to: int |
         )
     if not candidates:
         raise InputError(NOTHING_TO_EXPLAIN)
-    return min(reversed(candidates), key=lambda each: getattr(found[each.column], "mean", 0))
+    scores = {each: getattr(found[each.column], "mean", 0) for each in reversed(candidates)}
+    on_the_panel = up_to is not None and scores[candidates[-1]] < level
+    return candidates[-1] if on_the_panel else min(scores, key=lambda each: scores[each])

@@ -15,7 +15,7 @@ CATALOGUES = {
         "mistakes": _drawing("training:mistakes", "The mistakes in each pass."),
         "gates": _drawing("gates:draw", "All 16 gates of two inputs, and which of them one neuron learns."),
         "bound": _drawing("bound:draw", "Updates against the bound (R/γ)², for several margins and dimensions."),
-        "animation": _drawing("boundary:animation", "Each mistake tilting the line, as a GIF.", animated=True),
+        "animation": _drawing("boundary:animation", "Each mistake tilting the line, as an animation.", animated=True),
     },
     "mlp": {
         "regions": _drawing("regions:draw", "Where the network gives each class."),
@@ -31,6 +31,6 @@ CATALOGUES = {
         "step-units": _drawing(
             "step_units:draw", "Step units have no slope: they can be wired by hand, but not trained."
         ),
-        "animation": _drawing("animation:draw", "The network as it learns, as a GIF.", animated=True),
+        "animation": _drawing("animation:draw", "The network as it learns, as an animation.", animated=True),
     },
 }

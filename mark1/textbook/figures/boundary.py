@@ -25,6 +25,7 @@ from mark1.textbook.projection import Plane
 from mark1.wording import true_minus
 
 STEPS = 8  # side by side
+SLOW, QUICK_S = 4, 12.0  # updates that are animated in full, and the seconds that all the others share
 ANIMATED = 40  # updates; of more, the first and the last half of this
 TWEENS = 4  # frames while the line tilts
 RING: dict[str, Any] = {"marker": "o", "markerfacecolor": "none", "color": RED, "linestyle": "none", "zorder": 4}
@@ -155,13 +156,14 @@ def animation(fig: StyledFigure, run: NeuronOutcome) -> Iterator[float]:
             f"is of class {literal(examples.classes[examples.targets[row]], 16)},",
         )
         frame(old, heading, *mistake, true_minus(f"but its sum is {run.updates['sum'][n]:.3g}"))
-        yield 1.0
+        pace = 1 if n < SLOW else min(1, QUICK_S / 2 / (len(shown) - SLOW))
+        yield pace
         before.set_data(*boundary.ends(plane.cut(old)).T)
         correction = "add x to w" if examples.targets[row] else "take x from w"
         correction = correction if run.record.scenario.neuron.rate == 1 else correction.replace("x", "ηx")
-        for share in np.arange(1, TWEENS + 1) / TWEENS:
+        for share in np.arange(1, TWEENS + 1) / TWEENS if pace == 1 else [1]:
             frame(old + share * (new - old), heading, *mistake, f"so {correction}")
-            yield 0.8 if share == 1 else 0.07
+            yield 0.8 * pace if share == 1 else 0.07
     for line in (ring, before):
         line.set_data([], [])
     frame(run.last_weights, *textwrap.wrap(report_text.ending(summary), 24))

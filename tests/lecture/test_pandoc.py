@@ -1,7 +1,8 @@
-"""Outlines as they are written for pandoc, Quarto, Marp, reveal.js, remark and Slidev."""
+"""pandoc's conventions are obeyed, and an outline for another tool is refused."""
 
 import pytest
 
+from mark1.errors import InputError
 from mark1.lecture.formulas import typeset
 from mark1.lecture.layout import lay_out
 from mark1.lecture.outline import read_outline
@@ -37,11 +38,6 @@ def shown(slide):
         "::: ntoes\nHush\n:::",
         "::: columns\n::: column\n::: notes\nHush\n:::\n:::\n:::",
         "  ::: notes\n  Hush\n  :::",
-        "???\nHush",
-        "???\n# Hush\n\n---",
-        "Note:\nHush",
-        "Notes: Hush",
-        '<aside class="notes">\n    Hush\n</aside>',
         "### Speaker notes\nHush",
     ],
 )
@@ -66,15 +62,8 @@ def test_text_that_only_looks_like_markup_stays_as_typed(read, typed):
         "\\pause\nText",
         "::: {.incremental}\nText\n:::",
         "[Text]{.fragment}",
-        ".pull-left[\nText\n]",
-        ".red[Text]",
-        "Text [@rosenblatt, p. 3]",
-        "Text {{< video a.mp4 >}}",
         '<div class="small">\n    Text\n</div>',
         "<style>\np { color: red }\n\n</style>\nText",
-        "```{python}\nplot()\n```\nText",
-        '<div @click="next" hover:bg="white">Text <carbon:edit /></div>',
-        "::: hidden\nSecret\n:::\nText",
     ],
 )
 def test_a_mark_that_is_not_obeyed_is_left_out_and_listed_by_line(read, marked):
@@ -87,13 +76,11 @@ def test_a_mark_that_is_not_obeyed_is_left_out_and_listed_by_line(read, marked):
     ("typed", "slides"),
     [
         ("---\ntitle: Week 2\nauthor: [{name: A}, B]\nformat: revealjs\n---\n## One", [["Week 2", "A, B"], ["One"]]),
-        ("---\ntitle: Week 2\n---\n# Week 2\nText\n\n---\nzoom: 2\n---\n# One", [["Week 2", "Text"], ["One"]]),
+        ("---\ntitle: Week 2\n---\n# Week 2\nText\n\n---\n# One", [["Week 2", "Text"], ["One"]]),
         ("% Week 2\n% A\n\n## One", [["Week 2", "A"], ["One"]]),
         ("---\n# One\n---\n# Two", [["One"], ["Two"]]),
-        ("---\nmarp: true\ntitle: File\n---\n# One\n## Under\n---\n### Two", [["One", "Under"], ["Two"]]),
         ("One\n===\n\nTwo\n----\nText\n---\nThree", [["One"], ["Two", "Text"], ["Three"]]),
         ("## One {#first}\n### Under\nText", [["One", "Under", "Text"]]),
-        ('## One\n## Two {visibility="hidden"}\nSecret\n---\nhide: true\n---\n# Three', [["One"]]),
         ("## One\nText[^a]\n\n[^a]: A book", [["One", "Text1", "1 A book"]]),
         ("## One\nA[^a]\n\n[^a]: B[^b]\n[^b]: C[^a]\n\n## Two", [["One", "A1", "1 B2 2 C1"], ["Two"]]),
         ("## One\n::: columns\n::: column\nLeft\n:::\n::: column\nRight\n:::\n:::", [["One", "Left", "Right"]]),
@@ -103,10 +90,62 @@ def test_an_outline_is_divided_as_its_own_tool_would_divide_it(read, typed, slid
     assert [shown(slide) for slide in read(typed).slides] == slides
 
 
-def test_a_comment_is_a_note_in_marp_and_private_elsewhere(read):
-    slide = "# One\n<!-- _class: lead -->\n<!-- Hush -->"
-    assert words(read(f"---\nmarp: true\n---\n{slide}").slides[0].notes) == ["Hush"]
-    assert read(slide).slides[0].notes == []
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "???\n# Hush",
+        "Note:\nHush",
+        "Notes: Hush",
+        "- Notes: Hush",
+        ".pull-left[\nText\n]",
+        "So .red[Text]",
+        "--",
+        "Text [see @rosenblatt, p. 3]",
+        "Text {{< include a.md >}}",
+        "```{python}\nplot()\n```",
+        "<v-click>Text</v-click>",
+        '<video src="a.mp4"></video>',
+        "<div hidden>Secret</div>",
+        "::: hidden\nSecret\n:::",
+        '::: {.content-visible when-format="pdf"}\nSecret\n:::',
+        '## Secret {visibility="hidden"}',
+        "![bg left](a.png)",
+    ],
+)
+def test_what_only_another_tool_can_show_is_refused_by_line_with_the_command_to_use(read, marked):
+    with pytest.raises(InputError, match=r"talk.md:3: (?s:.*)mark1 fill"):
+        read(f"## Slide\n\n{marked}")
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("---\nmarp: true\n---\n# One\n<!-- Hush -->", "a.md"),
+        ("class: center\n\n# One", "a.md"),
+        ("# One\n\n---\nhide: true\n---\n# Two", "a.md"),
+        ("---\nbibliography: a.bib\n---\n## One\nAs @novikoff showed", "a.md"),
+        ("## One", "a.qmd"),
+    ],
+)
+def test_a_file_that_is_plainly_for_another_tool_is_refused(read, typed, name):
+    with pytest.raises(InputError, match="mark1 fill"):
+        read(typed, name)
+
+
+@pytest.mark.parametrize(
+    ("front", "leftward"),
+    [("title: T", [False, True]), ("lang: he", [True, True]), ("lang: he\ndir: ltr", [False] * 2)],
+)
+def test_the_authors_direction_comes_before_a_guess(read, front, leftward):
+    slide = read(f"---\n{front}\n---\n## One\nMultilayer Perceptron הוא\n\nמהו Multilayer Perceptron").slides[-1]
+    assert [block.leftward for block in slide.body] == leftward
+
+
+def test_a_paragraph_is_never_set_a_word_to_a_line(read):
+    with pytest.raises(InputError):
+        lay_out(
+            read('## One\n::: columns\n::: {.column width="10%"}\n' + "A motor turns it. " * 3 + "\n:::\n:::").slides[0]
+        )
 
 
 def test_a_part_with_much_text_is_an_ordinary_slide(read):
@@ -126,13 +165,16 @@ def test_columns_and_a_tables_alignments_are_obeyed(read):
     ("typed", "styles", "formula"),
     [
         (r"So $\mathbf{w}_{t+1} \in \{-1, 1\}$", ["plain"], "w_(t+1) ∈ {−1, 1}"),
-        (r"So \(\frac{{1}}{1+e^{-s}}\)", ["plain"], "1/(1 + e^(−s))"),
+        (r"So \(\frac{{1}}{1+e^{-s}}\)", ["plain"], "1/(1+e^(−s))"),
         ("So\n$$\ns = x_1\n- \\theta\n$$ {#eq-sum}\nThen", ["plain", "formula", "plain"], "s = x_1 − θ (1)"),
         ("So $$a \\label{one}$$ then", ["plain", "formula", "plain"], "a"),
         ("\\[\n\\frac{a}{b} c\n\\]", ["formula"], "(a/b)c"),
         (r"So $\begin{cases} 1 & z > 0 \\ 0 & z < 0 \end{cases}$", ["plain"], "{1, z > 0; 0, z < 0"),
         ("\\begin{align*}\na &= b\n\\end{align*}", ["formula"], "a = b"),
         ("\\newcommand{\\norm}[1]{\\|#1\\|}\n\nSo $\\norm{w}$", ["plain"], "‖w‖"),
+        ("\\DeclareMathOperator*{\\argmax}{best}\n\nSo $x$", ["plain"], "x"),
+        ("\\DeclareMathOperator{\\sgn}{sign}\n\\newcommand{\\R}{Q}\n\nSo $\\sgn \\R$", ["plain"], "sign Q"),
+        (r"$$\begin{aligned} a &= b \\[1em] \\ c &\not= \textbf{d} \end{aligned}$$", ["formula"], "a = b; c ≠ d"),
     ],
 )
 def test_a_formula_is_typeset_whole(read, typed, styles, formula):
@@ -162,19 +204,11 @@ def test_a_cross_reference_names_what_it_points_to(read):
 
 
 @pytest.mark.parametrize("typed", ["{}", "- Text\n\n{}", "::: columns\n::: column\n{}\n:::\n:::"])
-def test_quarto_shows_a_description_under_its_picture(read, typed):
-    text = "## One\n" + typed.format("![The line $w$](a.png)")
-    assert "The line w" not in " ".join(shown(read(text).slides[0]))
-    layout = lay_out(read(text, "talk.qmd").slides[0])
-    ((_, picture),), ((caption, box),) = layout.pictures, layout.stacks[-1]
-    assert unstyled(caption.text) == "The line w"
-    assert picture.bottom <= box.top < box.bottom <= layout.footer.top
-
-
-def test_a_citation_within_a_sentence_stays_and_is_listed(read):
-    talk = read("---\nbibliography: a.bib\n---\n## One\nAs @novikoff showed")
-    assert shown(talk.slides[0]) == ["One", "As @novikoff showed"]
-    assert any(':5: "@novikoff"' in note for note in talk.findings.notes())
+def test_each_caption_stands_under_its_own_picture(read, typed):
+    layout = lay_out(read("## One\n" + typed.format("![A](a.png){#fig-a} ![B](b.png){#fig-b}")).slides[0])
+    for (picture, place), ((caption, box),) in zip(layout.pictures, layout.stacks[-2:], strict=True):
+        assert caption.text == picture.caption and place.bottom <= box.top < box.bottom <= layout.footer.top
+        assert box.left + box.width / 2 == pytest.approx(place.left + place.width / 2)
 
 
 def test_a_drawing_has_the_formulas_own_size():

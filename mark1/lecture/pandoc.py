@@ -1,6 +1,6 @@
-"""Rules that teach markdown-it the marks of pandoc, Quarto, Marp, reveal.js, remark and Slidev.
+"""Rules that teach markdown-it pandoc's marks, and those by which a file shows that it is for another tool.
 
-They only recognise a mark, and make a token of it. The outline's reader obeys it, or lists it as left out.
+They only recognise a mark, and make a token of it. The outline's reader obeys it, leaves it out, or refuses it.
 markdown-it's plugins for divs and attributes are not used: they refuse pandoc's nested ::: and its width=60%.
 """
 
@@ -14,56 +14,49 @@ from markdown_it.rules_inline import StateInline
 from mark1.lecture.formulas import DEFINITION
 
 _END = r"[ \t]*$"
-_SLIDE_KEYS = "layout|class|name|template|count|exclude|hide|transition|clicks|level|src|background[\\w-]*"
-_SETTINGS = r"[a-z][\w-]*:.*(?:\n(?:[a-z][\w-]*:| +\S).*)*"  # of one slide, in remark and Slidev
-_DISPLAY = r"(?:\$\$(?: \{[\w|,-]+\}$)?|\\\[)"  # with the lines that Slidev would highlight
-LABEL = r"(?:eq|fig|tbl|sec)-[\w-]*\w"  # Quarto's name for an equation, a figure, a table or a section
+_SLIDE_KEYS = "layout|class|name|template|count|exclude|hide|transition|src"  # of one slide, in remark and Slidev
+_SPACING = r"\. \. \.|\\(?:pause|vfill|[vh]space\S*|[a-z]+skip)"
+LABEL = r"(?:eq|fig|tbl|sec)-[\w-]*\w"  # the name of an equation, a figure, a table or a section
 # The marks that start a line, by the type of their token. The group `content` becomes the token's content.
 BLOCK_MARKS = {
     "comment": r"<!--(?P<content>(?s:.*?))-->",
-    "notes": r"(?i:<(aside|div) +class=[\"']?notes[\"']? *>(?P<content>(?s:.*?))</\1>)",
-    "notes_follow": rf"\?\?\?{_END}|(?i:note:{_END}|notes:)",
+    "notes_follow": rf"(?P<content>\?\?\?{_END}|(?i:note:{_END}|notes:))",
     "div_end": rf":{{3,}}{_END}",
     "div": r":{3,}(?P<content>.*)",
     "math_block": (
-        rf"{_DISPLAY}(?P<content>(?:(?!\$\$|\\\]|\n[ \t]*\n)(?s:.))*)(?:\$\$|\\\](?={_END}))"
+        rf"(?:\$\$|\\\[)(?P<content>(?:(?!\$\$|\\\]|\n[ \t]*\n)(?s:.))*)(?:\$\$|\\\](?={_END}))"
         rf"(?:[ \t]*\n?\{{#(?P<label>{LABEL})\}})?"
     ),
     "definition": rf"(?P<content>{DEFINITION.pattern})",
-    "slide_settings": rf"(?:\A|(?<=---\n))(?P<content>(?=(?:{_SLIDE_KEYS}): |{_SETTINGS}\n---){_SETTINGS})",
+    "look": rf"(?P<content><style\b(?s:.*?)</style>|(?:{_SPACING})(?={_END}))",
     "foreign": (
-        r"(?P<content><(style|script)\b(?s:.*?)</\2>"
-        rf"|(?:\. \. \.|--|<<< .*|::\w+::|(?:\.[\w-]+)+\[|\]|\\[a-z]+|\\[vh]space\S*)(?={_END}))"
+        rf"(?P<content>(?:\A|(?<=---\n)|(?<=---\n\n))(?:{_SLIDE_KEYS}): .*"
+        rf"|(?:--|<script\b.*|<<< .*|::\w+::|(?:\.[\w-]+)+\[|\\[a-z]+)(?={_END}))"
     ),
 }
 _ATTRIBUTE = r"""([.#])([^\W\d][\w:.-]*)|([\w-]+)=("[^"]*"|'[^']*'|[^\s{}"']+)"""
 ATTRIBUTES = re.compile(rf"\{{:? *(?:(?:{_ATTRIBUTE})(?: +|(?=\}})))+\}}")
-# Slidev's tags, which have an @ or a colon where HTML allows none.
-_VUE_TAG = r"""<[a-z]+:[a-z-]+ */>|<[\w:-]+(?=[^<>]*[\w-]=")(?:\s+[@:#\w.-]+(?:="[^"]*")?)+\s*/?>"""
 # The marks within a line, by the type of their token.
 INLINE_MARKS = {
     "math_inline": r"\\\((?P<content>.+?)\\\)",
-    "html_inline": rf"(?P<content>{_VUE_TAG})",
     "superscript": r"\^(?P<content>\w+)\^",
     "subscript": r"~(?P<content>\w+)~(?!~)",
     "reference": rf"(?P<content>(?i:\[-?@{LABEL}\]|(?<!\w)@{LABEL}))",
-    "foreign": r"(?P<content>\{\{<.*?>\}\}|\[-?@\w[^\[\]]*\](?!\())",
+    "foreign_words": r"(?P<content>\{\{<.*?>\}\}|\[[^\[\]]*(?<![\w/])@\w[^\[\]]*\](?!\())",  # a shortcode, a citation
 }
 _OPERAND = "A-Za-z0-9Α-ω"
 TIMES = re.compile(rf"(?<=[{_OPERAND})\]])\*\*?(?=[{_OPERAND}(])")
 INLINE_FORMULA = re.compile(r"(?<![^\s|*])\$[^\s$][^$\n]*(?<!\s)\$(?!\d)")
 HIDDEN_BAR = "\uffff"  # which is in no text
-PICTURE_SIZE = re.compile(r"(!\[[^\]]*\]\([^()\n]+?) +=(\d+%?|)x(\d+%?|)\)")
 
 
-def dialects_plugin(markdown: MarkdownIt) -> None:
+def pandoc_plugin(markdown: MarkdownIt) -> None:
     markdown.block.ruler.before("fence", "marks", _block_mark, {"alt": ["paragraph", "blockquote", "list"]})
     markdown.block.ruler.before("fence", "caption", _before_caption, {"alt": ["paragraph", "blockquote"]})
     markdown.block.ruler.at("lheading", _underlined_heading)
     markdown.disable("html_block")  # so that Markdown is still read between tags
     markdown.core.ruler.before("block", "hide_bars", _hide_bars)
     markdown.core.ruler.after("block", "show_bars", _show_bars)
-    markdown.core.ruler.before("inline", "picture_sizes", _picture_sizes)
     for rule in (_inline_mark, _attributes, _span, _times):
         markdown.inline.ruler.before("escape", rule.__name__, rule)
 
@@ -119,18 +112,10 @@ def _underlined_heading(state: StateBlock, line: int, end: int, silent: bool) ->
     return bool(re.fullmatch("={2,}|-{4,}", under)) and lheading(state, line, end, silent)
 
 
-def _picture_sizes(state: StateCore) -> None:
-    """Write ![](unit.png =300x) as pandoc would."""
-    for token in state.tokens:
-        if token.type == "inline":
-            token.content = PICTURE_SIZE.sub(r'\1){width="\2" height="\3"}', token.content)
-
-
 def _inline_mark(state: StateInline, silent: bool) -> bool:
     for kind, pattern in INLINE_MARKS.items():
         if found := re.compile(pattern).match(state.src, state.pos, state.posMax):
             if not silent:
-                state.pending = state.pending.rstrip() if kind == "foreign" else state.pending
                 state.push(kind, "", 0).content = found["content"]
             state.pos = found.end()
             return True
@@ -153,15 +138,11 @@ def _attributes(state: StateInline, silent: bool) -> bool:
 
 
 def _span(state: StateInline, silent: bool) -> bool:
-    """pandoc's [words]{.class} and remark's .class[words] lose their brackets."""
+    """[words]{.class} loses its brackets."""
     if silent or state.src[state.pos] != "[" or (close := state.md.helpers.parseLinkLabel(state, state.pos)) < 0:
         return False
-    remark = re.search(r"(?<!\S)(\.[a-z][\w-]*)+$", state.pending)
-    if not (remark or ATTRIBUTES.match(state.src, close + 1)):
+    if not ATTRIBUTES.match(state.src, close + 1):
         return False
-    if remark:
-        state.pending = state.pending[: remark.start()]
-        state.push("foreign", "", 0).content = remark[0]
     limit, state.pos, state.posMax = state.posMax, state.pos + 1, close
     state.md.inline.tokenize(state)
     state.pos, state.posMax = close + 1, limit
