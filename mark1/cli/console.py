@@ -45,7 +45,7 @@ def console(
         autosave = Autosave(session, (keep or Path(typer.get_app_dir("mark1"), "demonstrations")).absolute())
         address = f"http://{server.ADDRESS}:{port}/"
         print(f"The console is at {address} (Ctrl-C stops it)", flush=True)
-        say(session.kept)
+        say(" ".join([*(each.contents for each in guides[:1]), session.kept]))
         if not no_browser:  # some browsers do not return until they are closed
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
         with suppress(KeyboardInterrupt):

@@ -43,9 +43,11 @@ class Rows:
         path, results = Path(row["run"]), Data(error=None)
         homework = self._files.get(row["run"])
         for answer in self._in_columns(homework) if homework else ():
-            if homework and answer.scenario:
+            if answer.text and not answer.scenario:
+                results[f"{answer.question} result"] = "No machine was kept with this answer."
+            elif answer.scenario:
                 with self._blamed(path, results, f"{answer.question} result"):
-                    marked = self._mark(path, answer, homework.tasks.get(answer.task, ""), keep_run=False)
+                    marked = self._mark(path, answer, answer.handed, keep_run=False)
                     results[f"{answer.question} result"] = marked.result
                     results[f"{answer.question} changes"] = _changes(answer, marked)
         with self._blamed(path, results, "error"):
@@ -57,7 +59,7 @@ class Rows:
                 last = homework.answers[-1] if homework.answers else Answer()
                 if homework.problem and not last.scenario:
                     raise InputError(f"{plain(str(path))}: {homework.problem}")
-                marked = self._mark(path, last, homework.tasks.get(last.task, self.task), bool(tables_folder))
+                marked = self._mark(path, last, last.handed or self.task, bool(tables_folder))
                 run = marked.run
                 results |= {"changes": _changes(last, marked)} | marked.row
             else:
@@ -76,7 +78,8 @@ class Rows:
         row: Data = {"answered": marking.last_change(homework)}
         for answer in (in_columns := self._in_columns(homework)):
             number = answer.question
-            row |= {f"{number} answer": answer.text, f"{number} result": None, f"{number} changes": None}
+            row |= {f"{number} answer": answer.text} | ({f"{number} seen": answer.seen} if answer.seen else {})
+            row |= {f"{number} result": None, f"{number} changes": None}
         others = [answer for answer in homework.answers if answer.text and answer not in in_columns]
         texts = [f"{answer.question}: {answer.text}" if answer.question else answer.text for answer in others]
         return row | {"answers": "\n\n".join(texts), "changes": None}

@@ -56,3 +56,5 @@ def page(
             html = live_page(own, progress, sources=sources, guides=guides, offer_tour=offer_tour, exhibit=exhibit)
         size = file.write(html.encode(errors="replace"))
     say(f"Saved {out} ({size / 1e6:.1f} MB). Open it in a browser, or put it on any web site.")
+    if guide:
+        say(guides[0].contents)

@@ -9,7 +9,7 @@ from typing import Any, Self, TypeVar
 from numpy.typing import DTypeLike
 from pydantic import ConfigDict, validate_call
 
-from mark1.api.entry import prepare
+from mark1.api.entry import perform, prepare
 from mark1.arrays import Array
 from mark1.errors import InputError
 from mark1.results.setup import Setup
@@ -110,6 +110,11 @@ class Panel(ABC):
     def saved_setup(self, whole: bool) -> Setup:
         """The demonstration, ready to run. It shares nothing with the panel, so another thread may run it."""
         return prepare(self.scenario(whole))
+
+    def measures(self, names: Sequence[str]) -> Callable[[], Data]:
+        """What works out at least these measures of the run so far. Another thread may call it."""
+        scenario = self.scenario(whole=False)
+        return lambda: perform(prepare(scenario)).headline()
 
     def note(self) -> Data:
         """What a scenario cannot say, such as the moment shown."""

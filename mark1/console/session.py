@@ -23,6 +23,7 @@ from mark1.console.catalogue import Entry
 from mark1.console.changes import described
 from mark1.console.constants import HOMEWORK_BYTES
 from mark1.console.editor.actions import EDITING
+from mark1.console.guide.actions import GUIDING
 from mark1.console.homework import file as homework_file
 from mark1.console.homework.actions import HOMEWORK
 from mark1.console.panel import Data, Panel, action, panel_class, unpacked
@@ -85,7 +86,7 @@ class Session:
         self.panel = panel_class(first.model).open(first, source.note)
         self.handouts = dict(saving.HANDOUTS)
         # More actions, each a function of the session.
-        self.actions: dict[str, Callable[..., Any]] = EDITING | OPENING | HOMEWORK | ASKING
+        self.actions: dict[str, Callable[..., Any]] = EDITING | OPENING | HOMEWORK | ASKING | GUIDING
         self.admit: Callable[[Setup], None] = lambda setup: None  # may refuse what is about to be opened
         self.chosen: list[str] = []  # the scenarios that head the list
         self.kept = ""  # a sentence on where the demonstration is kept

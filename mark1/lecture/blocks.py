@@ -1,6 +1,7 @@
 """Fenced blocks of settings in YAML, such as an outline's `figure` and `panel`, and the scenarios that they name."""
 
 import difflib
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -81,6 +82,13 @@ def read_figure(kind: str, content: str, line: Line, folder: Path) -> Figure:
         source = find_source(settings.scenario, folder, settings.set | seed)
     options = settings.model_dump(include=set(FigureOptions.model_fields), exclude_none=True)
     return Figure(line, settings.description or "", source, settings.figure, options, panel=kind == "panel")
+
+
+def refuse_results(text: str, folder: Path) -> None:
+    """For a text that cannot hold a result, such as a formula. Braces that name no scenario are the author's own."""
+    for name in re.findall(r"\{\{ *([\w./-]+)", text):
+        if hyphenated(name) in builtin.paths() or name.endswith((".yaml", ".yml")) or is_run(folder / name):
+            raise InputError(f"a result is written as {{{{{name}: accuracy}}}}, on one line and outside any formula.")
 
 
 def find_source(name: str, folder: Path, overrides: dict[str, Any]) -> Source:

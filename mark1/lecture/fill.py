@@ -1,6 +1,6 @@
 """`mark1 fill`: a copy of a Markdown file of any dialect, with our blocks, results and pictures made plain.
 
-It does not parse the Markdown, so that every other byte stays as it was. It only knows code, which it leaves alone.
+It does not parse the Markdown, so that every other byte stays as it was. It knows only code and formulas.
 """
 
 import re
@@ -26,8 +26,9 @@ MARKS = re.compile(
     r"(?:(?<=^\ufeff)|^)(?P<indent>[ \t]*)(?P<fence>`{3,}(?!.*`)|~{3,})(?P<info>[^\r\n]*)\r?\n"
     r"(?P<content>(?s:.*?))(?:^[ \t]*(?P<end>(?P=fence)[`~]*)[ \t]*(?=\r?$)|\Z)"
     r"|(?<!`)(?P<ticks>`+)(?!`)(?:(?!\n[ \t\r]*\n)(?s:.))+?(?<!`)(?P=ticks)(?!`)"
-    r"|\{\{ *(?P<scenario>\w[\w ./\\-]*|[.~][\w./\\ -]*): (?P<name>[^{}\r\n]*)\}\}"
-    rf"|(?:(?<=[(\"'<])|(?<=\]: )){markdown.OURS}(?P<picture>[\w-]+)",
+    r"|(?P<formula>\$\$(?:(?!\n[ \t\r]*\n)(?s:.))+?\$\$|\$[^\s$][^$\n]*(?<!\s)\$(?!\d))"
+    r"|\{\{ *(?P<scenario>[\w.~][\w ./\\-]*): (?P<name>[^{}\r\n]*)\}\}|(?P<slip>\{\{ *[\w./-]+)"
+    rf"|(?:(?<=[(\"'<])|(?<=\]: )){markdown.OURS} *(?P<picture>[\w-]+)",
     re.MULTILINE,
 )
 FRAME = '<iframe src="{}" title="{}" width="100%" height="{}" style="border:0" allow="camera; fullscreen"></iframe>'
@@ -44,14 +45,16 @@ def fill(
     progress: Reporter = silent,
 ) -> tuple[int, Path]:
     """Gives how many marks were replaced, and the folder of their files. An earlier copy is replaced, unless edited."""
-    text, folder = (
-        markdown.read_text(source, exactly=True),
-        out.with_name(file_name(f"{out.stem}-{out.suffix[1:]}-media")),
-    )
+    if out.suffix.lower() not in (source.suffix.lower(), ".md", ".qmd", ".rmd", ".markdown") or not out.stem:
+        raise InputError(f"{plain(str(out))}: the copy is Markdown, for your own tool to read. Name it as in slides.md")
+    text = markdown.read_text(source, exactly=True)
+    folder = out.with_name(file_name(f"{out.stem}-{out.suffix[1:]}-media"))
     if out.exists() and out.samefile(source):
         raise InputError(f"{plain(str(out))} is the file to be filled. Give the copy another name.")
     if out.exists() and not force and not is_as_written(out, folder):
-        raise InputError(f"{plain(str(out))} was edited, or is not ours. Choose a new name, or give --force.")
+        raise InputError(
+            f"{plain(str(out))} was edited, or is not ours. Choose a new name, or give --force to lose it."
+        )
     line, findings = Line(plain(str(source)), 1), Findings()
     found = list(_marks(text, line, source.resolve().parent, findings))
     pictures = [each for _, each in found if isinstance(each, Visual)]
@@ -68,6 +71,8 @@ def fill(
                 with piece.line.blamed():
                     kept.add(file := _file(piece, folder, still, live))
                 written = (mark["indent"] or "") + _plain(piece, quote(f"{folder.name}/{file}"))
+            if mark["fence"]:
+                written = _set_apart(written, text[: mark.start()], text[mark.end() :])
             text = text[: mark.start()] + written + text[mark.end() :]
         with new_file(out, replace=True) as stream:
             stream.write(text.encode())
@@ -82,6 +87,9 @@ def _marks(text: str, top: Line, folder: Path, findings: Findings) -> Iterator[t
         with findings.gathering(line):
             if mark["picture"]:
                 yield mark, Picture(line, "", mark["picture"])
+            elif mark["formula"] or mark["slip"]:
+                with line.blamed():
+                    blocks.refuse_results(mark[0], folder)
             elif mark["scenario"]:
                 with line.blamed():
                     source = blocks.find_source(mark["scenario"].strip(), folder, {})
@@ -111,10 +119,17 @@ def _file(piece: Visual, folder: Path, still: bool, live: bool) -> str:
     return file.name
 
 
+def _set_apart(block: str, before: str, after: str) -> str:
+    """A fence ends where it says. What replaces it needs empty lines, or it would run on into a note or a heading."""
+    end = "\r\n" if after.startswith("\r") or before.endswith("\r\n") else "\n"
+    above, below = before.lstrip("\ufeff").splitlines()[-1:], after.splitlines()[1:2]
+    return end * any(map(str.strip, above)) + block + end * any(map(str.strip, below))
+
+
 def _plain(piece: Visual, address: str) -> str:
     description = " ".join(piece.description.split())
     if address.endswith(".html"):
-        return FRAME.format(address, escape(description), FRAME_HEIGHT)
+        return FRAME.format(address, escape(f"The panel: {description.partition('. ')[0]}"), FRAME_HEIGHT)
     if isinstance(piece, Figure):
         return "![{}]({})".format(re.sub(r"[][\\`*_<>{}$@&~^]", r"\\\g<0>", description), address)
     return address

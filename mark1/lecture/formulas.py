@@ -51,7 +51,7 @@ class Formula:
     """Its lengths are in ems of the text around it."""
 
     mathml: str
-    svg: str  # drawn in the current colour
+    svg: str  # in the current colour; empty if it has an array's lines, or letters that the typeface lacks
     width: float
     height: float
     depth: float  # below the baseline
@@ -87,12 +87,12 @@ def typeset(tex: str, *, displayed: bool, definitions: str = "") -> Formula:
         svg = math.svgxml()
     except Exception:  # it has many ways to say that it does not understand
         raise InputError(f"the formula {quoted(tex.strip())} cannot be typeset. Is a part of it missing?") from None
-    for piece in pieces:
-        if any(letter.isalpha() and not math.font.glyphindex(letter) for letter in piece.text):
-            raise InputError(f"the formulas' typeface cannot write {quoted(piece.text)}. Put it outside the $ signs.")
+    lacking = any(letter.isalpha() and not math.font.glyphindex(letter) for piece in pieces for letter in piece.text)
     _, top, width, height = (float(length) / UNITS for length in svg.attrib["viewBox"].split())
     drawing = ElementTree.tostring(svg, encoding="unicode").replace('"black"', '"currentColor"')
-    return Formula(mathml, drawing, width, height, top + height, pieces, displayed)
+    return Formula(
+        mathml, "" if lacking or "border-" in mathml else drawing, width, height, top + height, pieces, displayed
+    )
 
 
 def _for_ziamath(mathml: str) -> Element:

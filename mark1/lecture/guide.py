@@ -4,6 +4,7 @@ import base64
 import mimetypes
 import re
 from dataclasses import replace
+from html import unescape
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,13 +15,22 @@ from mark1.console.guide.data import Guide, Passage, Question, Stop
 from mark1.errors import InputError, plain, quoted
 from mark1.lecture import markdown
 from mark1.lecture.blocks import is_closed, kind_of
-from mark1.lecture.guide_blocks import KINDS, Blocks
+from mark1.lecture.guide_blocks import KINDS, Blocks, opens
 from mark1.lecture.outline import NOTES
 from mark1.lecture.slides import Line, Picture
+from mark1.results.measures import measure_of
 
 GUIDES = {path.stem: path for path in sorted(Path(__file__).with_name("guides").glob("*.md"))}
 TOUR = "tour"
-QUESTION = re.compile(r"Question\s+(\S{1,20}?)[.:]?", re.IGNORECASE)
+QUESTION = re.compile(r"Question\s+(\S{1,20}?)[.:]?(?:\s+\(.*\)[.:]?)?", re.IGNORECASE)  # with any marks in brackets
+NEARLY_A_QUESTION = re.compile(r"(?:Question\s*|Q\.?\s*)\d\S{0,20}?(?:[.:)]|\s+\(|$)", re.IGNORECASE)
+MEASURE = re.compile(r"\{\{\s*(predict:\s*)?(.*?)\s*\}\}")
+QUOTE = Markup('<output data-measure="{}">…</output>')
+PREDICTION = Markup(
+    '<div class="prediction"><div id="{label}">{text}</div><p>Your prediction: <input type="number" step="any" '
+    'min="0" {limit} {question} data-measure="{measure}" data-button="{button}" aria-labelledby="{label}"> {unit}</p>'
+    "<p hidden>Your machine: <b></b></p></div>"
+)
 ANSWER_BOX = Markup(
     '<div class="question"><div id="{label}">{text}</div>'
     '<textarea data-question="{id}" aria-labelledby="{label}" dir="auto" rows="3"></textarea></div>'
@@ -37,6 +47,7 @@ def read_guide(path: Path) -> Guide:
     reader = _Reader(path)
     for node in markdown.parse(markdown.read_text(path)).children:
         reader.add(node)
+    reader.end_passage()
     if not reader.guide.stops:
         raise InputError(f"{reader.line.file}: there are no stops. Start one with a heading, such as  # My guide")
     return reader.guide
@@ -50,6 +61,8 @@ class _Reader:
         self.line = Line(plain(str(path)), 1)  # the one being read
         self.has_panel_block = False  # whether the last passage has one
         self.in_notes = False  # which are the author's own, as in an outline
+        self.undecided: Line | None = None  # of a prediction that no button has followed yet
+        self.predicting: list[Question] = []  # those of such predictions that are questions
 
     @property
     def passage(self) -> Passage:
@@ -59,8 +72,8 @@ class _Reader:
         """Take the next block of the document."""
         self.move_to(node)
         if node.tag in ("h1", "h2"):
+            self.end_passage()
             self.guide.stops.append(Stop(_words(node)))
-            self.has_panel_block = self.in_notes = False
         elif node.type in ("comment", "front_matter"):
             return
         elif not self.guide.stops:
@@ -68,14 +81,25 @@ class _Reader:
         elif node.type == "heading" and _words(node).lower().rstrip(":") == "then":
             if not (self.passage.buttons or self.passage.wait):
                 raise self.line.error("nothing would reveal this. Above it, put a button or a panel block with wait:")
+            self.end_passage()
             self.guide.stops[-1].passages.append(Passage())
-            self.has_panel_block = self.in_notes = False
         elif node.type == "div" and "notes" in node.content:
             raise self.line.error("a guide would show this block. Put your own notes under the heading  ### Notes")
         elif node.type == "notes_follow" or (node.type == "heading" and NOTES.fullmatch(_words(node))):
             self.in_notes = True
         elif not self.in_notes:
             self.passage.html += str(self.html(node))
+
+    def end_passage(self) -> None:
+        """A stop whose panel block opens a machine owns it, until it waits for the reader to change it."""
+        if self.undecided:
+            raise self.undecided.error("nothing would decide this prediction. Put a button after it.")
+        self.has_panel_block = self.in_notes = False
+        *earlier, own = self.guide.stops[-1].passages if self.guide.stops else [Passage()]
+        if opens(own.actions):
+            own.state = own.actions
+        elif earlier and (last := earlier[-1]).state and not last.wait and len(last.buttons) == 1:
+            own.state = last.state + last.buttons[0] + own.actions
 
     def move_to(self, node: Node) -> None:
         if node.map:
@@ -88,22 +112,58 @@ class _Reader:
             self.move_to(inner)
             if inner.type == "image":
                 inner.attrs["src"] = self.picture(inner)
-            elif inner.type == "text" and "{{" in inner.content:
-                raise self.line.error("only a lecture fills in a {{result}}. In a guide, write the number.")
             elif inner.type == "fence" and inner.info.strip().lower() in KINDS:
                 raise self.line.error("this block is inside a list or a quotation. Start it at the left margin.")
             elif inner.type == "paragraph" and inner is not node and _question_id(inner):
                 raise self.line.error("this question is inside a list or a quotation. Give it a paragraph of its own.")
-        if node.type == "paragraph" and (question_id := _question_id(node)):
-            return self.question(question_id, node)
+            elif inner.type in ("paragraph", "heading") and _is_nearly_a_question(inner):
+                raise self.line.error(
+                    "is this a question? Start its paragraph as in  **Question 1a.**  to give it a box."
+                )
+        self.move_to(node)
         with self.line.blamed():
-            return markdown.html([node])
+            text, predicted = self.with_quotes(node)
+            question_id = _question_id(node) if node.type == "paragraph" else ""
+            if question_id:
+                self.add_question(question_id, node)
+        label = f"question-{self.guide.id}-{self.line.number}"
+        if predicted:
+            return self.prediction(predicted, question_id, label, text)
+        return ANSWER_BOX.format(id=question_id, label=label, text=text) if question_id else text
+
+    def with_quotes(self, node: Node) -> tuple[Markup, str]:
+        """A block's HTML, with a place for each {{measure}}; and the measure that it asks the reader to predict."""
+        predicted: list[str] = []
+
+        def placed(found: re.Match[str]) -> str:
+            self.blocks.check_measure(name := unescape(found[2]))
+            predicted.extend([name] * bool(found[1]))
+            return "" if found[1] else QUOTE.format(name)
+
+        pieces = re.split(r"(?s)(<code\b.*?</code>|<math\b.*?</math>|<[^>]*>)", str(markdown.html([node])))
+        pieces[::2] = [MEASURE.sub(placed, piece) for piece in pieces[::2]]
+        if len(predicted) > 1 or any("{{" in piece for piece in pieces[::2]):
+            raise InputError("a measure is written on one line, as {{accuracy}}, and a paragraph predicts only one.")
+        return Markup("".join(pieces)), "".join(predicted)
+
+    def prediction(self, measure: str, question_id: str, label: str, text: Markup) -> Markup:
+        """The next button decides it."""
+        if (kind := measure_of(measure).unit) == "word":
+            raise self.line.error(f"{quoted(measure)} is not a number, so it cannot be predicted.")
+        self.undecided, unit = self.line, {"share": "%", "seconds": "s"}.get(kind, "")
+        self.predicting += self.guide.questions[-1:] * bool(question_id)
+        question = Markup('data-question="{}"').format(question_id) if question_id else ""
+        stated = {"measure": measure, "button": len(self.passage.buttons), "question": question}
+        return PREDICTION.format(label=label, text=text, unit=unit, limit="max=100" * (unit == "%"), **stated)
 
     def fenced(self, node: Node) -> Markup:
         kind = kind_of(node.info, is_closed(node), (*KINDS, "figure"), self.line)
         if kind == "button":
             label, actions = self.blocks.button(node.content, self.line)
             self.passage.buttons.append(actions)
+            for question in self.predicting:  # it is about the machine that this button runs
+                question.scenario = self.blocks.opened
+            self.undecided, self.predicting = None, []
             return Markup('<button class="guide-action" dir="auto">{}</button>').format(label)
         if kind == "panel":
             if self.has_panel_block:
@@ -115,14 +175,12 @@ class _Reader:
             raise self.line.error("a guide has no figures. Save one with mark1 plot, and show it as a picture.")
         return markdown.html([node])
 
-    def question(self, question_id: str, paragraph: Node) -> Markup:
+    def add_question(self, question_id: str, paragraph: Node) -> None:
         questions = self.guide.questions
         if any(question.id == question_id for question in questions):
-            raise self.line.error(f"there is already a question {quoted(question_id)}. Give each its own number.")
-        text = _words(paragraph).removeprefix(_words(_first_span(paragraph))).strip()
+            raise InputError(f"there is already a question {quoted(question_id)}. Give each its own number.")
+        text = MEASURE.sub("", _words(paragraph)).removeprefix(_words(_first_span(paragraph))).strip()
         questions.append(Question(question_id, text, len(self.guide.stops) - 1, self.blocks.opened))
-        label = f"question-{self.guide.id}-{len(questions)}"
-        return ANSWER_BOX.format(id=question_id, label=label, text=markdown.html([paragraph]))
 
     def picture(self, image: Node) -> str:
         """The picture as an address that holds it, since a page is one file."""
@@ -151,3 +209,7 @@ def _question_id(paragraph: Node) -> str:
     first = _first_span(paragraph)
     match = first.type == "strong" and QUESTION.fullmatch(_words(first))
     return match[1] if match else ""
+
+
+def _is_nearly_a_question(block: Node) -> bool:
+    return bool(NEARLY_A_QUESTION.match(_words(block))) and not (block.type == "paragraph" and _question_id(block))

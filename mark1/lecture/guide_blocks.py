@@ -1,6 +1,7 @@
 """A guide's `panel` and `button` blocks, which are YAML, as actions for the console's session."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
@@ -17,8 +18,10 @@ from mark1.console.perceptron.player import Stride
 from mark1.errors import InputError, check_known, quoted
 from mark1.lecture.blocks import find_source, read_settings
 from mark1.lecture.slides import Line
+from mark1.models import code_of
 from mark1.page import links
 from mark1.results.folder import file_name
+from mark1.results.measures import MEASURES
 from mark1.results.setup import Setup
 from mark1.scenario import builtin, limits
 from mark1.scenario.cards import SHAPES
@@ -72,7 +75,8 @@ class Settings(Section):
     seed: Seed | None = setting(None, "In place of the scenario's own.", ge=0)
     set: dict[str, Any] = setting({}, "Dotted keys and their values, as for --set.")
     blank: Several[Text] | None = setting(None, "The classes of a blank machine, to open in place of a scenario.")
-    at: Text | None = setting(None, "A moment, as in a link.")
+    at: Text | None = setting(None, "A step's name, or a moment as in a link.")
+    after: Text | None = setting(None, "The name of a step, to whose end it goes.")
     speed: Annotated[float, BeforeValidator(_speed)] | None = setting(None, "One of the panel's speeds.")
     do: Several[Text] = setting((), "What to do, in order.")
 
@@ -87,6 +91,10 @@ class ButtonSettings(Settings):
 
 
 Kind = TypeVar("Kind", bound=Settings)
+
+
+def opens(actions: Sequence[Data]) -> bool:
+    return any(action["do"].startswith("open_") for action in actions)
 
 
 class Blocks:
@@ -107,7 +115,14 @@ class Blocks:
         settings, actions = self._read(ButtonSettings, content, line)
         if not actions:
             raise line.error("this button would do nothing. Add a line such as  scenario: e-vs-x  or  do: play")
+        if self.setup and not opens(actions):  # the reader may have opened something else since
+            classes = [] if self.opened or not isinstance(self.setup, PerceptronSetup) else list(self.setup.classes)
+            actions = [{"do": "be_on", "name": self.opened, "classes": classes}, *actions]
         return settings.label, actions
+
+    def check_measure(self, name: str) -> None:
+        own = code_of(self.setup.model, "run").measures(self.setup) if self.setup else [each.name for each in MEASURES]
+        check_known("measure", name, dict.fromkeys(["accuracy", *own]))
 
     def _read(self, kind: type[Kind], content: str, line: Line) -> tuple[Kind, list[Data]]:
         settings = read_settings(kind, content, line, self.folder)
@@ -151,7 +166,17 @@ class Blocks:
         return self.setup.model if self.setup else "mark1"
 
     def _moves(self, settings: Settings) -> list[Data]:
-        actions = [links.seek(settings.at)] if settings.at else []
+        if settings.at and settings.after:
+            raise InputError("at: and after: each go to a moment. Keep one.")
+        actions = []
+        if settings.at and re.fullmatch(r"[\d:.]+", settings.at):
+            actions.append(links.seek(settings.at))
+        elif name := settings.at or settings.after:
+            names = [task.name for task in self.setup.tasks] if isinstance(self.setup, PerceptronSetup) else []
+            check_known("step", name, names)
+            if names.count(name) > 1:
+                raise InputError(f"several steps are called {quoted(name)}. Give the one that you mean its own name.")
+            actions.append({"do": "seek_step", "name": name, "after": bool(settings.after)})
         if settings.speed is not None:
             speeds = constants.MACHINE_SPEEDS if self._model == "mark1" else constants.TEXTBOOK_SPEEDS
             if settings.speed not in speeds:

@@ -9,7 +9,7 @@ from typing import Any
 
 from markdown_it.tree import SyntaxTreeNode as Node
 
-from mark1.lecture.blocks import find_source
+from mark1.lecture.blocks import find_source, refuse_results
 from mark1.lecture.formulas import DEFINITION, typeset
 from mark1.lecture.markdown import FORMULAS, find_picture
 from mark1.lecture.pandoc import attributes_in
@@ -25,7 +25,7 @@ SHOWN_NOTES = "this would be shown to the hall. Speaker's notes go under the hea
 SLIPS = {
     r"^\+[-:]{3,}\+[-:+]*$": "this is a grid table. Write it with | signs, and |---|---| under its headings.",
     r"^#{1,3}[^\W\d]": "put a space after the #. To show a # as it is, put it in `backticks`.",
-    r"(?i)^notes:|::: *\{?\.?notes": SHOWN_NOTES,
+    r"(?i)^notes:|::+ *\{?\.?notes": SHOWN_NOTES,
     r"\[\^\w+\]": "this footnote has no text. Give it a line such as  [^1]: Rosenblatt, 1958",
     r"<!--": "this comment is never closed. End it with -->",
     r"!\[.*\]\(": "this picture cannot be read. A name with spaces goes in angle brackets: ![A camera](<my photo.jpg>)",
@@ -120,6 +120,7 @@ class InlineReader:
             if label := node.info or label_in(node.next_sibling, "eq"):
                 tex += rf"\tag{{{self.references.number(label)}}}"
             with self.findings.gathering(self.line), self.line.blamed():
+                refuse_results(tex, self.folder)
                 formula = typeset(tex, displayed=node.type != "math_inline", definitions=self.definitions)
                 return [Span(formula.words, formula=formula)]
         return []

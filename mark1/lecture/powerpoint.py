@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from mark1.errors import InputError, needs_extra
+from mark1.errors import InputError, needs_extra, quoted
 from mark1.lecture import layout
-from mark1.lecture.formulas import Formula
+from mark1.lecture.formulas import Formula, Piece
 from mark1.lecture.layout import COLOURS, Box, Layout, Stack
 from mark1.lecture.measuring import TYPEFACES
 from mark1.lecture.pictures import as_png
@@ -146,8 +146,8 @@ class _Page:
         _write(line, text, size * layout.SCALES.get(block.style, 1), colour, typeface)
 
     def formula(self, formula: Formula, box: Box) -> None:
-        if "border-" in formula.mathml:
-            raise InputError("the lines of an array cannot be drawn for PowerPoint. Leave them out, or write a table.")
+        if not formula.svg:
+            raise InputError(f"{quoted(formula.words)} has lines or letters that cannot be drawn for PowerPoint.")
         width, height = formula.width * box.size, formula.height * box.size
         drawing = formula.svg.replace("<svg", f'<svg color="#{self.ink}" fill="#{self.ink}"', 1)
         place = Box(box.left + (box.width - width) / 2, box.top + (box.height - height) / 2, width, height)
@@ -226,7 +226,7 @@ def _direct(line: Any, leftward: bool, alignment: str = "") -> None:
 def _write(line: Any, text: Text, size: float, colour: str, typeface: str = "sans") -> None:
     for span in text or [Span(" ")]:  # an empty cell would have the template's size
         name = FORMULA_TYPEFACE if span.formula else TYPEFACES["mono" if span.code else typeface][0]
-        for part in _as_text(span):
+        for part in _as_text(span, reads_leftward(text)):
             for place, piece in enumerate(part.text.split("\n")):
                 if place:
                     line.add_line_break()
@@ -242,11 +242,12 @@ def _write(line: Any, text: Text, size: float, colour: str, typeface: str = "san
                     run.font._rPr.set("strike", "sngStrike")
 
 
-def _as_text(span: Span) -> Text:
+def _as_text(span: Span, leftward: bool) -> Text:
     """PowerPoint has no pictures within a line, so a formula there is text with italics and scripts, unbroken."""
     if not span.formula:
         return [span]
-    pieces = span.formula.pieces
+    marks = [Piece("\u200e")] * leftward  # which keep it running from left to right
+    pieces = [*marks, *span.formula.pieces, *marks]
     return [Span(piece.text.replace(" ", "\xa0"), piece.bold, piece.italic, script=piece.script) for piece in pieces]
 
 

@@ -1,7 +1,7 @@
 // An exhibit, for an unattended touch screen: the guide plays until it is touched, and starts afresh when left alone.
 
 import { atLastPassage, guides, next, openGuide, passageText, place } from "../console/guide/guide.js";
-import { $, all, buttonOf } from "../console/web/dom.js";
+import { $, all, buttonOf, notice } from "../console/web/dom.js";
 import { ask } from "../console/web/link.js";
 import { contents } from "./contents.js";
 
@@ -17,6 +17,10 @@ function startAfresh() {
   if (document.body.dataset.link === "lost") return location.reload(); // nobody is here to do it
   for (const dialog of all("dialog")) dialog.close();
   buttonOf("closeInspector")?.click();
+  /** @type {HTMLElement} */ (document.activeElement).blur(); // which closes an open list
+  $("stride").selectedIndex = 0;
+  for (const fold of all("dialog details")) fold.open = false;
+  notice("");
   scrollTo(0, 0);
   $("invitation").hidden = false;
   const [[first]] = JSON.parse(contents.scenarios);

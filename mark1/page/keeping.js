@@ -1,6 +1,6 @@
 // Work that outlasts a reload. A tab reopens its own demonstration, and each that was changed is listed as earlier work.
 
-import { ownKey, student } from "../console/homework/student.js";
+import { assignment, ownKey, student } from "../console/homework/student.js";
 import { keptWork } from "../console/web/earlier.js";
 import { ask } from "../console/web/link.js";
 import { forget, keysFrom, recall, recallInTab, store, storeInTab } from "../console/web/storage.js";
@@ -11,7 +11,7 @@ import { contents } from "./contents.js";
  * @typedef {{id: string, time: number}} Place Of a demonstration's entry, and when this tab last wrote or read it.
  */
 
-const IN_TAB = `mark1 tab ${contents.edition}`; // a page with other scenarios starts afresh
+const IN_TAB = `mark1 tab ${assignment.id} ${contents.edition}`; // another assignment, or other scenarios, start afresh
 const OLD_WORK = "mark1 work "; // began the keys of 0.2.0, which name no student and no page
 
 /** @type {Map<number, Place>} By demonstration. */

@@ -160,7 +160,7 @@ def downloaded(student, text=ANSWER, assignment="lab", edit=("", "")):
     """The file of a student who answers one question beside `tiny`, and leaves another."""
     session = opened("tiny")
     do(session, "open_edited", text="# Zoë’s\n" + do(session, "source")["text"].replace(*edit))
-    first = {"question": "1a", "text": text, "time": 1e12, "scenario": do(session, "present_work")["text"]}
+    first = {"question": "1a", "text": text, "time": 1e12, "scenario": do(session, "present_work", tasks=[])["text"]}
     do(session, "intervene", name="jolt")
     answers = [first | {"tasks": ["tiny"]}, {"question": "1b"}, {"question": ""}]
     titled = {"id": assignment, "title": assignment}
@@ -184,7 +184,22 @@ def test_a_file_comes_through_the_post_under_any_name(tmp_path, here):
     assert mark1.run(tmp_path / "whole.yaml").summary["faults"] == 1
 
 
-def test_a_file_of_the_last_release_comes_through_too(tmp_path, here):
+def test_a_file_of_0_3_0_opens_whole(tmp_path, here):
+    (tmp_path / "ann.yaml").write_bytes(Path(__file__).with_name("homework_of_0_3.yaml").read_bytes())
+    (row,) = marks(tmp_path, ".").values()
+    assert (row["student"], row["1a answer"], row["flags"], row["error"]) == ("Ann", "Two units", "", "")
+    assert row["1a changes"] == row["changes"] == "added fault {kind: jolt}"
+
+
+def test_a_name_is_one_in_any_encoding_and_only_this_assignment_can_be_the_latest(tmp_path, here):
+    files = {"a": downloaded("Zoë", "a"), "b": downloaded("Zoe\u0308", "b", "week 2"), "c": downloaded("Bo", "c")}
+    for name, text in (files | {"d": QUICK % 4}).items():
+        (tmp_path / f"{name}.yaml").write_text(text, encoding="utf-8")
+    a, b, c, d = (row["flags"] for row in marks(tmp_path, ".").values())
+    assert "b.yaml" in a and "latest" in a and "a.yaml" in b and "latest" not in b and not c and "no student" in d
+
+
+def test_a_file_of_0_2_0_comes_through_too(tmp_path, here):
     answer = "Zoë says" + " many words" * 20
     for name, post in POST.items():
         if name not in ("pasted", "mailed"):
@@ -205,7 +220,7 @@ def test_the_sheet_says_what_was_changed_and_what_looks_amiss(tmp_path, here, pi
         "cy": downloaded("Cy", "ours"),
         "di": downloaded("Di", "other", assignment="week 2"),
         "ed": downloaded("Ed", "edited").replace("kind: jolt", "kind: dead-unit"),
-        "fay": whole[: whole.index("# Tasks") + 12],
+        "fay": whole[: whole.index("# Scenario") + 12],
         "nosy": f"{pictures.read_text()}relative_to: {pictures.parent.as_posix()}",
     }
     for name, text in files.items():

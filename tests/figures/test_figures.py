@@ -13,7 +13,7 @@ from PIL import Image
 
 import mark1
 from mark1.analysis.trial_trace import TrialTracer
-from mark1.figures.output import gif
+from mark1.figures.films import gif
 from mark1.figures.perceptron import FIGURES, answers, retina
 from mark1.figures.perceptron.time_axis import COLUMNS, TimeAxis
 from mark1.figures.styled_figure import StyledFigure

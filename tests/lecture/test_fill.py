@@ -83,6 +83,19 @@ def test_every_mistake_is_named_by_its_line_and_no_copy_is_written(tmp_path):
     assert not (tmp_path / "out.md").exists()
 
 
+@pytest.mark.parametrize(
+    "slip", ["{{tiny:accuracy}}", "{{tiny accuracy}}", "{{tiny: accuracy}", "$a={{tiny: trials}}$"]
+)
+def test_a_result_that_would_reach_the_slides_unfilled_is_refused(tmp_path, slip):
+    with pytest.raises(InputError, match=r"talk.md:2: "):
+        filled(tmp_path, f"Text\n{slip}")
+
+
+def test_a_block_stays_apart_from_the_heading_and_the_notes_that_touch_it(tmp_path):
+    lines = filled(tmp_path, "## One\n```figure\nscenario: tiny\n```\n::: notes\nHush\n:::\n").splitlines()
+    assert [line[:2] for line in lines] == ["##", "", "![", "", "::", "Hu", "::"]
+
+
 def test_it_replaces_only_its_own_unedited_copy_and_leaves_another_copys_files(tmp_path):
     other = filled(tmp_path, TALK, "out.qmd")
     first = filled(tmp_path, TALK)
@@ -90,7 +103,7 @@ def test_it_replaces_only_its_own_unedited_copy_and_leaves_another_copys_files(t
     assert all(file.exists() for file in files_named(other, tmp_path))
     assert not any(file.exists() for file in files_named(first, tmp_path))
     (tmp_path / "out.md").write_text("Mine")
-    for name, force in (("out.md", False), ("talk.md", True)):
+    for name, force in (("out.md", False), ("talk.md", True), ("slides.pptx", True)):
         with pytest.raises(InputError):
             filled(tmp_path, TALK, name, force=force)
     assert ((tmp_path / "out.md").read_text(), (tmp_path / "talk.md").read_text()) == ("Mine", TALK)

@@ -16,6 +16,7 @@ from mark1.console.session import Session
 from mark1.errors import InputError
 from mark1.lecture.guide import GUIDES, read_guide, with_tour
 from mark1.lecture.guide_blocks import ACTIONS
+from mark1.wording import percent, span
 
 DOCS = Path(__file__).parents[2] / "docs" / "guides.md"
 EXAMPLE = re.search(r"````markdown\n(.*?)````", DOCS.read_text("utf-8"), re.DOTALL)[1]
@@ -54,6 +55,28 @@ def test_the_example_in_the_docs_has_questions_and_runs(read):
     assert read(EXAMPLE.replace("Explain", "Say") + "\n**Question 2.** More?").id == guide.id
 
 
+def test_a_question_may_give_its_marks(read):
+    guide = read("# A\n**Question 1 (2 marks).** Why?\n\nQuestions are in `{{braces}}`, and Q10 is a chip.")
+    assert [(each.id, each.text) for each in guide.questions] == [("1", "Why?")]
+
+
+def test_a_named_step_is_found_after_a_hand_action_and_from_another_scenario(read):
+    guide = read("# A\n```button\nlabel: a\nscenario: overnight\n```\n```button\nlabel: b\nafter: morning\n```\n")
+    opening, morning = guide.stops[0].passages[0].buttons
+    assert perform(session := Session(prepare("xor")), morning)["result"]["step"] == 3
+    assert perform(session, [*opening, {"do": "intervene", "name": "jolt"}, *morning])["result"]["step"] == 4
+
+
+def test_a_quote_is_the_measure_of_the_run_so_far():
+    session, whole = Session(prepare("overnight")), mark1.run("overnight").headline()
+    names = ["accuracy", "accuracy: evening", "lasted_s", "corrections"]
+    assert session.obey({"do": "quote", "names": names})()["lasted_s"] == "not known yet"
+    perform(session, [{"do": "seek_step", "name": "morning", "after": True}])
+    quoted = session.obey({"do": "quote", "names": names})()
+    expected = [percent(whole["accuracy: morning"]), percent(whole["accuracy: evening"]), span(whole["lasted_s"])]
+    assert [quoted[name] for name in names[:3]] == expected and 0 < int(quoted["corrections"]) < whole["corrections"]
+
+
 def test_a_scenario_can_be_written_out_in_a_button(read):
     button = "```button\nlabel: Open\nscenario:\n  title: Two letters\n  cards: {letters: A-B}\n  steps: [test]\n```\n"
     guide = read(f"# Mine\n{button}{button}")
@@ -87,9 +110,15 @@ def test_an_authors_text_stays_text(read):
         ("### Then", "2: nothing would reveal this"),
         ("**Question 1.** A\n\n**Question 1:** B", '4: there is already a question "1"'),
         ("- **Question 1.** A", "2: this question is inside a list"),
-        ("It is {{e-vs-x: accuracy}}", "2: only a lecture fills in"),
+        ("It is {{e-vs-x: accuracy}}", "2: there is no measure"),
+        ("Question 1. Why?", "2: is this a question"),
+        ("**Q2:** Why?", "2: is this a question"),
+        ("### Question 3", "2: is this a question"),
+        ("How many? {{predict: trials}}\n\n## Next", "2: nothing would decide"),
+        ("```panel\nscenario: overnight\nat: nihgt\n```", '2: there is no step "nihgt"'),
+        ("```panel\nscenario: overnight\nat: train\n```", "2: several steps"),
         ("::: notes\nThe answer\n:::", "2: a guide would show this block"),
-        ("$\\lamda$", "2: formulas have no command"),
+        ("$\\lamda$", "2: the formula"),
         ("![A](gone.png)", '2: there is no picture "gone.png"'),
     ],
 )
@@ -146,7 +175,6 @@ def test_the_tours_correction_turns_the_lit_dials_left_toward_e(tour):
 def test_the_tours_thousand_cards_are_learned(tour):
     _, trained = tour["A thousand cards"]
     assert trained["position"] == (0, 1000) and trained["scores"] == [1]
-    assert says(f"right every time. It made only {mark1.run('e-vs-x').summary_row()['corrections']} mistakes")
 
 
 def test_the_tours_taught_machine_reads_a_circle(tour):
@@ -155,7 +183,6 @@ def test_the_tours_taught_machine_reads_a_circle(tour):
 
 def test_the_tours_machine_forgets_overnight_and_learns_again(tour):
     evening, morning, retrained = (frame["scores"][0] for frame in tour["It can forget"])
-    assert says("right nearly every time") and says("wrong about one time in four")
     assert evening > 0.95 and 0.7 < morning < 0.8 and retrained > 0.95
 
 

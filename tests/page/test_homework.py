@@ -62,10 +62,11 @@ def test_answers_belong_to_one_student_and_outlast_two_tabs_and_a_full_store(con
         for panel in (one, two):
             panel.click("Next")
         one.click("Open the small machine")
-        box(one, "1a").click()
+        box(two, "1b").fill("In the second tab")
+        one.click("Homework")
         assert one.violations() == []
         give_name(one, "Ann")
-        box(two, "1b").fill("In the second tab")
+        one.press("Escape")
         box(one, "1a").fill("First")
         expect(one.page.locator(".beside").first).to_contain_text("by Ann is kept with tiny, unchanged")
         early = hand_in(one, tmp_path).read_bytes()
@@ -91,6 +92,7 @@ def test_answers_belong_to_one_student_and_outlast_two_tabs_and_a_full_store(con
         assert "No idea" not in one.page.evaluate("Object.values(localStorage).join()")
         expect(one.page.get_by_role("heading", name="A two-hour lab")).to_be_visible()
         give_name(one, " ANN ")
+        one.press("Escape")
         ann = homework_file.read(hand_in(one, tmp_path).read_bytes())
         assert [(answer.text, answer.task) for answer in ann.answers[:2]] == [
             (longer, "tiny"),
@@ -98,7 +100,7 @@ def test_answers_belong_to_one_student_and_outlast_two_tabs_and_a_full_store(con
         ]
 
         one.drop("Ann.yaml", rewritten(homework_file.read(early), "At home"))
-        expect(box(one, "1a")).to_have_value(f"At home\n\n[Also written, in another browser:]\n{longer}")
+        expect(box(one, "1a")).to_have_value(f"At home\n\n[Also written:]\n{longer}")
         one.drop("Ann.yaml", rewritten(homework_file.read(hand_in(one, tmp_path).read_bytes()), "The last word"))
         expect(box(one, "1a")).to_have_value("The last word")
         assert one.problems == two.problems == []

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field
 
 from mark1.console.panel import Data
 from mark1.results.setup import Setup
+from mark1.wording import counted
 
 
 @dataclass
@@ -23,6 +24,7 @@ class Passage:
 
     html: str = ""
     actions: list[Data] = field(default_factory=list)  # sent to the session when the passage appears
+    state: list[Data] | None = None  # the actions that put the machine as this passage says, if the stop owns it
     buttons: list[list[Data]] = field(default_factory=list)  # the actions of each button in the HTML
     point: str = ""  # the CSS selector of the part of the panel to outline
     wait: Sequence[str] = ()  # the names of actions, any one of which ends the wait
@@ -44,6 +46,10 @@ class Guide:
     @property
     def title(self) -> str:
         return self.stops[0].title
+
+    @property
+    def contents(self) -> str:
+        return f"The guide has {counted(len(self.stops), 'stop')} and {counted(len(self.questions), 'question')}."
 
     @property
     def id(self) -> str:

@@ -4,17 +4,32 @@ import { $, all, buttonOf, isCompact, make, notice, write } from "../web/dom.js"
 import { ask } from "../web/link.js";
 import { state } from "../web/state.js";
 import { recallInTab, storeInTab } from "../web/storage.js";
+import { decide, predictionsFor, quoteIn, showPrediction } from "./quotes.js";
 
 /**
  * These are the classes of data.py.
  * @typedef {import("../web/link.js").Action} Action
- * @typedef {{html: string, actions: Action[], buttons: Action[][], point: string, wait: string[]}} Passage
+ * @typedef {{html: string, actions: Action[], state: Action[] | null, buttons: Action[][], point: string, wait: string[]}} Passage
  * @typedef {{title: string, passages: Passage[]}} Stop
  * @typedef {{id: string, text: string, stop: number, scenario: string}} Question
  * @typedef {{id: string, name: string, title: string, stops: Stop[], questions: Question[]}} Guide
  */
 
 const PLACE = "mark1 guide"; // the key under which the tab keeps the reader's place
+// What a reader can send that leaves the machine, and the moment shown, as they are.
+const HARMLESS = [
+  "speed",
+  "twin",
+  "quote",
+  "scenarios",
+  "earlier",
+  "present_work",
+  "hand_in",
+  "handout",
+  "link",
+  "source",
+  "check_text",
+];
 
 /** @type {Guide[]} The first has a button in the header, and the tour is the last. */
 export const guides = JSON.parse($("guides").textContent);
@@ -26,6 +41,10 @@ export const place = { guide: guides[0], stop: 0, passage: 0, open: false };
 const elements = new Map();
 let visit = 0; // counts the visits to stops. Each new one drops the actions that are still waiting
 let queue = Promise.resolve(); // ends when every action so far has been sent, and has had its effect
+let disturbed = true; // whether the reader has worked the machine since the guide last put it right
+/** @type {Action} The last that the guide itself has sent. */
+let sending = null;
+let quotedAt = null; // the frame that the present passage quotes
 
 const stopNow = () => place.guide.stops[place.stop];
 const passageNow = () => stopNow().passages[place.passage];
@@ -50,7 +69,10 @@ async function untilAtRest(during = visit) {
 async function perform(actions, during = visit) {
   for (const action of actions) {
     queue = queue.then(async () => {
-      if (during === visit) await ask(action).catch(notice);
+      if (during !== visit) return;
+      sending = action;
+      if (opensMachine([action])) setDisturbed(false);
+      await ask(action).catch(notice);
       if (action.do !== "play") await untilAtRest(during);
     });
   }
@@ -60,14 +82,29 @@ async function perform(actions, during = visit) {
   requestAnimationFrame(point); // the panel may now be another, or scrolled away
 }
 
+/** A stop that owns its machine says so when its text may no longer be true of the panel. */
+function setDisturbed(now) {
+  disturbed = now;
+  $("guide-changed").hidden = !(disturbed && passageNow().state && !passageNow().wait.length);
+}
+
+/** The actions that put the machine back as a passage describes it, if the reader has changed it. */
+const restoring = (passage) => (disturbed && !passage.wait.length && passage.state) || [];
+
+function quote() {
+  if (!place.open || state.frame.moving || document.body.dataset.link !== "ready") return;
+  const moment = JSON.stringify([visit, place.passage, state.frame.position, state.frame.scores]);
+  if (moment !== quotedAt) quoteIn(elements.get(passageNow())).catch(notice);
+  quotedAt = moment;
+}
+
 /** Outline a part of the panel, and in the scrolling layout bring it into view. */
 function point() {
   for (const element of all(".pointed")) element.classList.remove("pointed");
   const selector = stopNow().passages.findLast((passage, number) => number <= place.passage && passage.point)?.point;
   const part = place.open && selector && document.querySelector(selector);
-  if (!part) return;
-  part.classList.add("pointed");
-  if (isCompact()) part.scrollIntoView({ block: "start" });
+  if (part) part.classList.add("pointed");
+  if (isCompact() && place.open) (part || $("cabinets")).scrollIntoView({ block: "start" });
 }
 
 const remember = () => storeInTab(PLACE, { ...place, guide: place.guide.id });
@@ -81,6 +118,8 @@ function enterPassage(actions = passageNow().actions) {
   buttonOf("nextStop").textContent = atLastPassage() ? "Finish" : "Next";
   remember();
   point();
+  setDisturbed(disturbed);
+  state.redraw();
   return perform(actions);
 }
 
@@ -92,14 +131,23 @@ function reveal() {
   elements.get(passageNow()).scrollIntoView({ block: "start" });
 }
 
-/** Press one of a passage's buttons. It ends when the machine has come to rest. */
+/** Press one of a passage's buttons. What follows appears only if the reader has let the machine finish. */
 async function press(passage, number) {
   const [button, actions, during] = [buttonsOf(passage)[number], passage.buttons[number], visit];
   if (button.getAttribute("aria-disabled") === "true") return;
+  const predictions = predictionsFor(elements.get(passage), number);
+  for (const box of predictions) box.required = true;
+  if (!predictions.every((box) => box.reportValidity())) return;
+  for (const box of predictions) box.readOnly = true;
   button.setAttribute("aria-disabled", String(!opensMachine(actions))); // against a double click
   notice("");
-  await perform(actions);
-  if (during === visit && passage === passageNow()) reveal();
+  const first = opensMachine(actions) ? [] : restoring(passage);
+  setDisturbed(false);
+  await perform([...first, ...actions]);
+  if (during === visit && !disturbed) {
+    await decide(predictions).catch(notice);
+    if (passage === passageNow()) reveal();
+  }
   if (passage === passageNow()) button.setAttribute("aria-disabled", "false");
 }
 
@@ -112,7 +160,8 @@ async function noticeAction(action) {
 }
 
 /**
- * Open a guide at a stop. With `leaveMachine`, as when a student comes back to their work, no action is sent.
+ * Open a guide at a stop. With `leaveMachine`, as when a student comes back to their work, the machine is left as it is,
+ * unless the stop owns it.
  * @param {Guide} guide
  */
 export function openGuide(guide, stop = 0, { passage = 0, leaveMachine = false, focus = true } = {}) {
@@ -127,7 +176,7 @@ export function openGuide(guide, stop = 0, { passage = 0, leaveMachine = false, 
   buttonOf("lastStop").disabled = stop === 0;
   setOpen(true, focus);
   $("guide-pane").scrollTop = 0;
-  return enterPassage(leaveMachine ? [] : undefined);
+  return enterPassage(leaveMachine ? restoring(passageNow()) : undefined);
 }
 
 function setOpen(open, focus = true) {
@@ -149,9 +198,14 @@ function close() {
   point();
 }
 
+let scrolled = 0; // while it is folded
+
 /** On a phone the guide covers part of the panel, and can be folded down to one line. */
 function fold(folded = !document.documentElement.classList.contains("folded")) {
+  if (folded) scrolled = $("guide-pane").scrollTop;
+  const unfolds = !folded && document.documentElement.classList.contains("folded");
   document.documentElement.classList.toggle("folded", folded);
+  if (unfolds) $("guide-pane").scrollTop = scrolled;
   $("guide-fold").setAttribute("aria-expanded", !folded);
   $("guide-fold").textContent = folded ? "Show" : "Hide";
 }
@@ -163,10 +217,18 @@ function toggle() {
   else openGuide(place.guide, place.stop, { passage: place.passage, leaveMachine: true });
 }
 
+/** For the next reader. */
+export function forgetPredictions() {
+  for (const box of all("#guide-text input")) {
+    box.value = "";
+    showPrediction(box, "");
+  }
+}
+
 /** Go on by a passage, pressing its button for a reader who has not, or else by a stop. */
 export function next() {
   const [button] = buttonsOf(passageNow());
-  if (hasMore()) return button?.getAttribute("aria-disabled") === "false" ? press(passageNow(), 0) : reveal();
+  if (hasMore()) return button ? press(passageNow(), 0) : reveal();
   if (!atLastPassage()) return openGuide(place.guide, place.stop + 1);
   Object.assign(place, { stop: 0, passage: 0 });
   close();
@@ -200,7 +262,9 @@ function begin() {
     Object.assign(place, { guide, stop: kept.stop, passage: kept.passage });
     if (kept.open) openGuide(guide, kept.stop, { passage: kept.passage, leaveMachine: true, focus: false });
   } else if (guides.length > 1) {
+    disturbed = false; // so that even a stop that owns its machine spares them
     openGuide(guides[0], 0, { leaveMachine: Boolean(location.hash || state.parts.session.undo), focus: false });
+    if (location.hash || state.parts.session.undo) setDisturbed(true);
   }
 }
 
@@ -218,6 +282,11 @@ function mount() {
   $("guide-list").append(...guides.map(helpButton));
   document.addEventListener("drawn", begin, { once: true });
   $("guide-stops").onchange = () => openGuide(place.guide, Number($("guide-stops").value), { focus: false });
+  document.addEventListener("sent", (event) => {
+    const action = /** @type {CustomEvent} */ (event).detail;
+    if (action !== sending && !HARMLESS.includes(action.do)) setDisturbed(true);
+  });
+  document.addEventListener("drawn", quote);
   document.addEventListener("obeyed", (event) => noticeAction(/** @type {CustomEvent} */ (event).detail));
 }
 
@@ -230,6 +299,7 @@ export const guide = {
       guide: { run: toggle },
       nextStop: { run: next },
       lastStop: { run: () => openGuide(place.guide, place.stop - 1) },
+      putBack: { run: () => perform(restoring(passageNow())) },
       foldGuide: { run: () => fold() },
       closeGuide: { run: close },
     },

@@ -17,22 +17,26 @@ from mark1.scenario.yaml_text import yaml_text
 
 
 @action
-def present_work(session: Any) -> Data:
-    """The demonstration as it is now, to be kept with an answer."""
-    return asdict(session.work())
+def present_work(session: Any, tasks: list[str]) -> Data:
+    """The demonstration as it is now, to be kept with an answer. `tasks` are the scenarios handed out for that."""
+    work = session.work()
+    return asdict(work) | _task(session, work.origin, tasks)
+
+
+def _task(session: Any, origin: str, tasks: list[str] | None) -> Data:
+    task = tasks[0] if tasks and origin not in tasks else origin
+    return {"task": task, "handed": yaml_text(original)} if (original := session.original(task)) else {}
 
 
 @action
 def hand_in(session: Any, student: str, assignment: Data, answers: list[Data]) -> Data:
-    """Make the file to hand in. Each answer lists as `tasks` the scenarios that were handed out for it, if any."""
+    """Make the file to hand in. The open question gets the present machine."""
     homework = Homework(student=student, assignment=Assignment.model_validate(assignment))
     for stated in answers:
         answer = Answer.model_validate(stated)
         answer.scenario = answer.scenario if answer.question else session.work().text
-        origin, choices = Source(answer.scenario).origin, stated.get("tasks")
-        task = choices[0] if choices and origin not in choices else origin
-        if answer.scenario and (original := session.original(task)):
-            answer.task, homework.tasks[task] = task, homework.tasks.get(task) or yaml_text(original)
+        if answer.scenario and not (answer.question and answer.handed):  # 0.3.0 did not keep it with an answer
+            answer = answer.model_copy(update=_task(session, Source(answer.scenario).origin, stated.get("tasks")))
         homework.answers.append(answer)
     text = file.written(homework)
     if len(text) > HOMEWORK_BYTES:
@@ -44,10 +48,11 @@ def hand_in(session: Any, student: str, assignment: Data, answers: list[Data]) -
 def read_homework(session: Any, data: Annotated[str, Field(max_length=2 * HOMEWORK_BYTES)]) -> Data:
     """Read a homework file, given in base64. Each answer's scenario is in the form that `present_work` gives."""
     homework = file.read(unpacked(data))
-    stated = homework.model_dump(exclude={"tasks"})
+    stated = homework.model_dump()
     for answer in stated["answers"]:
         source = Source(answer.pop("scenario"))
         work = {"name": source.name, "origin": source.origin, "about": source.noted("about"), "worked_on": True}
+        work |= {key: answer.pop(key) for key in ("task", "handed")}
         answer["work"] = work | {"text": source.content} if source.content else None
     return stated
 

@@ -9,13 +9,15 @@ import { assignment, giveName, ownKey, student } from "./student.js";
  * @property {string} text
  * @property {number} time Of its last change, in milliseconds.
  * @property {number[]} versions A checksum of each of its texts that has been in a file.
+ * @property {string} [seen] For a prediction, the result that the student was then shown.
  *
- * @typedef {{name: string, origin: string, about: string, text: string, worked_on: boolean}} Work As in session.py.
+ * @typedef {{name: string, origin: string, about: string, text: string, worked_on: boolean, task?: string,
+ *   handed?: string}} Work As in session.py, with the scenario that was handed out for it.
  */
 
 /** The one open question, which is all that there is without a guide. Its scenario is the one at the download. */
 export const OPEN = "";
-const ALSO = "\n\n[Also written, in another browser:]\n";
+const ALSO = "\n\n[Also written:]\n";
 
 /** The guide's questions, any that were answered before the lecturer took them out, and last the open one. */
 function questionIds() {
@@ -64,28 +66,46 @@ function tasksOf(id) {
   return scenario ? [scenario] : (assignment.tasks ?? []);
 }
 
-/**
- * Keep the scenario on the panel with an answer. Unless the student `insists`, the one already kept stays if it suits
- * the question better. So mending a word does not swap an answer's scenario for another part's, or for a fresh one.
- */
-export async function keepWorkBeside(id, insists = false) {
+/** @type {Promise<unknown>} Ends when every machine that has been asked for is kept. */
+let keeping = Promise.resolve();
+
+/** Keep the machine on the panel with an answer. That is done as it is begun, and later only if the student asks. */
+export function keepWorkBeside(id) {
   const { turn } = student;
-  /** @type {Work} */
-  const present = await ask({ do: "present_work" }, { aside: true });
-  const kept = workBeside(id);
-  const wanted = assignment.questions.find((question) => question.id === id).scenario;
-  const suitability = (work) => 2 * Number(work.origin === wanted) + Number(work.worked_on);
-  const better = !kept || suitability(present) > suitability(kept);
-  const asGood = kept?.origin === present.origin && suitability(present) === suitability(kept);
-  if (turn !== student.turn || !(insists || better || asGood)) return;
-  store(ownKey(`beside ${id}`), present);
-  if (insists) setAnswer(id, answerTo(id).text);
+  const kept = ask({ do: "present_work", tasks: tasksOf(id) }, { aside: true }).then((work) => {
+    if (turn !== student.turn) return;
+    store(ownKey(`beside ${id}`), work);
+    setAnswer(id, answerTo(id).text);
+  });
+  keeping = Promise.allSettled([keeping, kept]);
+  return kept;
+}
+
+/** @type {(id: string, seen: string) => void} */
+export const setSeen = (id, seen) => storeAnswer(id, { ...answerTo(id), seen, time: Date.now() });
+
+/** Give the student's name. Where that name has an answer already, one written without a name joins it. */
+export function sign(name) {
+  for (const id of student.name ? [] : questionIds()) {
+    const [unsigned, signed] = [answerTo(id), answerTo(id, name)];
+    if (signed.text && !signed.seen && !grewFrom(signed, unsigned))
+      setAnswer(id, signed.text + ALSO + unsigned.text, name);
+    else if (!signed.text && unsigned.text)
+      for (const what of ["answer", "beside"]) forget(ownKey(`${what} ${id}`, name));
+  }
+  const renamed = student.name && student.name !== name.trim();
+  giveName(name);
+  if (renamed) markDownloaded(0); // the file has the old name
 }
 
 /** @returns {Promise<{name: string, text: string}>} */
-export function fileToHandIn() {
+export async function fileToHandIn() {
+  await keeping;
   for (const id of questionIds().filter((id) => answerTo(id).text)) storeAnswer(id, withVersion(answerTo(id)));
-  const stated = (id) => ({ question: id, ...answerTo(id), scenario: workBeside(id)?.text ?? "", tasks: tasksOf(id) });
+  function stated(id) {
+    const { text: scenario = "", task = "", handed = "" } = (answerTo(id).text && workBeside(id)) || {};
+    return { question: id, ...answerTo(id), scenario, task, handed, tasks: tasksOf(id) };
+  }
   const { id, title } = assignment;
   return ask({ do: "hand_in", student: student.name, assignment: { id, title }, answers: questionIds().map(stated) });
 }
@@ -98,15 +118,16 @@ export function fileToHandIn() {
 export function takeAnswers(answers) {
   const upToDate = !hasUndownloaded();
   let stayed = 0;
-  for (const { question, text, time, versions, work } of answers.filter((answer) => answer.text)) {
-    const [own, filed] = [answerTo(question), withVersion({ text, time, versions })];
+  for (const { question, text, time, versions, seen, work } of answers.filter((answer) => answer.text)) {
+    const [own, filed] = [answerTo(question), withVersion({ text, time, versions, seen })];
+    if (own.seen) continue; // a prediction stands
     const fileGrew = grewFrom(filed, own);
     if (own.text && grewFrom(own, filed) && (!fileGrew || own.time >= time)) {
       stayed += Number(own.text !== text);
       continue;
     }
     storeAnswer(question, withVersion(filed, own.versions));
-    if (!fileGrew) setAnswer(question, text + ALSO + own.text);
+    if (!fileGrew && !seen) setAnswer(question, text + ALSO + own.text);
     if (work && question !== OPEN) store(ownKey(`beside ${question}`), work);
   }
   if (upToDate) markDownloaded(Math.max(downloadedAt(), ...answers.map(({ time }) => time)));

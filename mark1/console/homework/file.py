@@ -16,6 +16,7 @@ from yaml.reader import Reader
 
 from mark1.console.packing import pack, unpack
 
+SCENARIOS = ("scenario", "handed")  # of an answer, which its record gives by number
 WIDTH = 68  # of a record's lines, without their # and backslash
 STUDENT = "# Student: "  # begins the file, in every release
 OLD_ANSWER = "# >"  # began each line of the answers in 0.2.0, which had no other records
@@ -40,23 +41,32 @@ class Answer(BaseModel, defer_build=True):
     versions: list[int] = []  # checksums of its texts in this and earlier files, by which the page merges two files
     scenario: str = ""  # that it was written beside
     task: str = ""  # the name of the scenario that was handed out for it
+    handed: str = ""  # that scenario, as it was when the answer was written
+    seen: str = ""  # for a prediction, the result that the student was then shown
 
 
 class Homework(BaseModel, defer_build=True):
     student: str = ""
     assignment: Assignment | None = None
     answers: list[Answer] = []  # the last is to the open question, and has the scenario at the download
-    tasks: dict[str, str] = {}  # the scenarios that were handed out, by name
     problem: str = ""  # that was found in reading it
+
+    @property
+    def tasks(self) -> dict[str, str]:
+        """The scenarios that were handed out, by name."""
+        return {answer.task: answer.handed for answer in self.answers if answer.handed}
 
 
 def written(homework: Homework) -> str:
-    scenarios = list(dict.fromkeys(["", *(answer.scenario for answer in homework.answers), *homework.tasks.values()]))
+    texts = (getattr(answer, key) for answer in homework.answers for key in SCENARIOS)
+    scenarios = list(dict.fromkeys(["", *texts]))
+    answers = [
+        each.model_dump() | {key: scenarios.index(getattr(each, key)) for key in SCENARIOS} for each in homework.answers
+    ]
     records = [
         ("Student", homework.student),
         ("Assignment", homework.assignment and homework.assignment.model_dump()),
-        *(("Answer", each.model_dump() | {"scenario": scenarios.index(each.scenario)}) for each in homework.answers),
-        ("Tasks", {name: scenarios.index(text) for name, text in homework.tasks.items()}),
+        *(("Answer", answer) for answer in answers),
         *(("Scenario", pack(text)) for text in scenarios[1:]),
     ]
     lines = (wrap(f"{key}: {json.dumps(value)}", WIDTH, drop_whitespace=False) for key, value in records)
@@ -99,10 +109,13 @@ def _fill(homework: Homework, records: dict[str, list[Any]]) -> None:
     scenarios = {number: text for number, text in enumerate(records["Scenario"], 1) if text}
     homework.student = str(records["Student"][0] or "")
     homework.assignment = Assignment.model_validate(records["Assignment"][0])
+    by_name: dict[str, int] = next(filter(None, records["Tasks"]), {})  # where 0.3.0 listed what was handed out
+    numbers = set()
     for answer in filter(None, records["Answer"]):
-        homework.answers.append(Answer.model_validate(answer | {"scenario": scenarios.get(answer["scenario"], "")}))
-    homework.tasks = {name: scenarios[number] for name, number in records["Tasks"][0].items()}
-    if None in records["Answer"] + records["Scenario"]:
+        own = {"scenario": answer["scenario"], "handed": answer.get("handed", by_name.get(answer["task"], 0))}
+        homework.answers.append(Answer.model_validate(answer | {key: scenarios.get(own[key], "") for key in own}))
+        numbers |= set(own.values())
+    if None in records["Answer"] + records["Scenario"] + records["Tasks"] or numbers - {0, *scenarios}:
         raise ValueError("a record is damaged")
 
 

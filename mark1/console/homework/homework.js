@@ -1,6 +1,7 @@
 // The Homework dialog, and the answer boxes of a guide.
 
-import { guides, openGuide } from "../guide/guide.js";
+import { forgetPredictions, guides, openGuide } from "../guide/guide.js";
+import { showPrediction } from "../guide/quotes.js";
 import { $, all, buttonOf, make, needsSecondPress, notice, write } from "../web/dom.js";
 import { withdrawOffer } from "../web/earlier.js";
 import { base64Of, isFramed, openers, save } from "../web/files.js";
@@ -8,58 +9,67 @@ import { ask, send } from "../web/link.js";
 import { state } from "../web/state.js";
 import { isStorageOn, onStoredElsewhere, unstoredKeys } from "../web/storage.js";
 import * as answers from "./answers.js";
-import { assignment, giveName, hasWorkHere, isPresent, leave, ownKey, student, wipe } from "./student.js";
+import { assignment, hasWorkHere, isPresent, leave, ownKey, student, wipe } from "./student.js";
 
-const ASKING_MS = 2000; // between looks at the panel's scenario while an answer is typed
-
-/** @type {HTMLTextAreaElement[]} */
-let boxes = [];
 let correctingName = false;
-let lastLook = { box: null, time: 0 };
+/** @type {any} A file of another assignment, whose answers the student may yet take in. */
+let otherFile = null;
 
 /** @param {answers.Work} work */
 const reopen = ({ text, worked_on }) => ask({ do: "reopen", text, is_work: worked_on });
 
 // Answer boxes
 
+const boxes = () => all("[data-question]");
+const besideOf = (box) => box.closest(".question, .prediction")?.querySelector(".beside");
+const keepMachine = (id) => answers.keepWorkBeside(id).then(show, notice);
+
 /** @param {HTMLTextAreaElement} box */
-function prepareBox(box) {
+function listenToBox(box) {
   const id = box.dataset.question;
   box.oninput = () => {
+    const begins = !answers.answerTo(id).text;
     answers.setAnswer(id, box.value);
     showStatus();
-    if (id === answers.OPEN || (lastLook.box === box && Date.now() - lastLook.time < ASKING_MS)) return;
-    lastLook = { box, time: Date.now() };
-    answers.keepWorkBeside(id).then(show, notice);
+    if (begins && box.matches(".question *")) keepMachine(id);
   };
   box.onfocus = show;
-  box.onclick = () => box.readOnly && open();
-  box.onkeydown = (event) => {
-    if (!box.readOnly || (event.key.length > 1 && event.key !== "Enter")) return;
-    event.preventDefault();
-    open();
-  };
-  if (id === answers.OPEN) return;
-  const button = (label, onclick) => make("button", { type: "button", onclick }, label);
-  const openIt = button("Open it", () => reopen(answers.workBeside(id)).catch(notice));
-  const replace = button("Use the panel's instead", () => answers.keepWorkBeside(id, true).then(show, notice));
-  box.after(make("div", { className: "beside", hidden: true }, make("p"), openIt, replace));
+  box.addEventListener("decided", (event) => {
+    answers.setSeen(id, /** @type {CustomEvent} */ (event).detail);
+    keepMachine(id);
+  });
 }
 
 /** @param {HTMLTextAreaElement} box */
+function addBeside(box) {
+  const id = box.dataset.question;
+  const button = (label, onclick) => make("button", { type: "button", onclick }, label);
+  const openIt = button("Open it", () => reopen(answers.workBeside(id)).catch(notice));
+  const replace = box.matches("textarea") ? [button("Use the panel's instead", () => keepMachine(id))] : [];
+  const beside = make("div", { className: "beside", hidden: true }, make("p"), openIt, ...replace);
+  box.closest(".question, .prediction")?.append(beside);
+}
+
+/** A browser's Undo would bring back what the last student typed in a box, so the next gets new ones. */
+function renewBoxes() {
+  for (const box of boxes()) box.replaceWith(box.cloneNode());
+  boxes().forEach(listenToBox);
+  forgetPredictions();
+}
+
+/** @param {any} box */
 function showBox(box) {
   const id = box.dataset.question;
-  const { text } = answers.answerTo(id);
+  const { text, seen = "" } = answers.answerTo(id);
   if (box.value !== text) box.value = text;
-  box.readOnly = !student.name;
-  box.placeholder = student.name ? "" : "Press here to give your name first.";
-  if (id === answers.OPEN) return;
-  const work = text && answers.workBeside(id);
-  const beside = /** @type {HTMLElement} */ (box.nextElementSibling);
+  if (seen && box.matches("input")) showPrediction(box, seen);
+  const [work, beside] = [text && answers.workBeside(id), besideOf(box)];
+  if (!beside) return;
   beside.hidden = !work;
   if (!work) return;
   const machine = work.worked_on ? `${work.name} (${work.about})` : `${work.name}, unchanged`;
-  write(beside.firstElementChild, "This answer by ", make("bdi", {}, student.name), ` is kept with ${machine}.`);
+  const by = student.name ? [" by ", make("bdi", {}, student.name)] : [];
+  write(beside.firstElementChild, "This answer", ...by, ` is kept with ${machine}.`);
 }
 
 // The dialog
@@ -89,7 +99,9 @@ function show() {
   $("student").textContent = $("whose-name").textContent = student.name;
   $("open-question").hidden = assignment.questions.length > 0 && !answers.answerTo(answers.OPEN).text;
   $("last-scenario").hidden = assignment.questions.length > 0;
-  boxes.forEach(showBox);
+  $("other-file").hidden = !otherFile;
+  write($("other-title"), otherFile?.assignment.title ?? "");
+  boxes().forEach(showBox);
   showStatus();
 }
 
@@ -119,8 +131,7 @@ function takeName() {
     const other = "That name has work of its own here. To go to it, close this, open Homework and press Someone else.";
     return write($("name-refusal"), taken ? other : "Type your name.");
   }
-  giveName(name);
-  if (assignment.questions.length && !correctingName) return $("homework").close();
+  answers.sign(name);
   open();
 }
 
@@ -155,13 +166,17 @@ function copyFile() {
  */
 async function takeFile(file) {
   const homework = await ask({ do: "read_homework", data: await base64Of(file) });
+  otherFile = homework.assignment && homework.assignment.id !== assignment.id ? homework : null;
+  if (otherFile) open();
+  else await takeIn(homework);
+}
+
+async function takeIn(homework) {
   const { work } = homework.answers.at(-1) ?? {};
   const said = [homework.problem];
-  if (homework.assignment && homework.assignment.id !== assignment.id)
-    said.push(`This file is for another assignment, “${homework.assignment.title}”, so its answers are not shown.`);
-  else if (homework.student) {
+  if (homework.student) {
     if (student.name && !isPresent(homework.student)) leave();
-    giveName(homework.student);
+    if (!student.name) answers.sign(homework.student);
     const stayed = answers.takeAnswers(homework.answers);
     said.push(`This is now the work of ${student.name}.`);
     if (stayed) said.push(`This browser had a later version of ${stayed} of its answers, and kept that.`);
@@ -171,8 +186,19 @@ async function takeFile(file) {
   notice(said.join(" ").trim(), 15);
 }
 
+/** The file that is handed in must be for this assignment, so the answers count as not downloaded. */
+async function takeOtherFile() {
+  const homework = otherFile;
+  otherFile = null;
+  await takeIn(homework);
+  answers.markDownloaded(0);
+  open();
+}
+
 function clearPanel() {
   send({ do: "start_afresh" });
+  otherFile = null;
+  renewBoxes();
   withdrawOffer();
   for (const dialog of all("dialog[open]:not(#homework)")) dialog.close();
   if ($("homework").open) open();
@@ -191,15 +217,13 @@ function mount() {
   if (!assignment || !isStorageOn()) return;
   buttonOf("homework").hidden = false;
   openers.homework = takeFile;
-  boxes = all("textarea[data-question]");
-  boxes.forEach(prepareBox);
+  boxes().forEach(listenToBox);
+  boxes().forEach(addBeside);
   answers.takeOldAnswers();
   show();
-  if (student.name && answers.hasUndownloaded())
-    notice(
-      `This is the work of ${student.name}, and some is not downloaded. If you are someone else, press Homework.`,
-      20,
-    );
+  const whose = student.name || "someone who gave no name";
+  if (answers.hasUndownloaded() && (student.name || assignment.questions.length))
+    notice(`This is the work of ${whose}, and some is not downloaded. If you are someone else, press Homework.`, 20);
   onStoredElsewhere(show);
   document.addEventListener("student-left", clearPanel);
   document.addEventListener("student-changed", show);
@@ -227,6 +251,7 @@ export const homework = {
       correctName: { run: correctName },
       someoneElse: { run: () => handOver(leave) },
       handIn: { run: () => download().catch((refusal) => write($("downloaded"), refusal)) },
+      takeOtherFile: { run: takeOtherFile },
       copyFile: { run: copyFile },
     },
   },

@@ -1,5 +1,6 @@
 """What a marker is told of students' files: each answer with its machine's result, and whatever looks amiss."""
 
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -65,16 +66,20 @@ def flags(files: Mapping[str, Homework]) -> dict[str, list[str]]:
     tasks = {name: _commonest([each.tasks[name] for each in own if name in each.tasks]) for name in names}
     for path, homework in files.items():
         found[path] += filter(None, [homework.problem])
+        if not homework.student and any(each.student for each in files.values()):
+            found[path].append("It names no student.")
         if homework.assignment and homework.assignment.id != usual:
             found[path].append(f"It is for another assignment, {quoted(homework.assignment.title)}.")
-        elif unlike := [quoted(name) for name, text in homework.tasks.items() if text != tasks[name]]:
+        elif unlike := [quoted(name) for name, text in homework.tasks.items() if text != tasks.get(name, text)]:
             found[path].append(f"It was handed another version of {first_few(unlike)} than most files were.")
         elif usual and not homework.assignment and homework.student:
             found[path].append("It names no assignment, so an earlier version of the page made it.")
         if any(len(answer.text) > CELL_LENGTH for answer in homework.answers):
             found[path].append(f"An answer has over {CELL_LENGTH:,} characters, which Excel will cut short.")
     for path, others in _alike(files, _student):
-        is_latest = all(_last_change(files[path]) > _last_change(files[other]) for other in others)
+        rivals = [files[other] for other in others if files[other] in own or not own]
+        is_own = files[path] in own or not own
+        is_latest = is_own and all(_last_change(files[path]) > _last_change(rival) for rival in rivals)
         order = " This one has the latest answer." if is_latest else ""
         found[path].append(f"The same student also handed in {first_few(others)}.{order}")
     for path, others in _alike(files, _answers):
@@ -98,7 +103,7 @@ def _commonest(values: list[str]) -> str | None:
 
 
 def _student(homework: Homework) -> str:
-    return " ".join(homework.student.casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", homework.student).casefold().split())
 
 
 def _answers(homework: Homework) -> tuple[str, ...]:

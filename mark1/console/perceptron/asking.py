@@ -74,7 +74,7 @@ def open_change(session: Any, number: Annotated[int, Field(ge=0)]) -> None:
     title = f"{asking.scenario['title'] or name}, {change.words}"
     setup = prepare(asking.scenario, None, change.settings | {"title": title})
     session.open(replace(setup, name=name), Source(listed_as=session.source.origin))
-    session.panel.say(f"This is the machine {change.words}. Press Play to run it, or Undo to go back.")
+    session.panel.say(f"This is the machine {change.words}. Press Play to run it.")
 
 
 ASKING = {"open_change": open_change}

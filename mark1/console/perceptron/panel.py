@@ -3,6 +3,7 @@
 import bisect
 import copy
 import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import BaseModel, Field, ValidationError
 
+from mark1.api.entry import perform
 from mark1.console.constants import MACHINE_SPEEDS as SPEEDS
 from mark1.console.panel import Data, Panel, Position, action, unpacked
 from mark1.console.perceptron import hand, narration, view
@@ -208,6 +210,14 @@ class PerceptronPanel(Panel):
         self.player.seek((step, done))
 
     @action
+    def seek_step(self, name: str, after: bool) -> None:
+        """Go to the start or the end of the scenario's own step of that name, wherever hand actions have moved it."""
+        named = [number for number, task in enumerate(self.setup.tasks) if task.name == name and not task.added]
+        if not named:
+            raise InputError(f"This machine has no step {quoted(name)}.")
+        self.seek(named[-1] + 1 if after else named[0], 0)
+
+    @action
     def twin(self, on: bool) -> None:
         self.with_twin = on
 
@@ -386,7 +396,7 @@ class PerceptronPanel(Panel):
         lines = [script.Line(task.step, task.key, task.added) for task in setup.tasks]
         self._load(replace(rewired.with_tasks(0, lines), edited=setup.edited), self.player.speed)
         self.player.catch_up((0, 0) if setup.library.has_cards or not hand.hand_actions(setup) else END)
-        self.say(f"This is a new wiring, with seed {self.setup.seed}. Undo brings back the old one.")
+        self.say(f"This is a new wiring, with seed {self.setup.seed}.")
         return "the new wiring"
 
     def _perform(self, step: Step) -> None:
@@ -441,6 +451,18 @@ class PerceptronPanel(Panel):
 
     def saved_setup(self, whole: bool) -> Setup:
         return copy.deepcopy(replace(self._saved(whole), original=None))
+
+    def measures(self, names: Sequence[str]) -> Callable[[], Data]:
+        """`accuracy` is the one on the panel: that of a test that has just ended, or else the chart's."""
+        cursor, frame = self.cursor, self.view()["frame"]
+        tested = cursor.result_of is not None and (test := self.timeline.results[cursor.result_of]).is_test
+        shown = {"accuracy": test.best_accuracy} if tested else dict(zip(["accuracy"], frame["scores"], strict=False))
+        place, waited = cursor.finished_up_to, 0 if cursor.task.has_trials else cursor.simulation.bench.elapsed
+        if set(names) <= {"accuracy"} or not (any(place) or waited):
+            return lambda: shown
+        so_far = self.setup if cursor.at_end else editing.ended(self.setup, place, waited)
+        own = copy.deepcopy(replace(so_far, original=None))
+        return lambda: perform(own).headline() | shown
 
     def note(self) -> Data:
         cursor, heading_for = self.cursor, self.player.action_end
