@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from mark1.console import constants
-from mark1.console.guide.data import Guide, as_json
+from mark1.console.guide.data import Guide, as_data
 
 CONSOLE = Path(__file__).parent
 RELATIVE_IMPORT = re.compile(r"""\b(from |import\(?\s*)"(\.\.?/[^"]+)\"""")
@@ -16,15 +16,15 @@ RELATIVE_IMPORT = re.compile(r"""\b(from |import\(?\s*)"(\.\.?/[^"]+)\"""")
 
 def page_html(
     link: str = "web/socket.js",
-    data: Mapping[str, str] | None = None,
+    data: Mapping[str, object] | None = None,
     modules: Mapping[str, Path] | None = None,
     head: str = "",
     guides: Sequence[Guide] = (),
 ) -> str:
     """The page, with every script, style sheet and template under this folder, and any more `modules`.
 
-    `link` names the module that connects it to a session or a film. Each text in `data`, which must not hold
-    a `<`, becomes an element with that id.
+    `link` names the module that connects it to a session or a film. Each value in `data` becomes an element
+    with that id, which holds it as JSON.
     """
     styles = sorted(_files("css").items(), key=lambda item: not item[0].startswith("web/"))  # the shell's come first
     templates = _files("html")
@@ -32,12 +32,13 @@ def page_html(
     start = f'import {{ start }} from "mark1/web/main.js"; import * as link from "mark1/{link}"; start(link);'
     in_head = ["<style>", *(_read(file) for _, file in styles), "</style>", head]
     shared = {name: value for name, value in vars(constants).items() if name.isupper()}
-    numbers = json.dumps(shared).replace("Infinity", "1e999")  # JSON has no infinity
-    data = {"constants": numbers, "guides": as_json(guides), **(data or {})}
+    texts = {key: json.dumps(value) for key, value in {"guides": as_data(guides), **(data or {})}.items()}
+    texts["constants"] = json.dumps(shared).replace("Infinity", "1e999")  # JSON has no infinity
+    texts = {key: text.replace("<", "\\u003c") for key, text in texts.items()}
     in_body = [
         *(f'<template id="{name.removesuffix(".html")}">{_read(file)}</template>' for name, file in templates.items()),
         import_map(_files("js") | dict(modules or {})),
-        *(f'<script type="text/plain" id="{key}">{text}</script>' for key, text in data.items()),
+        *(f'<script type="text/plain" id="{key}">{text}</script>' for key, text in texts.items()),
         f'<script type="module" async>{start}</script>',
     ]
     index = index.replace("</body>", "\n".join([*in_body, "</body>"]))

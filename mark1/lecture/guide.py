@@ -3,7 +3,6 @@
 import base64
 import mimetypes
 import re
-from dataclasses import replace
 from html import unescape
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -70,7 +69,7 @@ class _Reader:
 
     def add(self, node: Node) -> None:
         """Take the next block of the document."""
-        self.move_to(node)
+        self.line = self.line.at(node)
         if node.tag in ("h1", "h2"):
             self.end_passage()
             self.guide.stops.append(Stop(_words(node)))
@@ -101,15 +100,11 @@ class _Reader:
         elif earlier and (last := earlier[-1]).state and not last.wait and len(last.buttons) == 1:
             own.state = last.state + last.buttons[0] + own.actions
 
-    def move_to(self, node: Node) -> None:
-        if node.map:
-            self.line = replace(self.line, number=node.map[0] + 1)
-
     def html(self, node: Node) -> Markup:
         if node.type == "fence":
             return self.fenced(node)
         for inner in node.walk():
-            self.move_to(inner)
+            self.line = self.line.at(inner)
             if inner.type == "image":
                 inner.attrs["src"] = self.picture(inner)
             elif inner.type == "fence" and inner.info.strip().lower() in KINDS:
@@ -120,7 +115,7 @@ class _Reader:
                 raise self.line.error(
                     "is this a question? Start its paragraph as in  **Question 1a.**  to give it a box."
                 )
-        self.move_to(node)
+        self.line = self.line.at(node)
         with self.line.blamed():
             text, predicted = self.with_quotes(node)
             question_id = _question_id(node) if node.type == "paragraph" else ""

@@ -90,10 +90,6 @@ class InlineReader:
         else:
             self.findings.left_out(self.line, markup)
 
-    def move_to(self, node: Node) -> None:
-        if node.map:
-            self.line = replace(self.line, number=node.map[0] + 1)
-
     def text(self, block: Node) -> Text:
         """The text of a paragraph, a heading or a cell, without the space that marks have left around it."""
         text = [span for child in block.children for span in self._spans(child, Span("", leftward=self.leftward))]

@@ -123,7 +123,7 @@ class _Reader:
 
     def talk(self) -> Talk:
         for node in self.nodes:
-            self.inline.move_to(node)
+            self.inline.line = self.line.at(node)
             with self.findings.gathering(self.line):
                 self.read(node)
             if len(self.slides) > MOST_SLIDES:
@@ -298,7 +298,7 @@ class _Reader:
         self.inline.footnotes = []
 
     def blocks(self, node: Node, depth: int = 0) -> Iterator[Block]:
-        self.inline.move_to(node)
+        self.inline.line = self.line.at(node)
         match node.type:
             case "bullet_list" | "ordered_list":
                 for number, item in enumerate(node.children, int(node.attrs.get("start", 1))):
@@ -337,13 +337,13 @@ class _Reader:
         before = self.target[0]
         for node in parent.children:
             if node.type in ("div", "div_end") or self.target[0] != before:
-                self.inline.move_to(node)
+                self.inline.line = self.line.at(node)
                 self.read(node)
             else:
                 yield from self.blocks(node, depth)
 
     def cells(self, row: Node) -> list[Text]:
-        self.inline.move_to(row)
+        self.inline.line = self.line.at(row)
         return [self.inline.text(cell) for cell in row.children]
 
     def fenced(self, node: Node, depth: int) -> Iterator[Block]:

@@ -6,6 +6,8 @@ from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from markdown_it.tree import SyntaxTreeNode as Node
+
 from mark1.errors import InputError, quoted
 from mark1.lecture.formulas import Formula
 from mark1.wording import right_to_left
@@ -17,6 +19,10 @@ class Line:
 
     file: str
     number: int
+
+    def at(self, node: Node) -> "Line":
+        """The line on which a block begins, or this one if the parser has not said."""
+        return Line(self.file, node.map[0] + 1) if node.map else self
 
     def error(self, message: str) -> InputError:
         return InputError(f"{self.file}:{self.number}: {message}")

@@ -73,8 +73,7 @@ def live_page(
     }
     here = Path(__file__).parent
     modules = {f"page/{file.name}": file for file in sorted(here.glob("*.js"))}
-    stated = {"contents": contents, "assignment": assignment}
-    data = {key: json.dumps(value).replace("<", "\\u003c") for key, value in stated.items()}
+    data = {"contents": contents, "assignment": assignment}
     html = page_html("page/link.js", data, modules, (here / "page.html").read_text(encoding="utf-8"), guides)
     body, end, rest = html.rpartition("</body>")
     return "".join([body, *pieces, end, rest])

@@ -34,8 +34,15 @@ def measures():
         within(f"A sweep of {name}, against no measures over time", *times, 1.3)
 
 
+def why():
+    for name in ("parity", "overnight", "worn-machine"):
+        (took,), _ = medians(process("-m", "mark1", "why", name, "--json"), rounds=1)
+        print(f"{f'mark1 why {name}':<52} {took:8.3f} s")
+
+
 def main():
     measures()
+    why()
     (trial,), _ = medians(process(*SWEEP, "--seeds=20", "--jobs=1", "--no-report"), rounds=1)
     seeds = f"--seeds={round(20 * 32 / (trial - 1))}"  # half a minute for one worker, a second of it in starting
     (one, two), tables = medians(*(process(*SWEEP, seeds, f"--jobs={jobs}") for jobs in (1, 2)), rounds=1)

@@ -18,7 +18,7 @@ from mark1.simulation.simulation import Simulation
 
 
 def film(path):
-    return json.loads(gzip.decompress(base64.b64decode(re.search('id="film">([^<]*)', path.read_text("utf-8"))[1])))
+    return json.loads(gzip.decompress(base64.b64decode(re.search('id="film">"([^"]*)', path.read_text("utf-8"))[1])))
 
 
 def test_an_interrupted_run_is_filmed_as_far_as_it_went(tmp_path):

@@ -10,7 +10,8 @@ import mark1
 from mark1.api.entry import prepare
 from mark1.console import catalogue
 from mark1.console.constants import FIRING
-from mark1.console.guide.data import as_json
+from mark1.console.guide.data import as_data
+from mark1.console.html import page_html
 from mark1.console.panel import unpacked
 from mark1.console.session import Session
 from mark1.errors import InputError
@@ -86,13 +87,13 @@ def test_a_scenario_can_be_written_out_in_a_button(read):
 
 def test_an_authors_notes_and_comments_are_left_out(read):
     guide = read("# A\nShown <!-- secret -->\n\n### Notes\n\nsecret\n\n## B\n<!-- secret -->\n\nShown too\n")
-    assert "secret" not in as_json([guide]) and as_json([guide]).count("Shown") == 2
+    assert "secret" not in str(as_data([guide])) and str(as_data([guide])).count("Shown") == 2
 
 
 def test_an_authors_text_stays_text(read):
     guide = read('# A\n<script>1</script>\n\n**Question "x".** <img src=x>\n\n```button\nlabel: <b>\ndo: play\n```\n')
     assert set(re.findall(r"<(\w+)", guide.stops[0].passages[0].html)) == {"div", "p", "strong", "textarea", "button"}
-    assert "<" not in as_json([guide])
+    assert page_html(guides=[guide]).count("<") == page_html().count("<")
 
 
 @pytest.mark.parametrize(

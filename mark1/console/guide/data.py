@@ -1,7 +1,6 @@
 """A guide as plain data. `lecture/guide.py` reads one from Markdown, and `guide.js` shows it."""
 
 import hashlib
-import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 
@@ -57,17 +56,15 @@ class Guide:
         return hashlib.sha256(f"{self.name}\n{self.title}".encode()).hexdigest()[:12]
 
 
-def as_json(guides: Sequence[Guide]) -> str:
+def as_data(guides: Sequence[Guide]) -> list[Data]:
     """What the page is told of its guides."""
-    return json.dumps(
-        [
-            {
-                "id": guide.id,
-                "name": guide.name,
-                "title": guide.title,
-                "stops": [asdict(stop) for stop in guide.stops],
-                "questions": [asdict(question) for question in guide.questions],
-            }
-            for guide in guides
-        ]
-    ).replace("<", "\\u003c")
+    return [
+        {
+            "id": guide.id,
+            "name": guide.name,
+            "title": guide.title,
+            "stops": [asdict(stop) for stop in guide.stops],
+            "questions": [asdict(question) for question in guide.questions],
+        }
+        for guide in guides
+    ]
