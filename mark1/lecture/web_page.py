@@ -13,7 +13,7 @@ from typing import NamedTuple
 import jinja2
 
 from mark1.api.entry import prepare
-from mark1.console.html import import_map
+from mark1.console.html import CONSOLE, import_map
 from mark1.errors import InputError
 from mark1.lecture import layout, measuring
 from mark1.lecture.outline import OUTLINES
@@ -23,6 +23,7 @@ from mark1.page.build import live_page
 from mark1.reporter import Reporter
 
 WEB = Path(__file__).with_name("web")
+SHARED_MODULES = {"web/keyboard.js": CONSOLE / "web/keyboard.js"}
 MEDIA, MARK = "media", "mark1-outline"
 MATH_TYPEFACE = "STIXTwoMath-Regular.ttf"  # which comes with ziamath, under the Open Font Licence
 GENERATOR = '<meta name="generator" content="mark1 lecture">'
@@ -75,7 +76,7 @@ def render(talk: Talk, layouts: list[layout.Layout], media: Path, live: str, mar
         layout=layout,
         measuring=measuring,
         media=MEDIA,
-        modules=import_map({f"lecture/{file.name}": file for file in sorted(WEB.glob("*.js"))}),
+        modules=import_map(SHARED_MODULES | {f"lecture/{file.name}": file for file in sorted(WEB.glob("*.js"))}),
         panels={"live": live} if live else {"replays": _replays(slides, media)},
     )
 

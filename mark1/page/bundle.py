@@ -41,7 +41,7 @@ UNUSED = """
 LEFT_OUT = re.compile(
     rf"({'|'.join(UNUSED.split())})[./]"
     r"|encodings/(?!__init__|aliases|ascii|cp437|cp1252|latin_1|raw_unicode|unicode|utf)"
-    r"|bs4/(?!dammit|_typing)"  # only what decodes a table's text
+    r"|bs4/(?!dammit|_typing)"  # only what decodes a file's text
     r"|.*(/tests/|_tests\.|/_simd\.|/\.|__pycache__)"
 )
 CODE = re.compile(r".*(\.py|-emscripten\.so)$")  # all that is taken of a wheel

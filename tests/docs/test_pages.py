@@ -19,7 +19,7 @@ import pytest
 from nbclient import NotebookClient
 
 from mark1.scenario import builtin
-from tests.docs import gallery
+from tests.docs import gallery, works
 from tests.page.conftest import fetched  # noqa: F401
 
 ROOT = Path(__file__).parents[2]
@@ -124,3 +124,13 @@ def test_the_readme_lists_every_page():
 def test_the_gallery_shows_every_built_in_scenario():
     assert (ROOT / "docs/gallery.md").read_text("utf-8") == gallery.page(), "run: python -m tests.docs.gallery"
     assert {path.stem for path in ROOT.glob("docs/images/gallery/*.png")} == builtin.paths().keys()
+
+
+@pytest.mark.parametrize("outline", works.OUTLINES.values(), ids=list(works.OUTLINES))
+def test_a_lecture_lists_the_history_pages_works_and_cites_no_other(outline):
+    text = outline.read_text("utf-8")
+    assert text == works.updated(text), "run: python -m tests.docs.works"
+    footers = " ".join(re.findall(r"### Source\n\n(.*?)\n\n", text, re.DOTALL))
+    cited = re.findall(r"([A-Z][a-z]+)\*?, ((?:19|20)\d\d)", footers)
+    listed = "".join(works.slides())
+    assert cited and [(name, year) for name, year in cited if not re.search(f"{name}.*{year}", listed)] == []

@@ -176,6 +176,14 @@ def test_a_reader_can_zoom_the_text_and_switch_off_single_keys(built_talk, open_
     press(page, "Escape", "b", "g", "PageDown")
     expect_slide(page, 3)
     expect(page.locator("#slide-2")).to_be_hidden()
+    press(page, "PageDown")
+    come_to_rest(page)
+    sentence = page.frame_locator("iframe").locator("#sentence")
+    at_the_start = sentence.inner_text()
+    sentence.click()  # the panel now hears the keys itself
+    press(page, "m")
+    come_to_rest(page)
+    assert sentence.inner_text() == at_the_start
 
 
 def test_a_clicker_works_a_panel_and_leaves_it_even_after_the_mouse_has_used_it(built_talk, open_slides):

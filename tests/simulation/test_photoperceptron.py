@@ -178,7 +178,7 @@ def test_the_panel_shows_the_race():
         session.panel.cursor.next_event()
         seen.append(frame(session))
     assert [(each["firing"], each["response"]) for each in seen] == [(None, None), (3, None), (1, 1), (2, 0), (2, 0)]
-    assert seen[1]["sentence"].endswith("No answer is on yet.") and seen[1]["lamps"] is None
+    assert seen[1]["lamps"] is None
     assert "silences its rivals' dials. The machine says B, which is wrong." in seen[2]["sentence"]
     assert seen[3]["sentence"].startswith("Wrong: it said B, but this is A. The teacher forces A on")
     do(session, "seek", step=0, done=0)

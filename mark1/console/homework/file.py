@@ -15,6 +15,7 @@ from pydantic import BaseModel, Field
 from yaml.reader import Reader
 
 from mark1.console.packing import pack, unpack
+from mark1.readers.text import text_of
 
 SCENARIOS = ("scenario", "handed")  # of an answer, which its record gives by number
 WIDTH = 68  # of a record's lines, without their # and backslash
@@ -75,7 +76,7 @@ def written(homework: Homework) -> str:
 
 def read(content: bytes) -> Homework:
     """Whatever can be read of a file. One that is not homework is taken as a scenario that no student has signed."""
-    text = _decoded(content)
+    text = re.sub(r"\r*\n|\r", "\n", text_of(content))
     tidied = "\n".join(line.rstrip() for line in text.replace("\xa0", " ").split("\n"))  # as after a web form
     if "\n# Assignment: {" not in tidied:
         return _read_old(text)
@@ -117,15 +118,6 @@ def _fill(homework: Homework, records: dict[str, list[Any]]) -> None:
         numbers |= set(own.values())
     if None in records["Answer"] + records["Scenario"] + records["Tasks"] or numbers - {0, *scenarios}:
         raise ValueError("a record is damaged")
-
-
-def _decoded(content: bytes) -> str:
-    """A file's text. Mail may have turned the accents in a file of 0.2.0 into Windows-1252."""
-    try:
-        text = content.decode("utf-16" if content.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = content.decode("cp1252", "replace")
-    return re.sub(r"\r*\n|\r", "\n", text)
 
 
 def _letters(text: str) -> str:

@@ -2,7 +2,8 @@
 
 import { SHARED } from "./commands.js";
 import { $, all, buttonOf, isCompact, make, notice, write } from "./dom.js";
-import { keyNames, shortcutsAreOn, writeHelp } from "./help.js";
+import { keyNames, writeHelp } from "./help.js";
+import { isSwitchedOff, nameOf } from "./keyboard.js";
 import { send } from "./link.js";
 import { state } from "./state.js";
 
@@ -63,17 +64,8 @@ export function listenToControls() {
   document.addEventListener("keydown", (event) => {
     if (event.defaultPrevented || event.altKey || !state.frame) return;
     if (!document.querySelector("dialog[open]")) obey(event);
-    else if (event.key === "?" && shortcutsAreOn()) $("help").close();
+    else if (event.key === "?" && !isSwitchedOff(event)) $("help").close();
   });
-}
-
-/**
- * A key's name. Where a layout has no Latin letters, it is the letter in the same place on an English keyboard.
- * @param {KeyboardEvent} event
- */
-function nameOf({ key, code }) {
-  if (/^[^\p{ASCII}]$/u.test(key) && /^Key[A-Z]$/.test(code)) return code[3].toLowerCase();
-  return key.length === 1 ? key.toLowerCase() : key;
 }
 
 /**
@@ -85,7 +77,7 @@ function isLeftAlone(event) {
   const target = /** @type {Element} */ (event.target);
   if (!event.isTrusted || event.ctrlKey || event.metaKey || target.matches("canvas")) return false;
   if (SCROLLING_KEYS.includes(event.key)) return !event.shiftKey && (isCompact() || Boolean(target.closest("aside")));
-  return /^\S$/u.test(event.key) && !shortcutsAreOn();
+  return isSwitchedOff(event);
 }
 
 /** @param {KeyboardEvent} event */

@@ -1,6 +1,7 @@
 // The help: what to try, then the keys, and the switch that turns single-key shortcuts off.
 
 import { $, make } from "./dom.js";
+import { shortcutSwitch } from "./keyboard.js";
 import { state } from "./state.js";
 import { recall, store } from "./storage.js";
 
@@ -10,12 +11,10 @@ const SHORTCUTS_OFF = "mark1 shortcuts off";
 export const keyNames = (command) =>
   (command.shown ?? command.keys[0].replace(/^.$/, (key) => key.toUpperCase())).split(" ");
 
-/** Speech input, or a slip of the hand, can set these off by accident. */
-export const shortcutsAreOn = () => $("shortcuts").checked;
-
 export function listenToHelp() {
-  $("shortcuts").checked = !recall(SHORTCUTS_OFF);
-  $("shortcuts").onchange = () => store(SHORTCUTS_OFF, !shortcutsAreOn());
+  const shortcuts = shortcutSwitch();
+  shortcuts.checked = !recall(SHORTCUTS_OFF);
+  shortcuts.onchange = () => store(SHORTCUTS_OFF, !shortcuts.checked);
 }
 
 /** @param {Record<string, Record<string, import("./state.js").Command>>} groups */

@@ -1,5 +1,7 @@
 // What the keys mean, in the slides' window and in the presenter's.
 
+import { isSwitchedOff, nameOf } from "../../console/web/keyboard.js";
+
 // These work on a panel's slide too. A clicker sends Page Down, Page Up, B or a full stop, and F5.
 const EVERYWHERE = {
   PageDown: "forward",
@@ -35,30 +37,25 @@ export const WINDOW_COMMANDS = {
   help: () => /** @type {HTMLDialogElement} */ (document.getElementById("help")).showModal(),
 };
 
-const shortcuts = /** @type {HTMLInputElement} */ (document.getElementById("shortcuts"));
-
 /** Is it a key that the browser has a use for, or one that only changes others? @param {KeyboardEvent} event */
 export const isBrowserKey = ({ key, ctrlKey, metaKey, altKey }) =>
   ctrlKey || metaKey || altKey || /^(F(?!5)\d|Tab|Shift)/.test(key);
 
 /**
  * Is it a key that the slides do not take? Up and Down scroll the views that may be longer than the window.
- * Single characters can be switched off, since speech input may type them by accident.
  * @param {KeyboardEvent} event
  */
 function isLeftAlone(event) {
   const { key } = event;
   if (isBrowserKey(event)) return true;
   if (["ArrowUp", "ArrowDown"].includes(key)) return ["notes", "text"].includes(document.body.dataset.view);
-  return /^\S$/u.test(key) && !shortcuts.checked;
+  return isSwitchedOff(event);
 }
 
 /** @param {KeyboardEvent} event @param {boolean} onPanel @returns {string | undefined} */
 export function commandOf(event, onPanel) {
   if (isLeftAlone(event)) return undefined;
-  const { key, code } = event;
-  const typed = /^[^ -~]$/.test(key) ? code.replace("Key", "") : key; // on a keyboard with no Latin letters
-  const name = typed.length === 1 ? typed.toLowerCase() : typed;
+  const name = nameOf(event);
   return EVERYWHERE[name] ?? (onPanel ? undefined : OFF_PANEL[name]);
 }
 

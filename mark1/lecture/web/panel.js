@@ -1,5 +1,6 @@
 // The machine's panel inside the slides: one frame, which holds the live page or a slide's replay.
 
+import { shortcutSwitch } from "../../console/web/keyboard.js";
 import { isBrowserKey } from "./keys.js";
 
 /** @type {{live?: string, replays?: Record<string, string>}} */
@@ -132,7 +133,10 @@ export class Panel {
     this.#frame = frame;
     document.getElementById("panel").prepend(frame);
     await new Promise((resolve) => frame.addEventListener("load", resolve));
+    const panelSwitch = shortcutSwitch(frame.contentDocument); // the slides' own switch stands for it
+    panelSwitch.closest("p").hidden = true;
     const onKey = (/** @type {KeyboardEvent} */ event) => {
+      panelSwitch.checked = shortcutSwitch().checked;
       this.onKey(event);
       this.#disturbed ||= !event.defaultPrevented && !isBrowserKey(event);
     };

@@ -16,6 +16,7 @@ from typing import Any
 
 from mark1.errors import InputError, check_known, plain, quoted
 from mark1.readers.tables.table import MOST_VALUES, check_size, is_number
+from mark1.readers.text import text_of
 from mark1.scenario.limits import WORKBOOKS
 from mark1.wording import joined
 
@@ -81,15 +82,12 @@ def usual_width(rows: Sequence[Sequence[str]]) -> int:
 
 
 def _lines(path: Path, size: int) -> list[str]:
-    from bs4.dammit import UnicodeDammit
-
     with path.open("rb") as file:
         head = file.read(HEAD_BYTES)
     cells = max(map(head.count, b"\t;|,")) + head.count(b"\n")
     if cells * size > MOST_VALUES * len(head):
         raise refusal(path, f"about {cells * size // len(head):,} values are past the limit of {MOST_VALUES:,}.")
-    # A byte-order mark decides, or else the first of these that fits. Excel saves cp1252 in the West.
-    text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup or ""
+    text = text_of(path.read_bytes())
     if "\0" in text or SEPARATOR in text:
         raise refusal(path, f"this is not text. Save it as CSV, or as a workbook: {', '.join(WORKBOOKS)}.")
     if "\r" in text:
