@@ -1,4 +1,4 @@
-"""The kinds of table that are read, and the sizes past which input is refused. See docs/scenarios.md."""
+"""The kinds of table that are read, and the sizes past which input is refused. See docs/settings.md."""
 
 from mark1.wording import SECONDS
 

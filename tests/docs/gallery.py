@@ -17,8 +17,8 @@ DOCS = Path(__file__).parents[2] / "docs"
 OPENING = """\
 # Gallery
 
-These are the scenarios that come with mark1, grouped as in `mark1 list`. Each command below runs one and saves its
-report. To watch a scenario instead, use `mark1 console NAME`. To change one, copy it with `mark1 new mine --from NAME`.
+These are the scenarios that come with mark1, grouped as in `mark1 list`. `mark1 run NAME` runs one, and
+`mark1 console NAME` lets you watch it. To change one, copy it with `mark1 new mine --from NAME`.
 The [tutorial](tutorial.md) explains the machine's parts and how to read the figures.
 
 <!-- This page is written from the scenarios by: python -m tests.docs.gallery -->"""
@@ -62,10 +62,9 @@ def page():
         parts += [f"## {group.title}", group.about]
         for name in group.names:
             document = Document.open(name)
-            title, data = document.get("title"), " --set cards.dataset=mnist.npz" * (name == NEEDS_MNIST)
             about = textwrap.fill(document.get("about"), 130, break_on_hyphens=False)
-            picture = f'<img src="images/gallery/{name}.png" width="560" alt="A figure of the scenario {name}">'
-            parts += [f"### {title}", picture, about, f"```text\nmark1 run {name}{data}\n```"]
+            picture = f'<img src="images/gallery/{name}.png" width="560" alt="A figure of {name}">'
+            parts += [f"### `{name}`: {document.get('title')}", picture, about]
     return "\n\n".join(parts) + "\n"
 
 
@@ -81,6 +80,17 @@ def save(figure, path, width):
     picture.save(DOCS / "images" / path, optimize=True)
 
 
+def written_in(page, file):
+    return yaml.safe_load(re.search(f"# {file}\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)[1])
+
+
+def draw_drift_page():
+    shelf, column = written_in("drift.md", "shelf.yaml"), {"style": "paper", "width": "86mm"}
+    times = {"machine.potentiometers.decay_time": ["12 h", "1 day", "2 days", "4 days"]}
+    save(mark1.run(shelf).figure(**column), "shelf.png", 620)
+    save(mark1.sweep(shelf, times, measures="lasted_s", jobs=1).figure(**column), "sweep.png", 620)
+
+
 def main():
     (DOCS / "gallery.md").write_text(page(), "utf-8")
     for name in builtin.paths():
@@ -93,9 +103,9 @@ def main():
     letters = mark1.run("e-vs-x")
     letters.plot(DOCS / "images/learning.gif", "animation", replace=True)
     draw(letters, "wiring", "tutorial-wiring.png", 1280)
-    night = re.search(r"# night.yaml\n(.*?)```", (DOCS / "tutorial.md").read_text("utf-8"), re.DOTALL)[1]
     for figure in ("drift", "ledger", "twin"):
-        draw(mark1.run(yaml.safe_load(night)), figure, f"tutorial-{figure}.png", 1280)
+        draw(mark1.run(written_in("tutorial.md", "night.yaml")), figure, f"tutorial-{figure}.png", 1280)
+    draw_drift_page()
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from mark1.scenario.json_schema import typed_default
 from mark1.scenario.presets import IDEAL
 from mark1.scenario.section import Section, facts
 
-PAGE = Path(__file__).parents[2] / "docs" / "scenarios.md"
+PAGE = Path(__file__).parents[2] / "docs" / "settings.md"
 SWEEPS = PAGE.with_name("sweeps.md")
 MARK = "<!-- The rest is written from the schema by: python -m tests.scenario.reference -->\n"
 

@@ -18,6 +18,7 @@ from mark1.wording import joined, percent
 
 PAGE = Path(__file__).parents[2] / "docs/validation.md"
 SHORT = {PRINCIPLES: "*Principles*", PERCEPTRONS: "*Perceptrons*"}  # the page gives their titles once
+PAPER = "Rosenblatt 1958"  # which the page names above a table that has no other source
 
 
 def table(headings, rows):
@@ -42,7 +43,10 @@ def rows(findings, names):
     remarks = [row.note for _, row in found if row.note]
     owners = {note: dict.fromkeys(name for name, row in found if row.note == note) for note in remarks}
     notes = [textwrap.fill(f"- {', '.join(own)}: {note}", 120, subsequent_indent="  ") for note, own in owners.items()]
-    return [table(("Name", "What", "Source", "Published", "Ours", "Verdict"), cells), "\n".join(notes)]
+    headings = ("Name", "What", "Source", "Published", "Ours", "Verdict")
+    if all(row.source.startswith(PAPER) and row.standing == "documented" for _, row in found):
+        headings, *cells = (line[:2] + line[3:] for line in (headings, *cells))
+    return [table(headings, cells), "\n".join(notes)]
 
 
 def fit_part(_, names):
