@@ -5,6 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
+from mark1.errors import InputError, plain
+
 Scenario = Annotated[str, typer.Argument(metavar="SCENARIO", help="A scenario file, a built-in name, or a stored run.")]
 Runs = Annotated[list[Path], typer.Argument(metavar="RUN", help="Folders that `mark1 run` wrote.")]
 Guide = Annotated[
@@ -34,3 +36,8 @@ def overrides(assignments: list[str] | None) -> dict[str, Any]:
     from mark1.scenario.document import assignment
 
     return dict(map(assignment, assignments or ()))
+
+
+def check_new(file: Path | None, force: bool) -> None:
+    if file and file.is_file() and not force:
+        raise InputError(f"{plain(str(file))} already exists. Choose a new name, or give --force to replace it.")

@@ -41,6 +41,9 @@ def page(
 
     if bare and (guide or exhibit):
         raise InputError("a bare page has no guide. Leave out --bare, or leave out --guide and --exhibit.")
+    if written := [name for name in scenarios or () if name.lower().endswith(".md")]:
+        raise InputError(f"{quoted(written[0])} is Markdown, and no scenario. Name a guide after --guide.")
+    options.check_new(out, force)
     with new_file(out, replace=force) as file, progress_bar() as progress:
         guides = with_tour(guide)
         own, sources = {}, {}

@@ -53,8 +53,7 @@ def plot(
 ) -> None:
     from mark1.results.folder import is_sweep
 
-    if out and out.is_file() and not force:
-        raise InputError(f"{plain(str(out))} already exists. Choose a new name, or give --force to replace it.")
+    options.check_new(out, force)
     given = {name: value for name, value in context.params.items() if name not in OWN and _was_given(value)}
     out, caption = (_plot_sweep if any(map(is_sweep, runs)) else _plot_runs)(runs, figure, out, given, force)
     print(plain(f"Wrote {out}"))

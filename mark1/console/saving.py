@@ -21,17 +21,17 @@ SUFFIX = "-demonstration"
 Job = Callable[[], bytes]  # makes a file. It needs the panel no more, so it may run in another thread
 
 
-def text_of(panel: Panel, whole: bool, source: Source = NO_SOURCE, about: str = "") -> str:
+def text_of(panel: Panel, whole: bool, source: Source = NO_SOURCE, **noted: str) -> str:
     """YAML that `mark1 run` takes to the same weights, and that the console opens where it was.
 
     It is the text that was opened while that still holds, and after that it keeps the text's comments.
-    `about` describes it in the list of earlier work.
+    `noted` is whatever more the console's note is to hold.
     """
     scenario = panel.scenario(whole)
     typed = source.states(scenario)
     text = source.text if typed else source.comments + yaml_text(source.with_typed_seed(scenario))
     note = panel.note() | {"name": panel.name, "whole": whole, "typed": typed, "release": __version__}
-    note |= {key: words for key, words in {"origin": source.origin, "about": about}.items() if words}
+    note |= {key: words for key, words in ({"origin": source.origin} | noted).items() if words}
     return text + note_line(note)
 
 

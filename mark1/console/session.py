@@ -26,6 +26,7 @@ from mark1.console.editor.actions import EDITING
 from mark1.console.guide.actions import GUIDING
 from mark1.console.homework import file as homework_file
 from mark1.console.homework.actions import HOMEWORK
+from mark1.console.packing import pack
 from mark1.console.panel import Data, Panel, action, panel_class, unpacked
 from mark1.console.perceptron.asking import ASKING
 from mark1.console.source import NO_SOURCE, Source
@@ -35,6 +36,7 @@ from mark1.errors import InputError, dotted, quoted
 from mark1.results.folder import file_name
 from mark1.results.setup import Setup
 from mark1.scenario import limits
+from mark1.scenario.yaml_text import yaml_text
 
 LONGEST_TICK_S = 0.25  # a laptop that has slept does not catch up
 SAMPLES_AT_ONCE = 100
@@ -304,8 +306,9 @@ class Session:
     def _work_of(self, opening: Opening, panel: Panel) -> Work:
         source = opening.source
         scenario = source.with_typed_seed(panel.scenario(whole=True))
-        about = described(panel.classes, self.original(source.origin), scenario)
-        text = saving.text_of(panel, whole=True, source=source, about=about)
+        handed = source.handed or self.original(source.origin)
+        about = described(panel.classes, handed, scenario)
+        text = saving.text_of(panel, True, source, about=about, handed=pack(yaml_text(handed)) if handed else "")
         worked_on = opening.is_work or panel.work() is not opening.untouched
         return Work(opening.number, panel.name, source.origin, about, text, worked_on)
 

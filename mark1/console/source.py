@@ -10,6 +10,7 @@ from typing import Any
 
 import yaml
 
+from mark1.console.packing import unpack
 from mark1.console.panel import Data
 from mark1.errors import InputError
 from mark1.scenario.document import Document
@@ -25,6 +26,7 @@ COMMENT = re.compile("#.*")
 class Source:
     content: bytes | str = ""
     listed_as: str = ""  # the name of the listed scenario that this is, or that it was edited from
+    handed_as: str = ""  # that scenario, packed, if its author may have changed it since
 
     @cached_property
     def note(self) -> Data:
@@ -39,6 +41,17 @@ class Source:
     def origin(self) -> str:
         """The listed scenario that the demonstration began as, if any."""
         return self.listed_as or self.noted("origin")
+
+    @cached_property
+    def handed(self) -> Data | None:
+        """That scenario as it was when the demonstration began, if kept work has noted it."""
+        with suppress(ValueError, OverflowError):
+            return Source(unpack(self.handed_as or self.noted("handed"))).resolved
+        return None
+
+    def edited(self, text: str) -> "Source":
+        """Another text, which began as this one did."""
+        return Source(text, self.origin, self.handed_as or self.noted("handed"))
 
     def noted(self, key: str) -> str:
         """A text in the note, or an empty one."""

@@ -46,7 +46,11 @@ class Settings(FigureOptions):
 
 
 def is_closed(fence: Node) -> bool:
-    return not (fence.type == "fence" and fence.map and fence.content.count("\n") != fence.map[1] - fence.map[0] - 2)
+    """One that is not runs on to the end of the file, or through the opening of the next block."""
+    if fence.type != "fence" or not fence.map:
+        return True
+    swallows = re.search(rf"(?m)^{fence.markup}(panel|button|figure)$", fence.content)
+    return not swallows and fence.content.count("\n") == fence.map[1] - fence.map[0] - 2
 
 
 def kind_of(info: str, closed: bool, kinds: Sequence[str], line: Line) -> str:
@@ -92,7 +96,7 @@ def refuse_results(text: str, folder: Path) -> None:
 
 
 def find_source(name: str, folder: Path, overrides: dict[str, Any]) -> Source:
-    """A file or a stored run beside the outline comes before a built-in scenario."""
+    """A file or a stored run beside the Markdown file comes before a built-in scenario."""
     path = folder / at_home(name)
     if path.is_file() or is_run(path):
         return Source(path, overrides)
@@ -100,5 +104,5 @@ def find_source(name: str, folder: Path, overrides: dict[str, Any]) -> Source:
         return Source(built_in, {"relative_to": str(folder)} | overrides)
     near = [*builtin.paths(), *(file.name for file in folder.glob("*.y*ml"))]
     raise InputError(
-        f"{quoted(name)} is not a built-in scenario, nor a file or a run beside the outline. {suggest(name, near)}"
+        f"{quoted(name)} is not a built-in scenario, nor a file or a run beside this one. {suggest(name, near)}"
     )

@@ -23,7 +23,7 @@ GUIDES = {path.stem: path for path in sorted(Path(__file__).with_name("guides").
 TOUR = "tour"
 QUESTION = re.compile(r"Question\s+(\S{1,20}?)[.:]?(?:\s+\(.*\)[.:]?)?", re.IGNORECASE)  # with any marks in brackets
 NEARLY_A_QUESTION = re.compile(r"(?:Question\s*|Q\.?\s*)\d\S{0,20}?(?:[.:)]|\s+\(|$)", re.IGNORECASE)
-MEASURE = re.compile(r"\{\{\s*(predict:\s*)?(.*?)\s*\}\}")
+MEASURE = re.compile(r"\{\{\s*(predict\b:?\s*)?(.*?)\s*\}\}")
 QUOTE = Markup('<output data-measure="{}">…</output>')
 PREDICTION = Markup(
     '<div class="prediction"><div id="{label}">{text}</div><p>Your prediction: <input type="number" step="any" '
@@ -70,21 +70,25 @@ class _Reader:
     def add(self, node: Node) -> None:
         """Take the next block of the document."""
         self.line = self.line.at(node)
+        is_then = node.type == "heading" and _words(node).lower().rstrip(":") == "then"
+        is_notes = node.type == "heading" and NOTES.fullmatch(_words(node))
         if node.tag in ("h1", "h2"):
+            if is_then or is_notes:
+                raise self.line.error(f"this would be a stop that all can read. Write  ### {plain(_words(node))}")
             self.end_passage()
             self.guide.stops.append(Stop(_words(node)))
         elif node.type in ("comment", "front_matter"):
             return
         elif not self.guide.stops:
             raise self.line.error("a guide starts with a heading: a #, a space and a title, such as  # My guide")
-        elif node.type == "heading" and _words(node).lower().rstrip(":") == "then":
+        elif is_then:
             if not (self.passage.buttons or self.passage.wait):
                 raise self.line.error("nothing would reveal this. Above it, put a button or a panel block with wait:")
             self.end_passage()
             self.guide.stops[-1].passages.append(Passage())
         elif node.type == "div" and "notes" in node.content:
             raise self.line.error("a guide would show this block. Put your own notes under the heading  ### Notes")
-        elif node.type == "notes_follow" or (node.type == "heading" and NOTES.fullmatch(_words(node))):
+        elif node.type == "notes_follow" or is_notes:
             self.in_notes = True
         elif not self.in_notes:
             self.passage.html += str(self.html(node))
@@ -111,6 +115,8 @@ class _Reader:
                 raise self.line.error("this block is inside a list or a quotation. Start it at the left margin.")
             elif inner.type == "paragraph" and inner is not node and _question_id(inner):
                 raise self.line.error("this question is inside a list or a quotation. Give it a paragraph of its own.")
+            elif inner.type == "softbreak" and _begins_question(_span_from(inner.next_sibling)):
+                raise self.line.error("a question stands inside this paragraph. Put an empty line before it.")
             elif inner.type in ("paragraph", "heading") and _is_nearly_a_question(inner):
                 raise self.line.error(
                     "is this a question? Start its paragraph as in  **Question 1a.**  to give it a box."
@@ -137,8 +143,10 @@ class _Reader:
 
         pieces = re.split(r"(?s)(<code\b.*?</code>|<math\b.*?</math>|<[^>]*>)", str(markdown.html([node])))
         pieces[::2] = [MEASURE.sub(placed, piece) for piece in pieces[::2]]
-        if len(predicted) > 1 or any("{{" in piece for piece in pieces[::2]):
-            raise InputError("a measure is written on one line, as {{accuracy}}, and a paragraph predicts only one.")
+        if len(predicted) > 1:
+            raise InputError("a paragraph predicts only one measure.")
+        if any(re.search(r"\{\{|\{\s*predict\b", piece) for piece in pieces[::2]):
+            raise InputError("a measure is written on one line, as {{accuracy}} or {{predict: accuracy}}")
         return Markup("".join(pieces)), "".join(predicted)
 
     def prediction(self, measure: str, question_id: str, label: str, text: Markup) -> Markup:
@@ -193,16 +201,22 @@ def _words(node: Node) -> str:
     return "".join(" " if span.type.endswith("break") else span.content for span in spans).strip()
 
 
+def _span_from(span: Node | None) -> Node | None:
+    """markdown-it puts an empty text in front of bold text, which this passes over."""
+    return span.next_sibling if span and span.type == "text" and not span.content else span
+
+
 def _first_span(paragraph: Node) -> Node:
-    """markdown-it puts an empty text in front of bold text."""
-    spans = paragraph.children[0].children
-    return next((span for span in spans if span.type != "text" or span.content), paragraph)
+    return _span_from(next(iter(paragraph.children[0].children), None)) or paragraph
+
+
+def _begins_question(span: Node | None) -> re.Match[str] | None:
+    return QUESTION.fullmatch(_words(span)) if span and span.type == "strong" else None
 
 
 def _question_id(paragraph: Node) -> str:
     """The 1a of a paragraph that starts with **Question 1a.**, or else ""."""
-    first = _first_span(paragraph)
-    match = first.type == "strong" and QUESTION.fullmatch(_words(first))
+    match = _begins_question(_first_span(paragraph))
     return match[1] if match else ""
 
 

@@ -66,11 +66,10 @@ def render(talk: Talk, layouts: list[layout.Layout], media: Path, live: str, mar
     environment.tests["cue_table"] = is_cue_table
     slides = talk.slides
     starts = accumulate((slide.minutes for slide in slides), initial=0)
-    return environment.get_template("index.html").render(
+    page = environment.get_template("index.html").render(
         slides=list(zip(slides, layouts, starts, strict=False)),
         title=unstyled(slides[0].title),
         language=talk.language,
-        edition=hashlib.sha256(repr(slides).encode(errors="replace")).hexdigest()[:12],
         typeface=MATH_TYPEFACE if (media / MATH_TYPEFACE).exists() else "",
         generator=f'{GENERATOR}\n<meta name="{MARK}" content="{mark}">',
         layout=layout,
@@ -79,6 +78,8 @@ def render(talk: Talk, layouts: list[layout.Layout], media: Path, live: str, mar
         modules=import_map(SHARED_MODULES | {f"lecture/{file.name}": file for file in sorted(WEB.glob("*.js"))}),
         panels={"live": live} if live else {"replays": _replays(slides, media)},
     )
+    edition = hashlib.sha256(page.encode(errors="replace")).hexdigest()[:12]  # by which windows see a rebuild
+    return page.replace("<html ", f'<html data-edition="{edition}" ', 1)
 
 
 def add_math_typeface(slides: list[Slide], media: Path) -> None:

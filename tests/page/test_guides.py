@@ -1,6 +1,7 @@
 """Off the path: a guide stays true of the panel, and an answer stays as it was written."""
 
 import random
+import re
 
 import pytest
 import yaml
@@ -8,6 +9,7 @@ from playwright.sync_api import expect
 
 import mark1
 from mark1.console.homework import file as homework_file
+from mark1.console.homework.marking import marked
 from mark1.wording import percent
 from tests.cli.calling import called
 from tests.console.conftest import running_console
@@ -54,7 +56,22 @@ def test_the_tour_goes_on_from_its_own_machine_whatever_the_reader_has_pressed(c
         plain = {stop: visit(stop, meddle=False) for stop in (1, 2, 3, 4, 6)}
         assert {stop: visit(stop, meddle=True) for stop in plain} == plain
         assert str(mark1.run("e-vs-x").headline()["corrections"]) in plain[4][0][2]
-        assert percent(panel["scores"][0]) in plain[6][-1][2]
+        morning = re.search(r"[\d.]+%", plain[6][0][2])[0]  # as it stood before the last button was pressed
+        expected = [
+            percent(mark1.run("overnight").headline()["accuracy: evening"]),
+            morning,
+            percent(panel["scores"][0]),
+        ]
+        for _ in range(2):
+            assert guide.locator("output:visible").all_inner_texts() == expected
+            page.reload()
+            panel.until("frame")
+            at_rest(panel)
+        panel.problems.clear()
+
+        panel.press("n")
+        guide.get_by_label("Go to a stop").select_option(index=4)
+        expect(page.locator("#learning")).to_be_visible()
 
         guide.get_by_label("Go to a stop").select_option(index=3)
         guide.get_by_label("Go to a stop").select_option(index=6)
@@ -132,6 +149,26 @@ def test_an_answer_changes_only_by_its_own_students_edit(context, pages, tmp_pat
         assert (answer.text, units) == (written[key][0], [written[key][2]] * 2)
         assert f'"at": [0, {written[key][1]}]' in answer.scenario
     assert len(written) >= 3 and {*tabs[0].problems, *tabs[1].problems} <= set(pages.values())
+
+
+def test_work_from_before_a_scenario_was_mended_is_compared_with_the_version_that_it_began_as(context, pages, tmp_path):  # noqa: F811
+    panel = Panel(context, pages["first"])
+    become(panel, "Ann")
+    panel.click("Open it small")
+    panel.page.locator("[data-question='1']").fill("First")
+    expect(panel.page.locator(".beside:visible")).to_have_count(1)
+    panel.page.goto(pages["rebuilt"])
+    panel.answered()
+    panel.click("Open it small")
+    at_rest(panel)
+    panel.page.locator("[data-question='1']").focus()
+    expect(panel.page.locator(".beside.due")).to_have_count(1)
+    panel.page.get_by_role("button", name="Open it", exact=True).click()
+    panel.answered()
+    panel.click("Use the panel's instead")
+    expect(panel.page.locator(".beside.due")).to_have_count(0)
+    answer = next(each for each in homework_file.read(hand_in(panel, tmp_path).read_bytes()).answers if each.text)
+    assert marked(answer.scenario, answer.handed, "", keep_run=False).changes == "none"
 
 
 def test_a_prediction_stands_a_wiped_answer_stays_gone_and_a_file_can_be_taken_in(context, pages, tmp_path):  # noqa: F811

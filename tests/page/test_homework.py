@@ -68,7 +68,7 @@ def test_answers_belong_to_one_student_and_outlast_two_tabs_and_a_full_store(con
         give_name(one, "Ann")
         one.press("Escape")
         box(one, "1a").fill("First")
-        expect(one.page.locator(".beside").first).to_contain_text("by Ann is kept with tiny, unchanged")
+        expect(one.page.locator(".beside").first).to_contain_text("by Ann is kept with the machine tiny")
         early = hand_in(one, tmp_path).read_bytes()
 
         one.page.evaluate(FILL_THE_STORE)

@@ -7,7 +7,6 @@ from pydantic import Field
 
 from mark1.console.editor.text import NAME, brief, control_values, with_control
 from mark1.console.panel import Data, action
-from mark1.console.source import Source
 from mark1.console.untrusted import confine
 from mark1.results.folder import file_name
 from mark1.scenario import limits
@@ -42,7 +41,7 @@ def open_edited(session: Any, text: Text) -> None:
     title = Document.from_text(text, NAME).get("title")
     retitled = isinstance(title, str) and title != session.view()["layout"]["title"]
     name = file_name(title).lower() if retitled else session.panel.name
-    session.open_as_work(Source(text, session.source.origin), name)
+    session.open_as_work(session.source.edited(text), name)
     session.obey({"do": "seek", "step": 0, "done": 0.0})
 
 

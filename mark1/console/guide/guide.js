@@ -4,7 +4,7 @@ import { $, all, buttonOf, isCompact, make, notice, write } from "../web/dom.js"
 import { ask } from "../web/link.js";
 import { state } from "../web/state.js";
 import { recallInTab, storeInTab } from "../web/storage.js";
-import { decide, predictionsFor, quoteIn, showPrediction } from "./quotes.js";
+import { arePredicted, decide, numbersIn, predictionsFor, quoteIn, showNumbers, showPrediction } from "./quotes.js";
 
 /**
  * These are the classes of data.py.
@@ -45,6 +45,8 @@ let disturbed = true; // whether the reader has worked the machine since the gui
 /** @type {Action} The last that the guide itself has sent. */
 let sending = null;
 let quotedAt = null; // the frame that the present passage quotes
+/** @type {Passage | null} The one whose button is at work. Its numbers stay those of the moment before. */
+let pressed = null;
 
 const stopNow = () => place.guide.stops[place.stop];
 const passageNow = () => stopNow().passages[place.passage];
@@ -85,29 +87,33 @@ async function perform(actions, during = visit) {
 /** A stop that owns its machine says so when its text may no longer be true of the panel. */
 function setDisturbed(now) {
   disturbed = now;
-  $("guide-changed").hidden = !(disturbed && passageNow().state && !passageNow().wait.length);
+  $("guide-changed").hidden = !restoring(passageNow()).length;
 }
 
 /** The actions that put the machine back as a passage describes it, if the reader has changed it. */
 const restoring = (passage) => (disturbed && !passage.wait.length && passage.state) || [];
 
+/** Fill in the present passage's numbers, unless the panel has left the moment that it describes. */
 function quote() {
   if (!place.open || state.frame.moving || document.body.dataset.link !== "ready") return;
+  if (pressed === passageNow() || restoring(passageNow()).length) return;
   const moment = JSON.stringify([visit, place.passage, state.frame.position, state.frame.scores]);
-  if (moment !== quotedAt) quoteIn(elements.get(passageNow())).catch(notice);
+  if (moment !== quotedAt) quoteIn(elements.get(passageNow())).then(remember, notice);
   quotedAt = moment;
 }
 
-/** Outline a part of the panel, and in the scrolling layout bring it into view. */
+/** Outline a part of the panel, which hears `pointed`, and in the scrolling layout bring it into view. */
 function point() {
   for (const element of all(".pointed")) element.classList.remove("pointed");
   const selector = stopNow().passages.findLast((passage, number) => number <= place.passage && passage.point)?.point;
   const part = place.open && selector && document.querySelector(selector);
   if (part) part.classList.add("pointed");
+  if (part) part.dispatchEvent(new CustomEvent("pointed"));
   if (isCompact() && place.open) (part || $("cabinets")).scrollIntoView({ block: "start" });
 }
 
-const remember = () => storeInTab(PLACE, { ...place, guide: place.guide.id });
+const remember = () =>
+  storeInTab(PLACE, { ...place, guide: place.guide.id, numbers: numbersIn(elements.get(stopNow())) });
 
 function enterPassage(actions = passageNow().actions) {
   for (const [number, passage] of stopNow().passages.entries()) {
@@ -136,18 +142,22 @@ async function press(passage, number) {
   const [button, actions, during] = [buttonsOf(passage)[number], passage.buttons[number], visit];
   if (button.getAttribute("aria-disabled") === "true") return;
   const predictions = predictionsFor(elements.get(passage), number);
-  for (const box of predictions) box.required = true;
-  if (!predictions.every((box) => box.reportValidity())) return;
+  if (!arePredicted(predictions)) return;
   for (const box of predictions) box.readOnly = true;
   button.setAttribute("aria-disabled", String(!opensMachine(actions))); // against a double click
   notice("");
   const first = opensMachine(actions) ? [] : restoring(passage);
   setDisturbed(false);
-  await perform([...first, ...actions]);
+  const leadsOn = hasMore() && passage === passageNow();
+  if (leadsOn) pressed = passage;
+  await perform(first, during);
+  if (leadsOn) await quoteIn(elements.get(passage)).catch(notice);
+  await perform(actions, during);
   if (during === visit && !disturbed) {
     await decide(predictions).catch(notice);
     if (passage === passageNow()) reveal();
   }
+  if (pressed === passage) pressed = null;
   if (passage === passageNow()) button.setAttribute("aria-disabled", "false");
 }
 
@@ -260,6 +270,7 @@ function begin() {
   const guide = guides.find(({ id }) => id === kept?.guide);
   if (guide?.stops[kept.stop]?.passages[kept.passage]) {
     Object.assign(place, { guide, stop: kept.stop, passage: kept.passage });
+    showNumbers(elements.get(stopNow()), kept.numbers ?? []);
     if (kept.open) openGuide(guide, kept.stop, { passage: kept.passage, leaveMachine: true, focus: false });
   } else if (guides.length > 1) {
     disturbed = false; // so that even a stop that owns its machine spares them

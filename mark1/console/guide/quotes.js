@@ -44,3 +44,26 @@ export async function decide(boxes) {
     box.dispatchEvent(new CustomEvent("decided", { detail: words[box.dataset.measure] }));
   }
 }
+
+/** @type {(stop: HTMLElement) => any[]} A question's prediction is left out, since it is kept with the answers. */
+const numbersOf = (stop) => [...stop.querySelectorAll("[data-measure]:not([data-question])")];
+
+/** What a stop's quotes and predictions show, for `showNumbers` to show again after a reload. @param {HTMLElement} stop */
+export const numbersIn = (stop) =>
+  numbersOf(stop).map((each) => [each.dataset.measure, each.value, each.matches("input") ? seenBeside(each) : ""]);
+
+/** @type {(stop: HTMLElement, numbers: string[][]) => void} */
+export function showNumbers(stop, numbers) {
+  for (const [place, each] of numbersOf(stop).entries()) {
+    const [measure, value, seen] = numbers[place] ?? [];
+    if (measure !== each.dataset.measure) continue;
+    each.value = value;
+    if (seen) showPrediction(each, seen);
+  }
+}
+
+/** Whether every box has a number. If not, the first without one says so. @param {HTMLInputElement[]} boxes */
+export function arePredicted(boxes) {
+  for (const box of boxes) box.setCustomValidity(box.value ? "" : "Type your prediction first, as a number.");
+  return boxes.every((box) => box.reportValidity());
+}

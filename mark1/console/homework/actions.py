@@ -19,12 +19,14 @@ from mark1.scenario.yaml_text import yaml_text
 @action
 def present_work(session: Any, tasks: list[str]) -> Data:
     """The demonstration as it is now, to be kept with an answer. `tasks` are the scenarios handed out for that."""
-    work = session.work()
-    return asdict(work) | _task(session, work.origin, tasks)
+    return asdict(session.work()) | _task(session, session.source, tasks)
 
 
-def _task(session: Any, origin: str, tasks: list[str] | None) -> Data:
-    task = tasks[0] if tasks and origin not in tasks else origin
+def _task(session: Any, source: Source, tasks: list[str] | None) -> Data:
+    """The scenario against which work is marked. Work from before a rebuild keeps the one that it began as."""
+    if source.handed and source.handed != session.original(source.origin):
+        return {"task": source.origin, "handed": yaml_text(source.handed)}
+    task = tasks[0] if tasks and source.origin not in tasks else source.origin
     return {"task": task, "handed": yaml_text(original)} if (original := session.original(task)) else {}
 
 
@@ -36,7 +38,7 @@ def hand_in(session: Any, student: str, assignment: Data, answers: list[Data]) -
         answer = Answer.model_validate(stated)
         answer.scenario = answer.scenario if answer.question else session.work().text
         if answer.scenario and not (answer.question and answer.handed):  # 0.3.0 did not keep it with an answer
-            answer = answer.model_copy(update=_task(session, Source(answer.scenario).origin, stated.get("tasks")))
+            answer = answer.model_copy(update=_task(session, Source(answer.scenario), stated.get("tasks")))
         homework.answers.append(answer)
     text = file.written(homework)
     if len(text) > HOMEWORK_BYTES:

@@ -66,13 +66,16 @@ function tasksOf(id) {
   return scenario ? [scenario] : (assignment.tasks ?? []);
 }
 
+/** @type {(id: string) => Promise<Work>} The machine on the panel, as it would be kept with an answer. */
+export const presentWork = (id) => ask({ do: "present_work", tasks: tasksOf(id) }, { aside: true });
+
 /** @type {Promise<unknown>} Ends when every machine that has been asked for is kept. */
 let keeping = Promise.resolve();
 
 /** Keep the machine on the panel with an answer. That is done as it is begun, and later only if the student asks. */
 export function keepWorkBeside(id) {
   const { turn } = student;
-  const kept = ask({ do: "present_work", tasks: tasksOf(id) }, { aside: true }).then((work) => {
+  const kept = presentWork(id).then((work) => {
     if (turn !== student.turn) return;
     store(ownKey(`beside ${id}`), work);
     setAnswer(id, answerTo(id).text);

@@ -22,7 +22,20 @@ const reopen = ({ text, worked_on }) => ask({ do: "reopen", text, is_work: worke
 
 const boxes = () => all("[data-question]");
 const besideOf = (box) => box.closest(".question, .prediction")?.querySelector(".beside");
-const keepMachine = (id) => answers.keepWorkBeside(id).then(show, notice);
+/** @type {string | null} The question in hand, if the panel's machine is no longer the one kept with its answer. */
+let outdated = null;
+
+function keepMachine(id) {
+  outdated = null;
+  return answers.keepWorkBeside(id).then(show, notice);
+}
+
+async function compareMachines(id) {
+  const kept = answers.answerTo(id).text && answers.workBeside(id);
+  const now = kept && (await answers.presentWork(id));
+  outdated = now && (now.name !== kept.name || now.about !== kept.about) ? id : null;
+  show();
+}
 
 /** @param {HTMLTextAreaElement} box */
 function listenToBox(box) {
@@ -33,7 +46,10 @@ function listenToBox(box) {
     showStatus();
     if (begins && box.matches(".question *")) keepMachine(id);
   };
-  box.onfocus = show;
+  box.onfocus = () => {
+    show();
+    compareMachines(id).catch(notice);
+  };
   box.addEventListener("decided", (event) => {
     answers.setSeen(id, /** @type {CustomEvent} */ (event).detail);
     keepMachine(id);
@@ -67,9 +83,12 @@ function showBox(box) {
   if (!beside) return;
   beside.hidden = !work;
   if (!work) return;
-  const machine = work.worked_on ? `${work.name} (${work.about})` : `${work.name}, unchanged`;
+  const machine = work.worked_on ? `${work.name} (${work.about})` : `${work.name}, as it was handed out`;
   const by = student.name ? [" by ", make("bdi", {}, student.name)] : [];
-  write(beside.firstElementChild, "This answer", ...by, ` is kept with ${machine}.`);
+  const astray = work.task && work.task !== work.origin ? ` The question is about ${work.task}.` : "";
+  const doubt = outdated === id && box.matches("textarea") ? " The panel now has another." : astray;
+  beside.classList.toggle("due", Boolean(doubt));
+  write(beside.firstElementChild, "This answer", ...by, ` is kept with the machine ${machine}.${doubt}`);
 }
 
 // The dialog

@@ -70,8 +70,11 @@ def flags(files: Mapping[str, Homework]) -> dict[str, list[str]]:
             found[path].append("It names no student.")
         if homework.assignment and homework.assignment.id != usual:
             found[path].append(f"It is for another assignment, {quoted(homework.assignment.title)}.")
-        elif unlike := [quoted(name) for name, text in homework.tasks.items() if text != tasks.get(name, text)]:
-            found[path].append(f"It was handed another version of {first_few(unlike)} than most files were.")
+        elif unlike := [
+            each for each in homework.answers if each.handed not in ("", tasks.get(each.task, each.handed))
+        ]:
+            named = [quoted(each.task) + f" in question {each.question}" * bool(each.question) for each in unlike]
+            found[path].append(f"It was handed another version of {first_few(named)} than most files were.")
         elif usual and not homework.assignment and homework.student:
             found[path].append("It names no assignment, so an earlier version of the page made it.")
         if any(len(answer.text) > CELL_LENGTH for answer in homework.answers):

@@ -19,7 +19,7 @@ import { drawRack, listenToRack } from "./rack.js";
 import { buildResponse, drawResponse } from "./response.js";
 import { drawResult, listenToResult } from "./result.js";
 import { drawRetina } from "./retina.js";
-import { checkChoice, selection } from "./selection.js";
+import { checkChoice, choose, selection } from "./selection.js";
 import { buildTeaching, drawTeaching, listenForRelease } from "./teaching.js";
 
 const SPEED_NAMES = { 0.25: "slow motion", 1: "real time", Infinity: "flat out" };
@@ -46,6 +46,7 @@ export const panel = {
     listenToRack();
     listenToResult();
     listenForHeadings(listening.signal);
+    $("learning").addEventListener("pointed", () => choose(null), listening); // the inspector takes this chart's place
     if (!state.live) return;
     listenToInterventions();
     listenForDrawing();

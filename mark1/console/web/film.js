@@ -12,7 +12,9 @@ export const live = false;
 
 /** @param {import("./main.js").Listener} listener */
 export function connect({ receive }) {
-  const unzipped = new Response(bytes(JSON.parse($("film").textContent))).body.pipeThrough(new DecompressionStream("gzip"));
+  const unzipped = new Response(bytes(JSON.parse($("film").textContent))).body.pipeThrough(
+    new DecompressionStream("gzip"),
+  );
   const loaded = new Response(unzipped).json().then((film) => playerOf(film, receive));
   return async ({ do: name, id, ...given }) => {
     const actions = await loaded;
