@@ -77,7 +77,8 @@ class Fading(Potentiometers):
         rows = places // needed.shape[1]
         shafts = places - rows * needed.shape[1]
         positions = np.zeros(needed.shape)
-        positions.ravel()[places] = self.mechanics.held(self._unstopped(times.start + times.step * rows, shafts))
+        ticks = times.start + times.step * rows.astype(np.int64)  # in a browser, an index has only 32 bits
+        positions.ravel()[places] = self.mechanics.held(self._unstopped(ticks, shafts))
         return positions
 
     def state(self) -> RackState:

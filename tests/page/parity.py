@@ -10,11 +10,14 @@ import numpy as np
 from tests.console.sessions import do, opened, settle
 
 # Open a scenario, go to its end, and give the panel's parts, the accuracies on its chart, and its weights.
-AT_END = """async (name) => {
+AT_END = """async (opening) => {
     const [{ ask }, { state }] = await Promise.all(["link", "state"].map((file) => import(`mark1/web/${file}.js`)));
-    await ask({ do: "open_scenario", name });
+    await ask(opening);
     await ask({ do: "seek", step: state.timeline.length, done: 0 });
-    while (document.body.dataset.link !== "ready" || state.frame.racing) await new Promise(requestAnimationFrame);
+    for (const end = Date.now() + 120_000; document.body.dataset.link !== "ready" || state.frame.racing; ) {
+        if (Date.now() > end) throw new Error("the page has not come to the end");
+        await new Promise(requestAnimationFrame);
+    }
     const { data } = await ask({ do: "handout", kind: "weights" });
     return { ...state.parts, scores: state.samples.map((sample) => sample.real?.scores), weights: data };
 }"""
@@ -26,8 +29,12 @@ def _weights(data):
 
 
 def largest_difference(page, name, source=None):
-    """Check that the counts and accuracies are the same, and give the largest difference between two weights."""
-    there = page.evaluate(AT_END, name)
+    """Check that the counts and accuracies are the same, and give the largest difference between two weights.
+
+    With no name, the page is sent the source, which is then a scenario as a dict.
+    """
+    opening = {"do": "open_scenario", "name": name} if name else {"do": "open_text", "text": json.dumps(source)}
+    there = page.evaluate(AT_END, opening)
     session = opened(source or name)
     do(session, "seek", step=len(there["timeline"]), done=0.0)
     here = json.loads(json.dumps(settle(session).view()))

@@ -54,10 +54,26 @@ def test_every_built_in_scenario_opens(panel):
         panel.page.evaluate(OPEN, name)
 
 
-@pytest.mark.parametrize("name", ["xor-direct", "convergence", "xor-mlp"])
+@pytest.mark.parametrize("name", sorted(set(builtin.paths()) - {"kussul-mnist", "approximation"}))
 def test_a_built_in_scenario_ends_as_on_the_desktop(panel, name):
-    """The page's benchmark does this for all of them."""
+    """The long training of `approximation` magnifies rounding, so it may end a pass apart."""
     assert largest_difference(panel.page, name) < 1e-9
+
+
+@pytest.mark.parametrize("pulse", ["1 s", "until-right"])
+@pytest.mark.parametrize("retention", [None, [["1 h", "90%"], ["1 year", "40%"]]])
+@pytest.mark.parametrize(
+    "more", [{}, {"decay_time": "2 years", "creep_spread": 1e-8, "write_noise": "10%", "read_noise": 0.1}]
+)
+def test_every_kind_of_part_outlasts_the_pages_32_bit_indices(panel, pulse, retention, more):
+    train = {"train": {"trials": 300, "pulse": pulse}}
+    parts = more | ({"retention": retention, "retention_spread": "20%"} if retention else {})
+    scenario = {
+        "machine": {"association": {"units": 64}, "potentiometers": parts},
+        "cards": {"letters": "EX", "vary": {"shift": 2}},
+        "steps": [train, {"wait": "1 year"}, train, {"test": {"trials": 50}}],
+    }
+    assert largest_difference(panel.page, "", scenario) < 1e-9
 
 
 def test_a_table_opens_in_the_networks_panel(panel):
