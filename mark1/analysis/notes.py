@@ -10,6 +10,7 @@ from mark1.analysis.card_notes import card_notes
 from mark1.analysis.samples import sampled
 from mark1.analysis.verdict import Verdict
 from mark1.machine.clock import seconds
+from mark1.machine.response import TIE
 from mark1.results.record import Record
 from mark1.results.steps import StepResult, step_results
 from mark1.scenario.faults import TimedFault
@@ -23,6 +24,7 @@ FEW, MANY = 0.002, 0.9  # shares of A-units firing that leave little to learn fr
 USUAL = 0.05  # a share of A-units firing that would do, in a machine that had enough of them
 SATURATED = 0.05  # the share of shafts at a stop that is worth a note
 LONG_WAIT_S = 60
+ROUNDING = 1e-10  # of their greatest size: weights that have decayed further may be mere rounding errors
 
 
 def run_notes(setup: PerceptronSetup, record: Record[PerceptronScenario], failed: Mapping[int, Verdict]) -> list[str]:
@@ -47,31 +49,40 @@ def run_notes(setup: PerceptronSetup, record: Record[PerceptronScenario], failed
 
 
 def _undecided(setup: PerceptronSetup, record: Record[PerceptronScenario], steps: list[StepResult]) -> Iterator[str]:
-    """Explain undecided answers: all the weights were 0, or the machine would do much better with no dead zone."""
+    """Explain undecided answers: all the weights were 0, or the sums had the right signs and were only too small."""
     low = {number: step.accuracy_after for number, step in enumerate(steps) if step.lasted_s is not None}
     low |= {number: step.accuracy for number, step in enumerate(steps) if step.undecided >= 0.1}
     if not low:
         return
     number = min(low, key=low.__getitem__)
     deck = steps[number].deck if steps[number].is_test else record.summary.get("measured_on")
-    (then,) = sampled(setup, record, np.searchsorted(record.arrays["samples/step"], [number + 1]))
-    dead_zone = then.conditions.machine.response.dead_zone
-    if not then.weights.any():
-        if steps[number].is_test:
-            yield f"Every answer in {setup.step_name(number)} was undecided, because all the weights were 0."
-    elif dead_zone and deck is not None and deck in setup.test_decks:
-        # Scaling all the weights changes no sign, and lifts the sums of a long decay clear of rounding.
-        # Under read noise their size matters, and so they stay as they are.
-        size = 1 if then.conditions.machine.potentiometers.read_noise else abs(then.weights).max()
-        no_dead_zone = then.conditions.with_setting("machine.response.dead_zone", 0, ())
-        by_signs = replace(then, weights=then.weights / size, conditions=no_dead_zone)
-        with_it, without = Scorer(setup, [deck]).scores([then, by_signs])[0]
-        if without > with_it + 0.1:
-            yield (
-                f"By the end of {setup.step_name(number)} many sums were so small that they fell inside the dead zone, "
-                f"and counted as undecided. By the signs of its sums alone, it would score {percent(without)}. "
-                f"The size of the dead zone ({dead_zone:g}) is our assumption: machine.response.dead_zone."
-            )
+    end = np.searchsorted(record.arrays["samples/step"], number + 1)
+    sizes = abs(record.arrays["weights"][: end + 1]).max(axis=1)
+    if not sizes[-1] and steps[number].is_test:
+        yield f"Every answer in {setup.step_name(number)} was undecided, because all the weights were 0."
+    if not sizes.any() or deck is None or deck not in setup.test_decks:
+        return
+    (then,) = sampled(setup, record, np.flatnonzero(sizes > ROUNDING * sizes.max())[-1:])
+    if any(step.resets for step in steps[then.step : number + 1]):
+        return
+    machine = then.conditions.machine
+    dead_zone = 0 if machine.response.has_winner else machine.response.dead_zone
+    # Scaling all the weights changes no sign. Under read noise their size matters, and so they stay as they are.
+    size = 1 if machine.potentiometers.read_noise else abs(then.weights).max()
+    by_signs = replace(then, weights=then.weights / size)
+    if dead_zone:
+        by_signs = replace(by_signs, conditions=then.conditions.with_setting("machine.response.dead_zone", 0, ()))
+    with_it, without = Scorer(setup, [deck]).scores([then, by_signs])[0]
+    if without > with_it + 0.1:
+        limit = (
+            f"The size of the dead zone ({dead_zone:g}) is our assumption: machine.response.dead_zone."
+            if dead_zone
+            else f"That limit ({TIE:.2g}) is the simulation's, and says nothing of how long a real memory lasts."
+        )
+        yield (
+            f"By the end of {setup.step_name(number)} many sums were too small to decide anything, and counted as "
+            f"undecided. If their size did not matter, it would score {percent(without)}. {limit}"
+        )
 
 
 def _waits(setup: PerceptronSetup, record: Record[PerceptronScenario], steps: list[StepResult]) -> Iterator[str]:

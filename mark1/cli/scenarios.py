@@ -87,7 +87,10 @@ def _new_markdown(name: str, source: str | None, pictures: Path | None) -> None:
     if source in GUIDES:
         _write(path, GUIDES[source].read_bytes(), "Try it with: mark1 console --guide {0}")
     else:
-        _write(path, find_outline(source or "technical").read_bytes(), "Build its slides with: mark1 lecture {0}")
+        copied = "" if source else "It is a copy of our technical lecture. "
+        _write(
+            path, find_outline(source or "technical").read_bytes(), copied + "Build its slides with: mark1 lecture {0}"
+        )
 
 
 def _write(path: Path, content: bytes, next_step: str) -> None:

@@ -63,7 +63,8 @@ class Label:
         """As `rotation: 10 degrees`. Only a bare number needs the unit."""
         needs_unit = self.unit and isinstance(value, int | float) and value
         text = f"{self.words}: {value_text(value, 6)}"
-        return f"{text} {self.unit}" if needs_unit else text
+        unit = re.sub(r"^(\w+)s\b", r"\1", self.unit) if value == 1 else self.unit
+        return f"{text} {unit}" if needs_unit else text
 
 
 def value_text(value: object, digits: int = 4) -> str:

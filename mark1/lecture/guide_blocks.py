@@ -21,7 +21,7 @@ from mark1.lecture.slides import Line
 from mark1.models import code_of
 from mark1.page import links
 from mark1.results.folder import file_name
-from mark1.results.measures import MEASURES
+from mark1.results.measures import MEASURES, check_measure
 from mark1.results.setup import Setup
 from mark1.scenario import builtin, limits
 from mark1.scenario.cards import SHAPES
@@ -122,7 +122,7 @@ class Blocks:
 
     def check_measure(self, name: str) -> None:
         own = code_of(self.setup.model, "run").measures(self.setup) if self.setup else [each.name for each in MEASURES]
-        check_known("measure", name, dict.fromkeys(["accuracy", *own]))
+        check_measure(name, dict.fromkeys(["accuracy", *own]))
 
     def _read(self, kind: type[Kind], content: str, line: Line) -> tuple[Kind, list[Data]]:
         settings = read_settings(kind, content, line, self.folder)

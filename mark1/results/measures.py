@@ -3,11 +3,12 @@
 Commands, sweeps, exports, lectures and the docs all read it.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Any, Literal, NamedTuple
 
+from mark1.errors import InputError, check_known, quoted
 from mark1.results.steps import StepResult, step_results
 from mark1.wording import amount, percent, span
 
@@ -254,3 +255,12 @@ def possible_columns(steps: list[tuple[str, str]]) -> list[str]:
     }
     named = {memory.name: every for memory in memories(step_results(summary))}
     return list(headline(summary | {"memories": named if len(named) > 1 else {}}))
+
+
+def check_measure(name: str, known: Collection[str]) -> None:
+    """Refuse a measure that is not among a scenario's `known` columns, and name the step that it would need."""
+    measure = measure_of(name)
+    needs: dict[Subjects | None, str] = {waits: "wait", each_test: "test", the_last_test: "test", training: "train"}
+    if (step := needs.get(measure.of)) and all(measure_of(column).of is not measure.of for column in known):
+        raise InputError(f"the measure {quoted(name)} is taken in a Mark I's {step} step, and this scenario has none.")
+    check_known("measure", name, known)

@@ -266,7 +266,7 @@ def test_the_presenters_view_follows_and_turns_the_slides(built_talk, open_slide
     view.wait_for_function("document.querySelector('#next img').naturalWidth")
     press(view, *["PageDown"] * 4)
     expect_slide(page, 4)
-    expect(view.locator("#plan")).to_have_text("Slide 4 of 6, planned for 2:00")
+    expect(view.locator("#plan")).to_have_text("Slide 4 of 6, planned to start at 2:00")
     expect(view.locator("#said")).to_contain_text("Card T lights 5 spots")
     expect(view.locator(".shown")).to_contain_text("Card T lights 5 spots")
     expect(view.locator(".due")).to_contain_text("now it says T")

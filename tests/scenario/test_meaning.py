@@ -63,6 +63,31 @@ def test_what_only_the_run_can_tell_is_said(name, overrides, note):
     assert note not in " ".join(mark1.run(name).summary["notes"])
 
 
+@pytest.mark.parametrize("decay_time", ["8 h", "4 h", "3 h", "1 h"])  # a week of the last three leaves only rounding
+@pytest.mark.parametrize(
+    ("machine", "limit"),
+    [({}, "(0.5)"), ({"machine.response.dead_zone": 0}, "(1.5e-05)"), ({"machine.preset": "modern"}, "(1.5e-05)")],
+)
+def test_decay_alone_changes_no_sign_and_the_note_names_the_limit_that_hides_that(decay_time, machine, limit):
+    steps = [{"train": {"until": "perfect"}}, {"wait": "7 days"}, "test"]
+    run = mark1.run("alphabet", overrides={"steps": steps, f"{SHAFTS}.decay_time": decay_time} | machine)
+    assert run.headline()["undecided"] == 1
+    assert "score 100%" in run.summary["notes"][-1] and limit in run.summary["notes"][-1]
+
+
+def test_a_memory_that_was_reset_is_not_said_to_be_merely_faint():
+    steps = [{"train": {"until": "perfect"}}, {"wait": "16 h"}, {"reset": "weights"}, "test"]
+    run = mark1.run("alphabet", overrides={"steps": steps, f"{SHAFTS}.decay_time": "8 h"})
+    assert run.headline()["accuracy"] == 0 < run.headline()["accuracy_after"] < 0.8
+    assert "would score" not in " ".join(run.summary["notes"])
+
+
+@pytest.mark.parametrize("study", [mark1.why, lambda name, measure: mark1.sweep(name, measures=[measure])])
+def test_a_measure_that_needs_another_step_says_which(study):
+    with pytest.raises(mark1.InputError, match="wait step"):
+        study("alphabet", measure="lasted_s")
+
+
 def test_a_round_that_ran_over_shows_in_a_row_of_results():
     run = mark1.run("tiny", overrides={"steps": [{"repeat": ROUNDS | {"every": "6.5 s"}}]})
     assert run.headline()["late_rounds"] == 1

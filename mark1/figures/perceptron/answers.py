@@ -47,7 +47,8 @@ def mistakes(fig: StyledFigure, run: Outcome, *, step: Step = None) -> None:
     labels = [f"{isolated(names[shown])}{gap}→ {isolated(names[answer])}" for shown, answer in pairs]
     pictures = run.setup.trial_tasks[number].deck.names[trials["card"][rows]]
     files = [name.rpartition("/")[2] for name in pictures]
-    fig.key({"photocell on. Above each card: class → answer, ? if undecided": Patch(color=retina.LIT)})
+    labelled = "class → answer, ? if undecided" + ", none if no such code" * (INVALID in trials["answer"][rows])
+    fig.key({"photocell on": Patch(color=retina.LIT), labelled: Patch(visible=False)})
     (axes,) = fig.panels()
     retina.tile(fig, axes, retina.colours(light.reshape(lit.shape), lit), labels, names=files)
 
@@ -107,9 +108,9 @@ def confusion(fig: StyledFigure, run: Outcome, *, step: Step = None) -> None:
     axes.set_xticks([*middles[across], *middles[-2:]], [*(literal(names[n], 16) for n in across), *others])
     axes.set_yticks(down + 0.5, [literal(names[rows[n]], 16) for n in down])
     axes.tick_params(length=0, labelsize=size * fig.em)
-    axes.set(xlabel="answer", ylabel="card shown", ylim=(len(rows), 0))
+    axes.set(xlabel="cards that got each answer", ylabel="card shown", ylim=(len(rows), 0))
     axes.spines[:].set_visible(False)
-    fig.scale_beside(axes, cells, "share of the class's cards (%)")
+    fig.scale_beside(axes, cells, "colour: share of the class (%)")
     (width, height), digits = fig.room(axes), len(f"{table.max():,}")
     points = fig.em * min(0.9 if fig.narrow else 1.2, 0.85 * height / len(rows), 1.4 * width / edges[-1] / digits)
     for row, column in np.argwhere(table) if len(names) <= NAMED and points >= SMALLEST else ():

@@ -14,10 +14,11 @@ import numpy as np
 from pydantic import ValidationError
 
 from mark1.api.entry import prepare
-from mark1.errors import InputError, check_known, plain, quoted
+from mark1.errors import InputError, plain, quoted
 from mark1.figures.labels import key_labels
 from mark1.models import code_of
 from mark1.reporter import Reporter
+from mark1.results.measures import check_measure
 from mark1.results.setup import Setup
 from mark1.scenario.document import ScenarioSource
 from mark1.scenario.perceptron import PerceptronScenario
@@ -188,7 +189,7 @@ def _check_measures(asked: Sequence[str], code: UserCode, known: Collection[str]
         if name in code.measures and name in (*known, *keys, "seed"):
             raise InputError(f"measures: the sweep already has a column {quoted(name)}. Give yours another name.")
         if name not in (*code.measures, *known):
-            check_known("measure", name.partition(" = ")[0], known)
+            check_measure(name.partition(" = ")[0], known)
 
 
 def _check_effect(key: str, axes: Mapping[str, list[Choice]], prepared: Callable[[Picked], Setup]) -> None:

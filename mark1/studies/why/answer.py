@@ -12,11 +12,18 @@ NAMED = 2  # causes, at most
 NEARLY_AS_GOOD = 0.5  # of the best gain. An imperfection that does so much is named before a remedy
 
 
-def answer(question: Question, before: Estimate | Lifetime, found: Sequence[Outcome], what: str, worded: Worded) -> str:
-    """`what` names the measure, for one that is no accuracy at a moment."""
-    state = (
-        f"{question.where} it is {worded(before)} right" if question.where else f"for {what} it gives {worded(before)}"
-    )
+def as_it_is(question: Question, result: str, what: str, seeds: int) -> str:
+    """The result as it is, over so many seeds. `what` names the measure, for one that is no accuracy at a moment."""
+    if seeds == 1:
+        return f"{question.where} it is {result} right" if question.where else f"it gives {result} as the {what}"
+    if question.where:
+        return f"{question.where} it averages {result} right over {seeds:,} seeds"
+    return f"{seeds:,} seeds give {result} as the {what}"
+
+
+def answer(
+    question: Question, before: Estimate | Lifetime, found: Sequence[Outcome], state: str, worded: Worded
+) -> str:
     level, helpful = question.good_enough, [each for each in found if each.matters]
     is_good = level is not None and centre(before) >= level
     if is_good:

@@ -17,11 +17,11 @@ from mark1.scenario.yaml_tree import from_python
 from mark1.studies.estimate import Estimate, Lifetime
 from mark1.studies.sweep.findings import Findings
 from mark1.studies.sweep.words import worded
-from mark1.studies.why.answer import answer
+from mark1.studies.why.answer import answer, as_it_is
 from mark1.studies.why.change import Change
 from mark1.studies.why.outcomes import POINTS, centre, outcomes
 from mark1.studies.why.question import Question
-from mark1.wording import joined, percent
+from mark1.wording import capitalised, joined, percent
 
 if TYPE_CHECKING:
     from mark1.figures.style import Width
@@ -51,12 +51,14 @@ class Explanation:
 
     @cached_property
     def answer(self) -> str:
-        said = answer(self.question, self.before, self.outcomes, self.scale.label.words, self.in_words)
+        seeds = 1 if self._is_one_run else len(self.plan.seeds)
+        state = as_it_is(self.question, self.in_words(self.before), self.scale.label.words, seeds)
+        said = answer(self.question, self.before, self.outcomes, state, self.in_words)
         own, level = self._by_seed[0], self.question.good_enough
         if level and own is not None and own < level <= self.result - POINTS / 3:  # the mean would hide that failure
             poor = sum(each is not None and each < level for each in self._by_seed)
             luck = f"On its own seed it is only {percent(own)} right, by bad luck: {poor} of {len(self._by_seed)} seeds"
-            return f"{luck} fall short. {said.replace('Nothing is wrong:', 'On average,')}"
+            return f"{luck} fall short. {capitalised(said.removeprefix('Nothing is wrong: '))}"
         return said
 
     def in_words(self, found: Estimate | Lifetime) -> str:
@@ -133,7 +135,7 @@ class Explanation:
 
             picture = save_picture(self.figure(**options), folder / "why.png")
             parts = [
-                Part(paragraphs=[self.answer], pictures=[picture]),
+                Part(pictures=[picture]),
                 Part("What was tried", self.remarks(), table=self.table()),
             ]
             write_page(folder / REPORT, self.plan.title, "Why it comes out as it does", parts)

@@ -121,10 +121,10 @@ class PerceptronChanges:
             threshold = max(now + 1, usual) if self.firing > MANY_FIRE else min(now - 1, usual)
             words = f"with a {'higher' if threshold > now else 'lower'} threshold in the A-units"
             yield Change(words, self._everywhere(key + "threshold", threshold), self._is_assumed(key + "threshold"))
-        if len(self.setup.classes) > 4 and not machine.response.has_winner:
+        if len(self.setup.classes) > 2 and not machine.response.has_winner:
             modern = {"coding": "one-hot", "decision": "largest", "source_sets": "shared"}
             settings = {f"machine.response.{name}": value for name, value in modern.items()}
-            yield Change("with an R-unit for each class (which the Mark I could not have)", settings)
+            yield Change("with an R-unit per class that reads all A-units (unlike the Mark I)", settings)
 
     def _other_cards(self) -> Iterator[Change]:
         steadier: dict[str, Any] = {}

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from mark1.errors import InputError, check_known, quoted
+from mark1.errors import InputError, quoted
 from mark1.models import code_of
-from mark1.results.measures import measure_of
+from mark1.results.measures import check_measure, measure_of
 from mark1.results.setup import Setup
 from mark1.simulation.setup import PerceptronSetup
 from mark1.studies.sweep.findings import Findings
@@ -52,7 +52,7 @@ def has_a_question(setup: Setup, up_to: int | None = None) -> bool:
 def check_question(setup: Setup, measure: str | None, up_to: int | None) -> None:
     """Refuse before anything is run."""
     if measure is not None:
-        check_known("measure", measure, code_of(setup.model, "run").measures(setup))
+        check_measure(measure, code_of(setup.model, "run").measures(setup))
     elif not has_a_question(setup, up_to):
         raise InputError(NOTHING_TO_EXPLAIN)
 
