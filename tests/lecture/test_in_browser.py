@@ -43,6 +43,7 @@ def open_slides(browser):
         page = context.new_page()
         page.add_init_script(script)
         page.goto(f"{(folder / 'index.html').as_uri()}#{slide}")
+        page.locator("article.current").wait_for(state="attached")  # it starts once its typefaces have loaded
         return page
 
     yield opened

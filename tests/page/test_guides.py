@@ -17,6 +17,11 @@ from tests.console.panel import Panel
 from tests.page.test_homework import context, give_name, hand_in  # noqa: F401 (a fixture)
 
 MEDDLING = [("e",), ("t", "t", "1"), ("End",), ("d", "Shift+ArrowDown", "2", "Escape"), ("o", *"xor-mlp", "Enter")]
+WATCH_QUOTES = """window.quoted = new Set();
+new MutationObserver(() => {
+    const shown = [...document.querySelectorAll("#guide-text output")].filter(each => each.checkVisibility());
+    if (shown.length) quoted.add(shown.map(each => each.value).join(" "));
+}).observe(document, {childList: true, subtree: true, attributes: true});"""
 
 
 def at_rest(panel):
@@ -62,11 +67,13 @@ def test_the_tour_goes_on_from_its_own_machine_whatever_the_reader_has_pressed(c
             morning,
             percent(panel["scores"][0]),
         ]
+        expect(guide.locator("output:visible")).to_have_text(expected)
+        page.add_init_script(WATCH_QUOTES)
         for _ in range(2):
-            assert guide.locator("output:visible").all_inner_texts() == expected
             page.reload()
             panel.until("frame")
             at_rest(panel)
+            assert page.evaluate("[...quoted]") == [" ".join(expected)]  # even while the machine is put back
         panel.problems.clear()
 
         panel.press("n")

@@ -41,6 +41,7 @@ export const place = { guide: guides[0], stop: 0, passage: 0, open: false };
 const elements = new Map();
 let visit = 0; // counts the visits to stops. Each new one drops the actions that are still waiting
 let queue = Promise.resolve(); // ends when every action so far has been sent, and has had its effect
+let queued = 0; // actions in it. Until they are done, the machine is not yet the one that the text describes
 let disturbed = true; // whether the reader has worked the machine since the guide last put it right
 /** @type {Action} The last that the guide itself has sent. */
 let sending = null;
@@ -69,6 +70,7 @@ async function untilAtRest(during = visit) {
  * @param {Action[]} actions
  */
 async function perform(actions, during = visit) {
+  queued += actions.length;
   for (const action of actions) {
     queue = queue.then(async () => {
       if (during !== visit) return;
@@ -79,6 +81,8 @@ async function perform(actions, during = visit) {
     });
   }
   await queue;
+  queued -= actions.length;
+  state.redraw();
   if (!actions.length) return;
   await untilAtRest(during);
   requestAnimationFrame(point); // the panel may now be another, or scrolled away
@@ -96,7 +100,7 @@ const restoring = (passage) => (disturbed && !passage.wait.length && passage.sta
 /** Fill in the present passage's numbers, unless the panel has left the moment that it describes. */
 function quote() {
   if (!place.open || state.frame.moving || document.body.dataset.link !== "ready") return;
-  if (pressed === passageNow() || restoring(passageNow()).length) return;
+  if (queued || pressed === passageNow() || restoring(passageNow()).length) return;
   const moment = JSON.stringify([visit, place.passage, state.frame.position, state.frame.scores]);
   if (moment !== quotedAt) quoteIn(elements.get(passageNow())).then(remember, notice);
   quotedAt = moment;
@@ -125,7 +129,6 @@ function enterPassage(actions = passageNow().actions) {
   remember();
   point();
   setDisturbed(disturbed);
-  state.redraw();
   return perform(actions);
 }
 
