@@ -20,7 +20,9 @@ function show(now) {
   const slide = slides[now.at];
   if (now.at !== shown?.at) {
     const next = slides[now.at + 1]?.querySelector("section").cloneNode(true);
-    const planned = Number(slide.dataset.start) ? `, planned to start at ${minutes(60 * Number(slide.dataset.start))}` : "";
+    const planned = Number(slide.dataset.start)
+      ? `, planned to start at ${minutes(60 * Number(slide.dataset.start))}`
+      : "";
     part("now").replaceChildren(slide.querySelector("section").cloneNode(true));
     part("next").replaceChildren(next ?? "This is the last slide.");
     part("notes").replaceChildren(slide.querySelector("aside").cloneNode(true));
