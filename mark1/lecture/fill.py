@@ -58,6 +58,8 @@ def fill(
     line, findings = Line(plain(str(source)), 1), Findings()
     found = list(_marks(text, line, source.resolve().parent, findings))
     pictures = [each for _, each in found if isinstance(each, Visual)]
+    for figure in (each for each in pictures if still and isinstance(each, Figure)):
+        figure.panel = False
     results = [each for _, each in found if isinstance(each, Span)]
     with writing(folder):
         folder.parent.mkdir(parents=True, exist_ok=True)
@@ -104,7 +106,7 @@ def _file(piece: Visual, folder: Path, still: bool, live: bool) -> str:
     if still and media.file.endswith(".svg"):
         file = (folder / media.file).with_suffix(".png")
         write_once(file, lambda path: path.write_bytes(as_png(folder / media.file, 1600, "--still")))
-    elif isinstance(piece, Figure) and piece.panel and not still:
+    elif isinstance(piece, Figure) and piece.panel:
 
         def page() -> str:
             if not live:

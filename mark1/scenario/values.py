@@ -87,12 +87,12 @@ def _scalar(value: object, wanted: str) -> str:
     return text
 
 
-def number(value: object) -> float:
+def number(value: object, *, examples: str = "2, 0.5 or 1e3") -> float:
     text = _scalar(value, "a number")
     try:
         result = float(text)
     except ValueError:
-        raise ValueError(f"{quoted(value)} is not a number. Write one such as 2, 0.5 or 1e3.") from None
+        raise ValueError(f"{quoted(value)} is not a number. Write one such as {examples}.") from None
     if not math.isfinite(result) or abs(result) > LARGEST:
         raise ValueError(f"{quoted(value)} is not a finite number between -1e15 and 1e15.")
     return result
@@ -117,7 +117,7 @@ def seed(value: object) -> int:
 def ratio(value: object) -> float:
     """A number, or a percentage of 1."""
     text = _scalar(value, "a share such as 10% or 0.1")
-    return number(text[:-1]) / 100 if text.endswith("%") and text != "%" else number(value)
+    return number(text[:-1]) / 100 if text.endswith("%") and text != "%" else number(value, examples="10% or 0.1")
 
 
 def share(value: object) -> float:

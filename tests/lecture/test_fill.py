@@ -114,6 +114,7 @@ def test_pandoc_makes_powerpoint_and_beamer_of_a_still_copy(tmp_path, command):
     (tmp_path / "works.bib").write_text("@article{rosenblatt1958, author={Rosenblatt, Frank}, year={1958}}")
     (tmp_path / "talk.md").write_text("---\nbibliography: works.bib\n---\n" + TALK)
     command("fill", "talk.md", "-o", "slides.md", "--still")
+    assert not list(tmp_path.glob("slides-md-media/*.html"))
     for options in (["-o", "slides.pptx"], ["-t", "beamer", "-o", "slides.tex"]):
         subprocess.run(["pandoc", "slides.md", "--citeproc", *options], cwd=tmp_path, check=True)
     slides = [slide.element for slide in pptx.Presentation(tmp_path / "slides.pptx").slides]

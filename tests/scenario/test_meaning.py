@@ -88,6 +88,12 @@ def test_a_measure_that_needs_another_step_says_which(study):
         study("alphabet", measure="lasted_s")
 
 
+def test_a_fault_step_says_how_many_parts_it_strikes(command):
+    printed = command("run", "e-vs-x", "--set", "steps.1={fault: {kind: dead-unit, share: 33%}}").stdout
+    run = mark1.run("e-vs-x", overrides={"steps.1": {"fault": {"kind": "dead-unit", "share": "33%"}}})
+    assert len(run.faults["parts"][0].split()) == 79 and "79 A-units" in printed
+
+
 def test_a_round_that_ran_over_shows_in_a_row_of_results():
     run = mark1.run("tiny", overrides={"steps": [{"repeat": ROUNDS | {"every": "6.5 s"}}]})
     assert run.headline()["late_rounds"] == 1

@@ -103,6 +103,19 @@ def test_the_built_in_failures(scenario, causes, assumed):
     assert all(row["low"] > 0 for row in found.rows if row["change"] in causes)
 
 
+def test_a_retraining_that_its_last_corrections_undid_is_put_down_to_luck_and_to_their_size():
+    steps = [{"train": {"trials": 1500}}, "test", {"fault": {"kind": "dead-unit", "share": "33%"}}, "test"]
+    shapes = {name: {"shape": name} for name in ("square", "triangle", "ring")}
+    scenario = {
+        "cards": {"classes": shapes, "vary": {"shift": 3, "scale": "25%"}},
+        "steps": [*steps, {"train": {"trials": 1500}}, "test"],
+    }
+    found, own = why(scenario, 8, measure="accuracy"), mark1.run(scenario).headline()["accuracy"]
+    assert own < found.result - 0.1 and f"{own:.1%}" in found.answer
+    row = next(row for row in found.rows if row["settings"] == {"steps.4.train.pulse": "0.25 s"})
+    assert row["result"] > 0.9 > found.result
+
+
 @pytest.mark.slow
 def test_parity_of_six_bits_fails_because_of_the_end_stops():
     def card(bits):

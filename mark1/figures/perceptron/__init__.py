@@ -9,7 +9,7 @@ def _drawing(function: str, about: str, **flags: bool) -> Drawing:
 
 FIGURES = {
     "drift": _drawing(
-        "drift:draw", "Each weight against machine time, with the end stops, steps and faults.", kept=True
+        "drift:draw", "Each weight against machine time, with the end stops, steps and any faults.", kept=True
     ),
     "learning": _drawing(
         "learning:draw", "Accuracy against training trials, with the tests and the chance line.", kept=True

@@ -152,6 +152,7 @@ class FaultTask(Task):
         checks.check_victims(self.fault, apparatus, self.key)
         struck = self.totals.parts_struck + budget.parts_struck(self.fault, apparatus)
         self.totals = self.totals._replace(parts_struck=struck)
+        self._count = self.fault.struck(apparatus.parts.count(self.fault.part, self.conditions.machine))
 
     def check(self, apparatus: Apparatus, tasks: Sequence[Task], number: int) -> None:
         checks.check_effect(self.fault, apparatus, self.key)
@@ -163,8 +164,12 @@ class FaultTask(Task):
     def do(self, bench: Bench) -> None:
         bench.faults.strike(self.fault, stream(bench.apparatus.seed, "fault", bench.address))
 
+    def brief(self, result: StepResult) -> str:
+        """It strikes fewer parts, if fewer are still sound."""
+        return "aimed at " + ("the lamp" if self.fault.part == "lamp" else counted(self._count, self.fault.part))
+
     def sentence(self, result: StepResult) -> str:
-        return f"A fault ({self.fault.kind.replace('-', ' ')}) was put in."
+        return f"A fault ({self.fault.kind.replace('-', ' ')}) was put in, {self.brief(result)}."
 
 
 class RepairTask(Task):

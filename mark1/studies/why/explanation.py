@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from mark1.figures.styled_figure import StyledFigure
 
 HEADINGS = ("Change", "Result", "Difference (95% interval)", "Assumed", "To repeat it")
+UNLUCKY = 0.1  # so far below the mean of the seeds, the scenario's own seed is remarked on
 
 
 class Explanation:
@@ -55,11 +56,13 @@ class Explanation:
         state = as_it_is(self.question, self.in_words(self.before), self.scale.label.words, seeds)
         said = answer(self.question, self.before, self.outcomes, state, self.in_words)
         own, level = self._by_seed[0], self.question.good_enough
-        if level and own is not None and own < level <= self.result - POINTS / 3:  # the mean would hide that failure
+        if not level or own is None or own >= level:
+            return said
+        luck = f"On its own seed it is only {percent(own)} right, by bad luck"
+        if level <= self.result - POINTS / 3:  # the mean would hide that failure
             poor = sum(each is not None and each < level for each in self._by_seed)
-            luck = f"On its own seed it is only {percent(own)} right, by bad luck: {poor} of {len(self._by_seed)} seeds"
-            return f"{luck} fall short. {capitalised(said.removeprefix('Nothing is wrong: '))}"
-        return said
+            return f"{luck}: {poor} of {seeds} seeds fall short. {capitalised(said.removeprefix('Nothing is wrong: '))}"
+        return f"{luck}. {said}" if own < self.result - UNLUCKY else said
 
     def in_words(self, found: Estimate | Lifetime) -> str:
         if measure_of(self.question.column).unit == "share":

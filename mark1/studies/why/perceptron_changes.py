@@ -7,6 +7,7 @@ or fault is removed, since those after it would then get other random draws.
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from mark1.machine.clock import seconds
 from mark1.scenario import limits
 from mark1.scenario.document import Document
 from mark1.scenario.faults import KINDS
@@ -96,6 +97,9 @@ class PerceptronChanges:
         yield Change(f"with {MORE} times the training", longer)
         yield Change("with error correction", self._everywhere("training.rule", "error-correction"))
         last = next((task for task in reversed(self.tasks) if isinstance(task, TrainTask)), None)
+        if last and len(self.trainings) > 1 and (pulse := last.procedure.pulse):
+            gentler = {".".join(map(str, (*last.key, "pulse"))): duration_text(seconds(pulse) / MORE)}
+            yield Change("with smaller corrections in its last training", gentler, self._is_assumed("training.pulse"))
         if last and isinstance(test := self.tasks[-1], DeckTask):
             own, wanted = (
                 {"deck": each.deck, "vary": each.written().get("vary", {})} for each in (last.settings, test.settings)

@@ -59,7 +59,7 @@ def draw(fig: StyledFigure, data: SweepData, measures: Sequence[str], log_time: 
         if name
     ]
     if any(is_beyond_wait(row) for row in data.means if row["measure"] in measures):
-        legend.append(("median beyond the wait", Line2D([], [], color=GREY, ls="", marker="^", mfc=PAPER)))
+        legend.append(("the median is at least this", Line2D([], [], color=GREY, ls="", marker="^", mfc=PAPER)))
     fig.key(legend, letters=120)
     for words in data.order(layout.others, layout.panelled):
         fig.remark(words)
@@ -239,14 +239,20 @@ def _mark_outlasted(axes: Axes, layout: _Layout, means: Sequence[Row], ceiling: 
         return
     em = rcParams["font.size"]
     look: dict[str, Any] = {"textcoords": "offset points", "size": "x-small"}
+    counted_at = []
     for level, number in enumerate(lines_outlasted):
         for row, x in zip(*lines[number], strict=True):
             if row["outlasted"]:
                 text, lift = f"{row['outlasted']} of {row['count']}", (0.6 + level) * em
                 axes.annotate(text, (x, ceiling), (0, lift), ha="center", color=colour(number), **look)
+                counted_at.append(x)
+    left, right = axes.get_xlim()
+    clear = (right - left) * COUNT_LETTERS / 2 / layout.letters  # so that a count at either end stays in the frame
+    axes.set_xlim(min(left, min(counted_at) - clear), max(right, max(counted_at) + clear))
     lift = (0.6 + len(lines_outlasted)) * em
     corner = ("axes fraction", "data")
-    axes.annotate("runs that outlasted the wait:", (1, ceiling), (0, lift), corner, ha="right", color=GREY, **look)
+    x, side = (0.02, "left") if np.mean(counted_at) < (left + right) / 2 else (1, "right")
+    axes.annotate("runs that outlasted the wait:", (x, ceiling), (0, lift), corner, ha=side, color=GREY, **look)
     room = min(0.6, (lift / em + 1) / ems_high)  # as a share of the panel
     scale = axes.yaxis.get_transform()
     bottom, top = scale.transform(np.array([axes.get_ylim()[0], ceiling]))
