@@ -22,7 +22,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 SLOW_FIXTURES = {"browser", "window", "fetched", "command"}  # each starts another program
-SLOW_TESTS = ("tests/docs/", "tests/studies/test_reproduce.py", "tests/studies/test_fit.py")
+SLOW_TESTS = ("tests/docs/", "tests/studies/")
 
 
 def pytest_collection_modifyitems(items):

@@ -111,7 +111,6 @@ def test_an_interrupted_sweep_keeps_its_runs_and_resumes(tmp_path, reference, pe
 
 
 @pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("send", "name"), [("killpg", "SIGINT"), ("killpg", "SIGHUP"), ("kill", "SIGTERM"), ("kill", "SIGKILL")]
 )

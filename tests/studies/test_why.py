@@ -116,7 +116,6 @@ def test_a_retraining_that_its_last_corrections_undid_is_put_down_to_luck_and_to
     assert row["result"] > 0.9 > found.result
 
 
-@pytest.mark.slow
 def test_parity_of_six_bits_fails_because_of_the_end_stops():
     def card(bits):
         top, bottom = ("".join("..XXXX" if bit else "......" for bit in half) + ".." for half in (bits[:3], bits[3:]))
