@@ -138,7 +138,7 @@ class Explanation:
 
             picture = save_picture(self.figure(**options), folder / "why.png")
             parts = [
-                Part(pictures=[picture]),
+                Part(paragraphs=[self.answer], pictures=[picture]),
                 Part("What was tried", self.remarks(), table=self.table()),
             ]
             write_page(folder / REPORT, self.plan.title, "Why it comes out as it does", parts)
