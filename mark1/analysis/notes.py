@@ -66,7 +66,7 @@ def _undecided(setup: PerceptronSetup, record: Record[PerceptronScenario], steps
     if any(step.resets for step in steps[then.step : number + 1]):
         return
     machine = then.conditions.machine
-    dead_zone = 0 if machine.response.has_winner else machine.response.dead_zone
+    dead_zone = machine.response.dead_zone_in_use
     # Scaling all the weights changes no sign. Under read noise their size matters, and so they stay as they are.
     size = 1 if machine.potentiometers.read_noise else abs(then.weights).max()
     by_signs = replace(then, weights=then.weights / size)

@@ -90,7 +90,7 @@ def _judge(setup: PerceptronSetup, task: TrainTask, settings: Machine, weights: 
     if not left and not task.goal:
         return None
 
-    needed = (TIE + (0 if machine.r_units.largest else settings.response.dead_zone)) / settings.response.gain
+    needed = (TIE + settings.response.dead_zone_in_use) / settings.response.gain
     for who, rows, cards in _programs(machine, firing, wanted) if left else ():
         if len(silent := np.unique(cards[~rows.any(axis=1)])):
             cause = f"no A-unit of {who} fires for {_cards(setup, task, silent)}."

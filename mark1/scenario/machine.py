@@ -330,6 +330,11 @@ class Response(Section):
         return self.decision != "sign"
 
     @property
+    def dead_zone_in_use(self) -> float:
+        """Rivals are compared with each other, and so have none."""
+        return 0 if self.has_winner else self.dead_zone
+
+    @property
     def compared(self) -> str:
         """The word for what an R-unit goes by."""
         return "mean" if self.decision == "mean" else "sum"

@@ -66,7 +66,7 @@ def draw(fig: StyledFigure, run: Outcome, *, step: Step = None, trial: int | Non
 
     unread = np.full(len(reading.sums), np.nan)
     totals = np.array([unread if instant.sums is None else instant.sums for instant in seen.instants])
-    _sums(fig, sums, times, totals, 0 if settings.response.has_winner else settings.response.dead_zone)
+    _sums(fig, sums, times, totals, settings.response.dead_zone_in_use)
     sums.set(ylabel=settings.response.compared)
 
     moved = np.array([instant.weights for instant in seen.instants]) - seen.instants[0].weights

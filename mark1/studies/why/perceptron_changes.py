@@ -7,6 +7,7 @@ or fault is removed, since those after it would then get other random draws.
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from mark1.errors import dotted
 from mark1.machine.clock import seconds
 from mark1.scenario import limits
 from mark1.scenario.document import Document
@@ -30,11 +31,11 @@ class PerceptronChanges:
     def __init__(self, setup: PerceptronSetup, document: Document, explained: int, firing: float | None) -> None:
         self.setup, self.scenario, self.document, self.firing = setup, setup.scenario, document, firing
         self.tasks = setup.tasks[: explained + 1]
-        performed = {".".join(map(str, task.key[:-1])) for task in self.tasks}
+        performed = {dotted(task.key[:-1]) for task in self.tasks}
         self.steps = {key: step for key, step in _steps(self.scenario.steps) if key in performed}
         self.trainings = {f"{key}.train": step.train for key, step in self.steps.items() if step.train}
         sections = (parameters(getattr(self.scenario, name), (name,)) for name in ("machine", "training"))
-        self.parameters = {".".join(map(str, each.key)): each for section in sections for each in section}
+        self.parameters = {dotted(each.key): each for section in sections for each in section}
 
     def __iter__(self) -> Iterator[Change]:
         for name in dict.fromkeys(each.imperfection for each in self.parameters.values() if each.imperfection):
@@ -64,7 +65,7 @@ class PerceptronChanges:
         return self.parameters[key].standing in ("assumed", "fitted")
 
     def _without(self, name: str, settings: Sequence[Parameter]) -> Change:
-        keys = {".".join(map(str, each.key)): each.perfect for each in settings}
+        keys = {dotted(each.key): each.perfect for each in settings}
         if self.scenario.machine.response.has_winner:
             keys.pop("machine.response.dead_zone", None)  # which has no effect there
         changed = {
@@ -98,15 +99,13 @@ class PerceptronChanges:
         yield Change("with error correction", self._everywhere("training.rule", "error-correction"))
         last = next((task for task in reversed(self.tasks) if isinstance(task, TrainTask)), None)
         if last and len(self.trainings) > 1 and (pulse := last.procedure.pulse):
-            gentler = {".".join(map(str, (*last.key, "pulse"))): duration_text(seconds(pulse) / MORE)}
+            gentler = {dotted((*last.key, "pulse")): duration_text(seconds(pulse) / MORE)}
             yield Change("with smaller corrections in its last training", gentler, self._is_assumed("training.pulse"))
         if last and isinstance(test := self.tasks[-1], DeckTask):
             own, wanted = (
                 {"deck": each.deck, "vary": each.written().get("vary", {})} for each in (last.settings, test.settings)
             )
-            settings = {
-                ".".join(map(str, (*last.key, name))): wanted[name] for name in own if own[name] != wanted[name]
-            }
+            settings = {dotted((*last.key, name)): wanted[name] for name in own if own[name] != wanted[name]}
             yield Change("with its last training on the cards of that test", settings)
 
     def _other_machines(self) -> Iterator[Change]:
