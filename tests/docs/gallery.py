@@ -91,6 +91,18 @@ def draw_drift_page():
     save(mark1.sweep(shelf, times, measures="lasted_s", jobs=1).figure(**column), "sweep.png", 620)
 
 
+def draw_columns():
+    shown = {"drift": "overnight", "learning": "forgetting", "ledger": "overnight", "confusion": "eight-letters"}
+    figures = [mark1.run(name).figure(figure, style="paper", width="86mm") for figure, name in shown.items()]
+    pictures = [Image.open(io.BytesIO(figure.png())) for figure in figures]
+    width, height = (max(sizes) + 60 for sizes in zip(*(each.size for each in pictures), strict=True))
+    sheet = Image.new("RGB", (2 * width, 2 * height), "white")
+    for place, picture in enumerate(pictures):
+        sheet.paste(picture, (place % 2 * width + 30, place // 2 * height + 30))
+    sheet.thumbnail((1400, 1400), Image.LANCZOS)
+    sheet.save(DOCS / "images/columns.png", optimize=True)
+
+
 def main():
     (DOCS / "gallery.md").write_text(page(), "utf-8")
     for name in builtin.paths():
@@ -106,6 +118,7 @@ def main():
     for figure in ("drift", "ledger", "twin"):
         draw(mark1.run(written_in("tutorial.md", "night.yaml")), figure, f"tutorial-{figure}.png", 1280)
     draw_drift_page()
+    draw_columns()
 
 
 if __name__ == "__main__":
